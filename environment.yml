@@ -1,0 +1,8 @@
+# What Debian 12 lacks; scripts/setup installs it under .deps/native.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - wgpu-native=27.0.4.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - mesa-lavapipe=26.2.3

@@ -1,0 +1,698 @@
+/* Penumbra: real-time lighting on WebGPU. This header is the API's reference.
+ *
+ * Space    Right-handed, +Y up. Matrices are 16 floats, column-major. Angles are radians.
+ * Light    Colours are linear. Point and spot lights are in candela, directional ones in lux.
+ *          A white Lambertian surface that receives E lux has the scene-linear value E / pi.
+ * Structs  Each starts with struct_size: set it to sizeof the struct and zero what you leave out.
+ *          Zero is taken literally unless the field says otherwise. Arrays of structs are stepped
+ *          by the first one's struct_size. Structs that Penumbra fills need struct_size too.
+ * Memory   Inputs are copied before a call returns, and outputs go to your memory. A string that
+ *          Penumbra hands out lasts until the object that it describes changes or goes.
+ * Errors   A call that fails returns a nonzero pen_result, changes nothing and leaves a message
+ *          for pen_last_error(). Any call can give PEN_ERROR_INVALID_ARGUMENT (NULL, NaN, a value
+ *          out of range) or PEN_ERROR_OUT_OF_MEMORY, and any that takes an id PEN_ERROR_STALE_ID;
+ *          the others are named where they apply. Treat a code you don't know as a failure.
+ * Threads  One thread at a time may use a renderer, and one a scene. Different renderers and
+ *          scenes share nothing, so one thread can load while another draws.
+ */
+#ifndef PENUMBRA_H
+#define PENUMBRA_H
+
+#include <float.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define PEN_API __attribute__((visibility("default")))
+#else
+#define PEN_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PEN_VERSION_MAJOR 0
+#define PEN_VERSION_MINOR 1
+#define PEN_VERSION_PATCH 0
+
+/* ---- Results and callbacks ------------------------------------------------------------------ */
+
+typedef uint32_t pen_result;
+enum {
+    PEN_OK = 0,
+    PEN_ERROR_INVALID_ARGUMENT = 1,
+    PEN_ERROR_STALE_ID = 2, /* removed, or of another scene or kind */
+    PEN_ERROR_OUT_OF_MEMORY = 3,
+    PEN_ERROR_IO = 4,          /* a file could not be read or written */
+    PEN_ERROR_BAD_FILE = 5,    /* a file's content is wrong */
+    PEN_ERROR_UNSUPPORTED = 6, /* valid, but not something this version does */
+    PEN_ERROR_LIMIT = 7,       /* past a stated limit of Penumbra or the adapter */
+    PEN_ERROR_IN_USE = 8,      /* something else still refers to it, or a frame is under way */
+    PEN_ERROR_CANCELLED = 9,
+    PEN_ERROR_NO_ADAPTER = 10,
+    PEN_ERROR_DEVICE_LOST = 11, /* make a new renderer; scenes are unharmed */
+    PEN_ERROR_GPU = 12
+};
+
+/* The version of the library that is running, such as "0.1.0". */
+PEN_API const char *pen_version(void);
+/* The constant's name, such as "PEN_ERROR_IO". Never NULL. */
+PEN_API const char *pen_result_name(pen_result result);
+/* Why this thread's latest failed call failed. Never NULL; lasts until its next failure. */
+PEN_API const char *pen_last_error(void);
+
+enum { PEN_LOG_INFO = 0, PEN_LOG_WARNING = 1 };
+
+/* Callbacks run on the calling thread, during a call, and must not call back into Penumbra. */
+typedef void (*pen_log_fn)(void *user, uint32_t level, const char *message);
+/* `fraction` runs from 0 to 1. Return nonzero to stop the work with PEN_ERROR_CANCELLED. */
+typedef int (*pen_progress_fn)(void *user, float fraction);
+
+/* ---- Scenes --------------------------------------------------------------------------------- */
+
+/* Holds meshes, textures, materials, instances, lights and models. Needs no GPU. */
+typedef struct pen_scene pen_scene;
+
+/* An id with value 0 means "none". */
+/* clang-format off */
+typedef struct pen_mesh_id { uint64_t value; } pen_mesh_id;
+typedef struct pen_texture_id { uint64_t value; } pen_texture_id;
+typedef struct pen_material_id { uint64_t value; } pen_material_id;
+typedef struct pen_instance_id { uint64_t value; } pen_instance_id;
+typedef struct pen_light_id { uint64_t value; } pen_light_id;
+typedef struct pen_model_id { uint64_t value; } pen_model_id;
+/* clang-format on */
+
+PEN_API pen_result pen_scene_create(pen_scene **scene);
+/* Frees the scene and all that it holds. Accepts NULL. */
+PEN_API void pen_scene_destroy(pen_scene *scene);
+
+typedef struct pen_scene_info {
+    uint32_t struct_size;
+    uint32_t mesh_count, texture_count, material_count, instance_count, light_count;
+    uint64_t triangle_count;            /* over all visible instances */
+    float bounds_min[3], bounds_max[3]; /* around the visible instances; zeros if there are none */
+} pen_scene_info;
+
+PEN_API pen_result pen_scene_get_info(const pen_scene *scene, pen_scene_info *info);
+
+/* Each writes the first `capacity` ids; pen_scene_get_info() tells how many there are. The order
+ * is that of creation until something is removed. */
+PEN_API pen_result pen_scene_list_materials(const pen_scene *scene, pen_material_id *ids,
+                                            size_t capacity);
+PEN_API pen_result pen_scene_list_instances(const pen_scene *scene, pen_instance_id *ids,
+                                            size_t capacity);
+PEN_API pen_result pen_scene_list_lights(const pen_scene *scene, pen_light_id *ids,
+                                         size_t capacity);
+
+/* ---- Meshes --------------------------------------------------------------------------------- */
+
+enum { PEN_TOPOLOGY_TRIANGLES = 0, PEN_TOPOLOGY_LINES = 1, PEN_TOPOLOGY_POINTS = 2 };
+#define PEN_UV_SET_COUNT 4
+
+/* Front faces are counter-clockwise. Lines and points are one pixel wide and cast no shadow;
+ * without normals they are unlit. Arrays are tightly packed; all but positions may be NULL. */
+typedef struct pen_mesh_desc {
+    uint32_t struct_size;
+    uint32_t topology; /* PEN_TOPOLOGY_* */
+    uint32_t vertex_count;
+    uint32_t index_count;               /* 0 takes the vertices in order */
+    const float *positions;             /* xyz */
+    const float *normals;               /* xyz of any length; NULL or zero shades flat */
+    const float *tangents;              /* xyz and handedness; NULL derives them from the UVs */
+    const float *colors;                /* linear RGBA, which multiplies the base colour */
+    const float *uvs[PEN_UV_SET_COUNT]; /* uv, with (0, 0) at a texture's top left */
+    const uint32_t *indices;
+    const char *name;
+} pen_mesh_desc;
+
+enum {
+    PEN_SHAPE_PLANE = 0,  /* size[0] by size[1], in XY, facing +Z; 1 x 1 cells */
+    PEN_SHAPE_SPHERE = 1, /* radius size[0], poles on Y; 48 x 24 cells */
+    PEN_SHAPE_TORUS = 2,  /* ring radius size[0] around Z, tube radius size[1]; 64 x 32 cells */
+    PEN_SHAPE_BOX = 3     /* size[0] by size[1] by size[2] */
+};
+
+/* A mesh centred on the origin, with normals and one UV set. */
+typedef struct pen_shape_desc {
+    uint32_t struct_size;
+    uint32_t shape; /* PEN_SHAPE_* */
+    float size[3];
+    uint32_t cells[2]; /* along u and v; 0 takes the number given with the shape */
+} pen_shape_desc;
+
+/* PEN_ERROR_LIMIT above 2^28 vertices or 2^30 indices. */
+PEN_API pen_result pen_scene_add_mesh(pen_scene *scene, const pen_mesh_desc *desc, pen_mesh_id *id);
+PEN_API pen_result pen_scene_add_shape(pen_scene *scene, const pen_shape_desc *desc,
+                                       pen_mesh_id *id);
+/* Deforms a mesh: each array has its vertex_count entries, and NULL keeps what is there. Only
+ * attributes that the mesh was made with can be given. */
+PEN_API pen_result pen_scene_set_mesh_vertices(pen_scene *scene, pen_mesh_id id,
+                                               const float *positions, const float *normals,
+                                               const float *tangents);
+/* PEN_ERROR_IN_USE while an instance or a model has it. */
+PEN_API pen_result pen_scene_remove_mesh(pen_scene *scene, pen_mesh_id id);
+
+/* ---- Textures ------------------------------------------------------------------------------- */
+
+enum {
+    PEN_FORMAT_RGBA8 = 0,   /* four bytes, straight alpha */
+    PEN_FORMAT_RGBA32F = 1, /* four floats */
+    PEN_FORMAT_R32F = 2,    /* one float */
+    PEN_FORMAT_R32U = 3     /* one uint32_t */
+};
+
+enum { PEN_TEXTURE_SRGB = 1 << 0 /* RGBA8 only: RGB is sRGB-encoded, not linear */ };
+
+/* Materials take RGBA8 textures, and the environment either kind. Mipmaps are made for you. */
+typedef struct pen_texture_desc {
+    uint32_t struct_size;
+    uint32_t format; /* PEN_FORMAT_RGBA8 or PEN_FORMAT_RGBA32F */
+    uint32_t width, height;
+    uint32_t flags;     /* PEN_TEXTURE_* */
+    uint32_t row_bytes; /* 0: rows are tightly packed */
+    const void *pixels; /* top row first */
+    const char *name;
+} pen_texture_desc;
+
+/* PEN_ERROR_LIMIT above 65,536 pixels a side or 2^28 in all. One that is larger than the adapter
+ * allows is reduced when it is drawn, with a warning. */
+PEN_API pen_result pen_scene_add_texture(pen_scene *scene, const pen_texture_desc *desc,
+                                         pen_texture_id *id);
+/* Replaces the pixels; the size may change, the format may not. */
+PEN_API pen_result pen_scene_set_texture(pen_scene *scene, pen_texture_id id,
+                                         const pen_texture_desc *desc);
+/* PEN_ERROR_IN_USE while a material, a model or the environment has it. */
+PEN_API pen_result pen_scene_remove_texture(pen_scene *scene, pen_texture_id id);
+
+/* ---- Materials ------------------------------------------------------------------------------ */
+
+enum {
+    /* glTF's metallic-roughness model, with its extensions. */
+    PEN_SHADING_GGX = 0,
+    /* E (base_color max(N.L, 0) + specular_color max(N.H, 0)^shininess), with no 1 / pi. */
+    PEN_SHADING_BLINN_PHONG = 1,
+    /* The base colour as it is: no light, exposure or tone map. */
+    PEN_SHADING_UNLIT = 2,
+    /* The textbook form: uncorrelated Smith, and one Fresnel term with F0 mixed by metallic. */
+    PEN_SHADING_GGX_TEXTBOOK = 3,
+    /* GGX with base_color as the diffuse colour and specular_color as F0. The alpha of its
+     * PEN_MAP_SPECULAR_COLOR multiplies the glossiness, 1 - roughness. */
+    PEN_SHADING_SPECULAR_GLOSSINESS = 4
+};
+
+enum { PEN_ALPHA_OPAQUE = 0, PEN_ALPHA_MASK = 1, PEN_ALPHA_BLEND = 2 };
+
+enum {
+    PEN_MATERIAL_DOUBLE_SIDED = 1 << 0,
+    /* GGX: compensate for multiple scattering and scale the diffuse term by the specular albedo,
+     * so that the material neither gains nor loses energy. Loaded files have it. */
+    PEN_MATERIAL_CONSERVE_ENERGY = 1 << 1,
+    /* GGX: apply specular_weight and specular_color, which otherwise count as 1. */
+    PEN_MATERIAL_CUSTOM_SPECULAR = 1 << 2
+};
+
+/* The fields from specular_weight on mean what they do in glTF's KHR_materials_* extensions. */
+typedef struct pen_material_desc {
+    uint32_t struct_size;
+    uint32_t shading;    /* PEN_SHADING_* */
+    uint32_t flags;      /* PEN_MATERIAL_* */
+    uint32_t alpha_mode; /* PEN_ALPHA_* */
+    float base_color[3];
+    float opacity;      /* 0 to 1; unused by PEN_ALPHA_OPAQUE */
+    float alpha_cutoff; /* PEN_ALPHA_MASK keeps what is at least this opaque */
+    float metallic;     /* 0 to 1 */
+    float roughness;    /* 0 to 1; GGX's alpha is its square */
+    float shininess;    /* Blinn-Phong's exponent */
+    float emissive[3];  /* scene-linear radiance */
+    float specular_color[3];
+    float specular_weight;
+    float ior; /* at least 1; 0 means 1.5 */
+    float clearcoat, clearcoat_roughness;
+    float sheen_color[3], sheen_roughness;
+    float transmission;
+    float thickness; /* 0: a thin wall; above 0: the mesh encloses a volume */
+    float attenuation_color[3];
+    float attenuation_distance;         /* in world units; 0 means no absorption */
+    float iridescence, iridescence_ior; /* an index of 0 means 1.3 */
+    float iridescence_thickness[2];     /* least and greatest, in nanometres */
+    float anisotropy, anisotropy_rotation;
+    float diffuse_transmission, diffuse_transmission_color[3];
+} pen_material_desc;
+
+/* A matt light grey to start from. */
+#define PEN_MATERIAL_DESC_INIT                                                                     \
+    {                                                                                              \
+        .struct_size = sizeof(pen_material_desc), .base_color = {0.8f, 0.8f, 0.8f}, .opacity = 1,  \
+        .alpha_cutoff = 0.5f, .roughness = 0.5f, .shininess = 32                                   \
+    }
+
+/* What a texture drives, and from which channels. Each multiplies the material's own value. */
+enum {
+    PEN_MAP_BASE_COLOR = 0,                 /* RGB; A is opacity */
+    PEN_MAP_METALLIC_ROUGHNESS = 1,         /* G roughness, B metallic */
+    PEN_MAP_NORMAL = 2,                     /* RGB, in tangent space, +Y up the image */
+    PEN_MAP_OCCLUSION = 3,                  /* R dims ambient and unshadowed environment light */
+    PEN_MAP_EMISSIVE = 4,                   /* RGB */
+    PEN_MAP_SPECULAR_WEIGHT = 5,            /* A */
+    PEN_MAP_SPECULAR_COLOR = 6,             /* RGB */
+    PEN_MAP_CLEARCOAT = 7,                  /* R */
+    PEN_MAP_CLEARCOAT_ROUGHNESS = 8,        /* G */
+    PEN_MAP_CLEARCOAT_NORMAL = 9,           /* RGB */
+    PEN_MAP_SHEEN_COLOR = 10,               /* RGB */
+    PEN_MAP_SHEEN_ROUGHNESS = 11,           /* A */
+    PEN_MAP_TRANSMISSION = 12,              /* R */
+    PEN_MAP_THICKNESS = 13,                 /* G */
+    PEN_MAP_IRIDESCENCE = 14,               /* R */
+    PEN_MAP_IRIDESCENCE_THICKNESS = 15,     /* G runs from the least to the greatest */
+    PEN_MAP_ANISOTROPY = 16,                /* RG direction, B strength */
+    PEN_MAP_DIFFUSE_TRANSMISSION = 17,      /* A */
+    PEN_MAP_DIFFUSE_TRANSMISSION_COLOR = 18 /* RGB */
+};
+
+enum { PEN_WRAP_REPEAT = 0, PEN_WRAP_CLAMP = 1, PEN_WRAP_MIRROR = 2 };
+
+/* With none of these, filtering is trilinear and anisotropic. */
+enum {
+    PEN_FILTER_NEAREST = 1 << 0, /* magnify without blending */
+    PEN_FILTER_NO_MIPMAPS = 1 << 1,
+    PEN_FILTER_ISOTROPIC = 1 << 2
+};
+
+/* The texture is read at offset + rotate(scale * uv), as in KHR_texture_transform. */
+typedef struct pen_map_desc {
+    uint32_t struct_size;
+    uint32_t uv_set;
+    pen_texture_id texture;
+    uint32_t wrap[2]; /* PEN_WRAP_* for u and v */
+    uint32_t filter;  /* PEN_FILTER_* */
+    float offset[2], scale[2], rotation;
+    float strength;    /* of a normal or occlusion map */
+    uint32_t reserved; /* 0 */
+} pen_map_desc;
+
+#define PEN_MAP_DESC_INIT                                                                          \
+    { .struct_size = sizeof(pen_map_desc), .scale = {1, 1}, .strength = 1 }
+
+/* `name` may be NULL. */
+PEN_API pen_result pen_scene_add_material(pen_scene *scene, const pen_material_desc *desc,
+                                          const char *name, pen_material_id *id);
+/* Keeps the material's name and maps. */
+PEN_API pen_result pen_scene_set_material(pen_scene *scene, pen_material_id id,
+                                          const pen_material_desc *desc);
+PEN_API pen_result pen_scene_get_material(const pen_scene *scene, pen_material_id id,
+                                          pen_material_desc *desc);
+/* `slot` is a PEN_MAP_*. A NULL desc or a null texture clears it. */
+PEN_API pen_result pen_scene_set_material_map(pen_scene *scene, pen_material_id id, uint32_t slot,
+                                              const pen_map_desc *desc);
+PEN_API pen_result pen_scene_get_material_map(const pen_scene *scene, pen_material_id id,
+                                              uint32_t slot, pen_map_desc *desc);
+/* PEN_ERROR_IN_USE while an instance or a model has it. */
+PEN_API pen_result pen_scene_remove_material(pen_scene *scene, pen_material_id id);
+
+/* ---- Instances ------------------------------------------------------------------------------ */
+
+enum { PEN_INSTANCE_HIDDEN = 1 << 0, PEN_INSTANCE_NO_SHADOW = 1 << 1 /* casts none */ };
+
+/* A mesh with a material, placed in the world. */
+typedef struct pen_instance_desc {
+    uint32_t struct_size;
+    uint32_t flags; /* PEN_INSTANCE_* */
+    pen_mesh_id mesh;
+    pen_material_id material; /* null: as PEN_MATERIAL_DESC_INIT */
+    float transform[16];      /* world from mesh, affine; all zeros means the identity */
+} pen_instance_desc;
+
+/* `ids` takes `count` ids, or is NULL. */
+PEN_API pen_result pen_scene_add_instances(pen_scene *scene, const pen_instance_desc *descs,
+                                           size_t count, pen_instance_id *ids);
+PEN_API pen_result pen_scene_set_instance(pen_scene *scene, pen_instance_id id,
+                                          const pen_instance_desc *desc);
+PEN_API pen_result pen_scene_get_instance(const pen_scene *scene, pen_instance_id id,
+                                          pen_instance_desc *desc);
+/* In the bulk setters, `stride` is the bytes from one value to the next; 0 means tightly packed. */
+PEN_API pen_result pen_scene_set_instance_transforms(pen_scene *scene, const pen_instance_id *ids,
+                                                     size_t count, const float *matrices,
+                                                     size_t stride);
+PEN_API pen_result pen_scene_remove_instances(pen_scene *scene, const pen_instance_id *ids,
+                                              size_t count);
+
+/* ---- Lights --------------------------------------------------------------------------------- */
+
+enum { PEN_LIGHT_POINT = 0, PEN_LIGHT_SPOT = 1, PEN_LIGHT_DIRECTIONAL = 2 };
+enum { PEN_LIGHT_CAST_SHADOWS = 1 << 0, PEN_LIGHT_HIDDEN = 1 << 1 };
+
+/* At distance d, with w = max(1 - (d / range)^4, 0): */
+enum {
+    PEN_FALLOFF_GLTF = 0,      /* w / d^2 */
+    PEN_FALLOFF_THREE = 1,     /* w^2 / d^decay, as in three.js */
+    PEN_FALLOFF_POLYNOMIAL = 2 /* w / (attenuation[0] + attenuation[1] d + attenuation[2] d^2) */
+};
+
+/* With s running from 0 at the outer angle's cosine to 1 at the inner one's: */
+enum { PEN_CONE_GLTF = 0 /* s^2 */, PEN_CONE_SMOOTHSTEP = 1 /* s^2 (3 - 2 s) */ };
+
+#define PEN_RANGE_UNLIMITED FLT_MAX
+
+typedef struct pen_light_desc {
+    uint32_t struct_size;
+    uint32_t type;  /* PEN_LIGHT_POINT, _SPOT or _DIRECTIONAL */
+    uint32_t flags; /* PEN_LIGHT_CAST_SHADOWS, PEN_LIGHT_HIDDEN */
+    float position[3];
+    float direction[3]; /* the way the light travels, of any length but 0; unused by points */
+    float color[3];
+    float intensity;
+    float range;  /* nothing beyond it is lit; or PEN_RANGE_UNLIMITED; unused by directional ones */
+    float radius; /* of the source, for soft shadows; the angular radius of a directional one */
+    uint32_t falloff;     /* PEN_FALLOFF_* */
+    float decay;          /* PEN_FALLOFF_THREE; 2 is physical */
+    float attenuation[3]; /* PEN_FALLOFF_POLYNOMIAL; none negative, not all 0 */
+    uint32_t cone;        /* PEN_CONE_* */
+    /* From the axis, up to pi. With inner >= outer the cone has a hard edge at outer. */
+    float inner_angle, outer_angle;
+} pen_light_desc;
+
+/* A white point light of 1 cd that reaches everything and casts shadows. */
+#define PEN_LIGHT_DESC_INIT                                                                        \
+    {                                                                                              \
+        .struct_size = sizeof(pen_light_desc), .flags = PEN_LIGHT_CAST_SHADOWS,                    \
+        .direction = {0, -1, 0}, .color = {1, 1, 1}, .intensity = 1, .range = PEN_RANGE_UNLIMITED, \
+        .decay = 2, .attenuation = {0, 0, 1}, .outer_angle = 0.78539816f                           \
+    }
+
+/* `ids` takes `count` ids, or is NULL. */
+PEN_API pen_result pen_scene_add_lights(pen_scene *scene, const pen_light_desc *descs, size_t count,
+                                        pen_light_id *ids);
+PEN_API pen_result pen_scene_set_light(pen_scene *scene, pen_light_id id,
+                                       const pen_light_desc *desc);
+PEN_API pen_result pen_scene_get_light(const pen_scene *scene, pen_light_id id,
+                                       pen_light_desc *desc);
+PEN_API pen_result pen_scene_set_light_positions(pen_scene *scene, const pen_light_id *ids,
+                                                 size_t count, const float *xyz, size_t stride);
+PEN_API pen_result pen_scene_set_light_directions(pen_scene *scene, const pen_light_id *ids,
+                                                  size_t count, const float *xyz, size_t stride);
+PEN_API pen_result pen_scene_set_light_colors(pen_scene *scene, const pen_light_id *ids,
+                                              size_t count, const float *rgb, size_t stride);
+PEN_API pen_result pen_scene_set_light_intensities(pen_scene *scene, const pen_light_id *ids,
+                                                   size_t count, const float *values,
+                                                   size_t stride);
+PEN_API pen_result pen_scene_remove_lights(pen_scene *scene, const pen_light_id *ids, size_t count);
+
+/* The name of whatever has an id of this value: a loaded instance or light has its node's. It is
+ * "" if there is no name, and NULL if the id is stale. */
+PEN_API const char *pen_scene_get_name(const pen_scene *scene, uint64_t id_value);
+
+/* ---- Light from all around ------------------------------------------------------------------ */
+
+enum {
+    PEN_ENVIRONMENT_NONE = 0,
+    PEN_ENVIRONMENT_STUDIO = 1, /* soft boxes in a grey room; lights a model well at exposure 0 */
+    PEN_ENVIRONMENT_TEXTURE =
+        2 /* equirectangular: u = 0.5 + atan2(z, x) / 2 pi, v = acos(y) / pi */
+};
+
+typedef struct pen_environment_desc {
+    uint32_t struct_size;
+    uint32_t source; /* PEN_ENVIRONMENT_* */
+    pen_texture_id texture;
+    float intensity;   /* multiplies the source */
+    float rotation;    /* about +Y, turning +Z towards +X */
+    float ambient[3];  /* every lit surface gains its base colour times this, whatever the source */
+    uint32_t reserved; /* 0 */
+} pen_environment_desc;
+
+/* A new scene has no environment and no ambient term. */
+PEN_API pen_result pen_scene_set_environment(pen_scene *scene, const pen_environment_desc *desc);
+PEN_API pen_result pen_scene_get_environment(const pen_scene *scene, pen_environment_desc *desc);
+
+/* ---- Cameras -------------------------------------------------------------------------------- */
+
+enum { PEN_PROJECTION_PERSPECTIVE = 0, PEN_PROJECTION_ORTHOGRAPHIC = 1 };
+
+/* Pixels are square: the picture's shape sets the horizontal extent. */
+typedef struct pen_camera_desc {
+    uint32_t struct_size;
+    uint32_t projection; /* PEN_PROJECTION_* */
+    float eye[3], target[3];
+    float up[3];  /* zeros: +Y. If it lies along the view, another axis is taken */
+    float fov_y;  /* perspective: the full vertical angle; 0 means 45 degrees */
+    float height; /* orthographic: the full vertical extent, in world units */
+    float z_near; /* along the view axis; 0 means a ten-thousandth of the way to the target */
+    float z_far;  /* 0 means no limit */
+} pen_camera_desc;
+
+/* Moves eye and target so that the visible instances fill a picture of that aspect (width over
+ * height), seen from the same direction as before. Sets an orthographic camera's height. */
+PEN_API pen_result pen_scene_frame_camera(const pen_scene *scene, float aspect,
+                                          pen_camera_desc *camera);
+/* The camera looks down its -Z. Clip depth is reversed: 1 at z_near, 0 at z_far; an orthographic
+ * camera with no z_far reaches 0 at 1,000 times the target's distance. Either may be NULL. */
+PEN_API pen_result pen_camera_get_matrices(const pen_camera_desc *camera, float aspect,
+                                           float view_from_world[16], float clip_from_view[16]);
+
+/* ---- Files ---------------------------------------------------------------------------------- */
+
+/* Supplies a file that a model names. Set *bytes and *size and return 0, or return nonzero if there
+ * is no such file. Penumbra copies the bytes before it calls again or returns. */
+typedef int (*pen_read_fn)(void *user, const char *path, const void **bytes, size_t *size);
+
+enum { PEN_LOAD_STRICT = 1 << 0 /* whatever would be a warning is an error */ };
+
+typedef struct pen_load_desc {
+    uint32_t struct_size;
+    uint32_t flags;         /* PEN_LOAD_* */
+    const char *asset_root; /* if set, no file outside this folder is read, links included */
+    const char *scene;      /* a glTF scene's name or index; NULL takes the file's default */
+    pen_read_fn read;       /* if set, it replaces the file system */
+    pen_log_fn log;         /* NULL prints warnings on standard error */
+    pen_progress_fn progress;
+    void *user; /* for the three callbacks */
+} pen_load_desc;
+
+/* Adds a glTF, GLB or OBJ file's content as one model, in its rest pose. `desc` and `id` may be
+ * NULL. Gives PEN_ERROR_IO, _BAD_FILE, _UNSUPPORTED, _LIMIT or _CANCELLED, with the file and the
+ * place in the message. */
+PEN_API pen_result pen_scene_load_file(pen_scene *scene, const char *path,
+                                       const pen_load_desc *desc, pen_model_id *id);
+/* The same from memory. `name` appears in messages, and the files that the model names are looked
+ * for relative to it, through desc->read alone: without that, none is read. */
+PEN_API pen_result pen_scene_load_memory(pen_scene *scene, const void *bytes, size_t size,
+                                         const char *name, const pen_load_desc *desc,
+                                         pen_model_id *id);
+/* Adds a PNG, JPEG, WebP, TGA or BMP file as an RGBA8 texture with these PEN_TEXTURE_* flags, or
+ * a Radiance or EXR file as an RGBA32F one. Errors as for pen_scene_load_file(). */
+PEN_API pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t flags,
+                                          const pen_load_desc *desc, pen_texture_id *id);
+
+/* ---- Models: what one file added ------------------------------------------------------------ */
+
+typedef struct pen_model_info {
+    uint32_t struct_size;
+    uint32_t node_count, camera_count, animation_count, variant_count;
+    uint32_t scene_count; /* in the file; one of them is loaded */
+} pen_model_info;
+
+#define PEN_INDEX_NONE UINT32_MAX
+#define PEN_INDEX_ALL (UINT32_MAX - 1)
+
+PEN_API pen_result pen_scene_get_model_info(const pen_scene *scene, pen_model_id id,
+                                            pen_model_info *info);
+/* In these three, any output may be NULL. The camera is in world space, in the current pose. */
+PEN_API pen_result pen_scene_get_model_camera(const pen_scene *scene, pen_model_id id,
+                                              uint32_t index, const char **name,
+                                              pen_camera_desc *camera);
+PEN_API pen_result pen_scene_get_model_animation(const pen_scene *scene, pen_model_id id,
+                                                 uint32_t index, const char **name, float *seconds);
+PEN_API pen_result pen_scene_get_model_variant(const pen_scene *scene, pen_model_id id,
+                                               uint32_t index, const char **name);
+/* Places the whole model, its lights and cameras too. */
+PEN_API pen_result pen_scene_set_model_transform(pen_scene *scene, pen_model_id id,
+                                                 const float world_from_model[16]);
+/* Poses the model at a time, which is clamped to each animation's length. PEN_INDEX_NONE gives the
+ * rest pose; PEN_INDEX_ALL plays every animation that moves nothing that an earlier one moves. */
+PEN_API pen_result pen_scene_set_model_pose(pen_scene *scene, pen_model_id id, uint32_t animation,
+                                            float seconds);
+/* PEN_INDEX_NONE gives the default materials. */
+PEN_API pen_result pen_scene_set_model_variant(pen_scene *scene, pen_model_id id, uint32_t variant);
+/* Removes all that the file added, but for meshes, materials and textures that others now use. */
+PEN_API pen_result pen_scene_remove_model(pen_scene *scene, pen_model_id id);
+
+/* ---- Renderers ------------------------------------------------------------------------------ */
+
+/* Owns a device and its pipelines, and a copy of the scene that it drew last: it uploads only what
+ * changed since, and everything when given another scene. */
+typedef struct pen_renderer pen_renderer;
+
+enum { PEN_ADAPTER_DISCRETE = 0, PEN_ADAPTER_INTEGRATED = 1, PEN_ADAPTER_SOFTWARE = 2 };
+
+typedef struct pen_adapter_info {
+    uint32_t struct_size;
+    uint32_t kind; /* PEN_ADAPTER_* */
+    char name[128];
+    char driver[128];
+    char backend[16]; /* "Vulkan", "Metal", "D3D12" or "WebGPU" */
+} pen_adapter_info;
+
+/* Fills up to `capacity` entries, best first, and sets *count to how many adapters there are. */
+PEN_API pen_result pen_list_adapters(pen_adapter_info *infos, size_t capacity, size_t *count);
+
+enum { PEN_RENDERER_TIME_PASSES = 1 << 0 /* where the adapter has timestamps */ };
+
+typedef struct pen_renderer_desc {
+    uint32_t struct_size;
+    uint32_t flags; /* PEN_RENDERER_* */
+    /* NULL or "auto": a GPU if there is one. Or "software", an index into pen_list_adapters(), or
+     * part of an adapter's name or driver. */
+    const char *adapter;
+    pen_log_fn log;           /* NULL prints warnings on standard error */
+    pen_progress_fn progress; /* called while a picture takes more than one step */
+    void *user;
+} pen_renderer_desc;
+
+/* `desc` may be NULL. Gives PEN_ERROR_NO_ADAPTER or _GPU. A browser cannot block, so there this
+ * call and pen_render() give PEN_ERROR_UNSUPPORTED: use the begin and poll forms. */
+PEN_API pen_result pen_renderer_create(const pen_renderer_desc *desc, pen_renderer **renderer);
+/* Poll until *ready is 1 or there is an error; destroy the renderer in either case. */
+PEN_API pen_result pen_renderer_create_begin(const pen_renderer_desc *desc,
+                                             pen_renderer **renderer);
+PEN_API pen_result pen_renderer_create_poll(pen_renderer *renderer, int *ready);
+/* Abandons a frame that is under way. Accepts NULL. */
+PEN_API void pen_renderer_destroy(pen_renderer *renderer);
+PEN_API pen_result pen_renderer_get_adapter(const pen_renderer *renderer, pen_adapter_info *info);
+
+/* ---- Drawing -------------------------------------------------------------------------------- */
+
+enum {
+    PEN_SHADOWS_LIGHTS = 0, /* from each light that has PEN_LIGHT_CAST_SHADOWS */
+    PEN_SHADOWS_OFF = 1,
+    PEN_SHADOWS_ALL = 2 /* the environment is sampled and shadowed too */
+};
+
+enum {
+    PEN_TONEMAP_NEUTRAL = 0, /* Khronos PBR Neutral */
+    PEN_TONEMAP_AGX = 1,
+    PEN_TONEMAP_ACES = 2, /* three.js's fit, with its division by 0.6 */
+    PEN_TONEMAP_REINHARD = 3,
+    PEN_TONEMAP_NONE = 4
+};
+
+enum { PEN_TRANSFER_SRGB = 0, PEN_TRANSFER_GAMMA_22 = 1, PEN_TRANSFER_LINEAR = 2 };
+
+enum { PEN_BACKGROUND_COLOR = 0, PEN_BACKGROUND_TRANSPARENT = 1, PEN_BACKGROUND_ENVIRONMENT = 2 };
+
+/* From PEN_VIEW_ALBEDO on, a view shows data at pixel centres, with no exposure or tone map. A
+ * float image holds the values themselves, and a byte image a picture of them. */
+enum {
+    PEN_VIEW_COMBINED = 0,
+    PEN_VIEW_DIFFUSE = 1,
+    PEN_VIEW_SPECULAR = 2,
+    PEN_VIEW_ALBEDO = 3,
+    PEN_VIEW_NORMAL = 4,     /* the unit shading normal, in world space */
+    PEN_VIEW_DEPTH = 5,      /* world units along the view axis; 0 where there is nothing */
+    PEN_VIEW_ID = 6,         /* 1 + the index in pen_scene_list_instances(); 0 for nothing */
+    PEN_VIEW_LIGHT_COUNT = 7 /* lights whose range and cone hold the surface point */
+};
+
+enum {
+    /* Meter the picture, then add exposure_ev. For a steady sequence, meter one frame and pass
+     * its pen_frame_stats.exposure_ev to the others. */
+    PEN_RENDER_AUTO_EXPOSURE = 1 << 0,
+    /* Draw one quick sample a call, with a budget of shadow rays, filtered over space and time.
+     * While scene, camera and desc stay the same, calls refine the picture towards the exact one,
+     * until pen_frame_stats.converged. */
+    PEN_RENDER_INTERACTIVE = 1 << 1,
+    PEN_RENDER_GROUND = 1 << 2, /* an unseen floor under the scene catches shadows */
+    PEN_RENDER_NO_DENOISE = 1 << 3,
+    PEN_RENDER_DITHER = 1 << 4, /* break up banding in byte images, by less than one level */
+    /* For tests and comparisons: loop over every light at every pixel, with no culling. */
+    PEN_RENDER_BRUTE_FORCE = 1 << 5
+};
+
+/* How the first surface at each pixel is found. The pictures differ only along edges. */
+enum { PEN_VISIBILITY_AUTO = 0, PEN_VISIBILITY_RASTER = 1, PEN_VISIBILITY_RAYS = 2 };
+
+typedef struct pen_render_desc {
+    uint32_t struct_size;
+    uint32_t width, height; /* up to 65,536; a large still is drawn in tiles */
+    uint32_t flags;         /* PEN_RENDER_* */
+    uint32_t samples;       /* a pixel; 1 is one, at its centre; 0 means enough for smooth edges */
+    uint32_t shadows;       /* PEN_SHADOWS_* */
+    uint32_t bounces;       /* of indirect light, up to 32 */
+    uint32_t ray_budget;    /* shadow rays a pixel in an interactive frame, up to 8; 0 means 2 */
+    float exposure_ev;      /* stops: 0 multiplies by 1 */
+    uint32_t tonemap;       /* PEN_TONEMAP_* */
+    uint32_t transfer;      /* PEN_TRANSFER_* */
+    uint32_t view;          /* PEN_VIEW_* */
+    uint32_t background;    /* PEN_BACKGROUND_* */
+    float background_color[3]; /* the output's own value: no exposure, tone map or encoding */
+    uint32_t visibility;       /* PEN_VISIBILITY_* */
+} pen_render_desc;
+
+/* What an image receives. All but the picture are taken at pixel centres, and never blended. */
+enum {
+    /* RGBA8: finished. RGBA32F: scene-linear, before exposure and tone map. Straight alpha. */
+    PEN_CONTENT_PICTURE = 0,
+    /* These hold what the PEN_VIEW_* of that name does; alpha is 1 on a surface, else 0. */
+    PEN_CONTENT_ALBEDO = 1, /* RGBA32F or RGBA8 */
+    PEN_CONTENT_NORMAL = 2, /* RGBA32F or RGBA8 */
+    PEN_CONTENT_DEPTH = 3,  /* R32F */
+    PEN_CONTENT_ID = 4      /* R32U */
+};
+
+/* Your memory for a picture: top row first, rows tightly packed. */
+typedef struct pen_image_desc {
+    uint32_t struct_size;
+    uint32_t content; /* PEN_CONTENT_* */
+    uint32_t format;  /* PEN_FORMAT_* */
+    uint32_t width, height;
+    uint32_t reserved; /* 0 */
+    void *pixels;
+    size_t pixels_size; /* bytes available at `pixels` */
+} pen_image_desc;
+
+/* Draws the scene, waits, and fills up to 8 images, each of the desc's size. With none, the picture
+ * stays on the device for pen_present(). Gives PEN_ERROR_LIMIT, _CANCELLED, _DEVICE_LOST or _GPU;
+ * the images' content is then unspecified. */
+PEN_API pen_result pen_render(pen_renderer *renderer, const pen_scene *scene,
+                              const pen_camera_desc *camera, const pen_render_desc *desc,
+                              const pen_image_desc *images, size_t image_count);
+/* The same without waiting: poll until *done is 1 or there is an error. The scene may change or go
+ * once this returns; the images' pixels must stay. PEN_ERROR_IN_USE while a frame is under way. */
+PEN_API pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
+                                    const pen_camera_desc *camera, const pen_render_desc *desc,
+                                    const pen_image_desc *images, size_t image_count);
+PEN_API pen_result pen_render_poll(pen_renderer *renderer, int *done);
+
+#define PEN_MAX_TIMED_PASSES 16
+
+/* Of the frame that finished last. */
+typedef struct pen_frame_stats {
+    uint32_t struct_size;
+    uint32_t samples;        /* in the picture so far */
+    uint32_t converged;      /* 1 once another identical call would not change the picture */
+    float exposure_ev;       /* as applied, metering included */
+    float cpu_ms;            /* spent uploading, encoding and submitting */
+    float bvh_build_ms;      /* the part of cpu_ms that went into ray-tracing hierarchies */
+    uint64_t uploaded_bytes; /* scene data sent for this frame */
+    uint64_t gpu_bytes;      /* in all of the renderer's buffers and textures */
+    uint64_t bvh_bytes;      /* the part of gpu_bytes that is ray-tracing hierarchies */
+    uint32_t pipelines_compiled, gpu_allocations; /* since the renderer was made */
+    uint32_t draw_calls;
+    uint32_t pass_count; /* 0 without PEN_RENDERER_TIME_PASSES */
+    float pass_ms[PEN_MAX_TIMED_PASSES];
+    char pass_names[PEN_MAX_TIMED_PASSES][16];
+} pen_frame_stats;
+
+PEN_API pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_frame_stats *stats);
+
+/* Writes an image in the format that the path ends with: .png or .jpg from RGBA8 (JPEG drops
+ * alpha), .exr from any other format, .npy from any. The file appears whole or not at all, and a
+ * failure leaves an earlier one as it was. Gives PEN_ERROR_IO or _UNSUPPORTED. */
+PEN_API pen_result pen_image_save(const pen_image_desc *image, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

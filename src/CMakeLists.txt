@@ -1,0 +1,44 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+# A file named *_native.* or *_web.* is built for that platform alone.
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "_native\\.c(pp)?$")
+else()
+  list(FILTER sources EXCLUDE REGEX "_web\\.c(pp)?$")
+endif()
+
+add_library(penumbra_objects OBJECT ${sources})
+target_include_directories(penumbra_objects PRIVATE
+  . ${PROJECT_SOURCE_DIR}/include/penumbra ${PROJECT_SOURCE_DIR}/support)
+
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.wgsl)
+if(shaders)
+  add_custom_command(OUTPUT shader_files.c
+    COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}/shaders
+      -DOUTPUT=shader_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
+    DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
+  target_sources(penumbra_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
+endif()
+
+set(objects $<TARGET_OBJECTS:penumbra_objects> $<TARGET_OBJECTS:penumbra_support>)
+add_library(penumbra_static STATIC ${objects})
+set_target_properties(penumbra_static PROPERTIES OUTPUT_NAME penumbra)
+target_include_directories(penumbra_static PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>)
+
+if(EMSCRIPTEN)
+  add_library(penumbra ALIAS penumbra_static)
+  return()
+endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/wgpu.cmake)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg libwebp libdeflate)
+set(dependencies wgpu PkgConfig::codecs tinyexr meshoptimizer draco m pthread ${CMAKE_DL_LIBS})
+target_link_libraries(penumbra_objects PRIVATE ${dependencies})
+target_link_libraries(penumbra_static PUBLIC ${dependencies})
+
+add_library(penumbra SHARED ${objects})
+set_target_properties(penumbra PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(penumbra PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>)
+target_link_libraries(penumbra PRIVATE ${dependencies})
+target_link_options(penumbra PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

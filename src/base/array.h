@@ -1,0 +1,37 @@
+/* Growable arrays whose allocation failures are results. */
+#ifndef PEN_BASE_ARRAY_H
+#define PEN_BASE_ARRAY_H
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+#define PEN_COUNT_OF(fixed) (sizeof(fixed) / sizeof *(fixed))
+#define PEN_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define PEN_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Empty when zeroed; release with free(array.items). */
+#define PEN_ARRAY(type)                                                                            \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* `items` is the address of the pointer. Capacity at least doubles; new room is not cleared. */
+pen_result pen_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+
+#define PEN_RESERVE(array, wanted)                                                                 \
+    ((wanted) <= (array).capacity                                                                  \
+         ? (pen_result)PEN_OK                                                                      \
+         : pen_array_grow(&(array).items, &(array).capacity, wanted, sizeof *(array).items))
+
+#define PEN_PUSH(array, ...)                                                                       \
+    (PEN_RESERVE(array, (array).count + 1)                                                         \
+         ? (pen_result)PEN_ERROR_OUT_OF_MEMORY                                                     \
+         : ((array).items[(array).count++] = (__VA_ARGS__), (pen_result)PEN_OK))
+
+static inline size_t pen_divide_up(size_t value, size_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+#endif

@@ -1,0 +1,41 @@
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 16 };
+
+typedef struct work {
+    void (*job)(void *context, size_t index);
+    void *context;
+    size_t count;
+    atomic_size_t next;
+} work;
+
+static void *take_jobs(void *shared) {
+    work *todo = shared;
+    for (size_t i; (i = atomic_fetch_add(&todo->next, 1)) < todo->count;)
+        todo->job(todo->context, i);
+    return NULL;
+}
+
+void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), void *context) {
+    work todo = {.job = job, .context = context, .count = count};
+    pthread_t threads[MOST_THREADS - 1];
+    long cores = count > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    size_t started = 0;
+    while (started + 1 < count && (long)started + 1 < cores && started + 1 < MOST_THREADS &&
+           !pthread_create(&threads[started], NULL, take_jobs, &todo))
+        started++;
+    take_jobs(&todo);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+double pen_now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
