@@ -1,0 +1,54 @@
+/* What every importer works with: messages, progress, and the files that a model names.
+ * All of it is for the loading thread alone, since it calls the host's callbacks. */
+#ifndef PEN_IMPORT_IMPORT_H
+#define PEN_IMPORT_IMPORT_H
+
+#include "base/array.h"
+
+#include <stdbool.h>
+
+/* A file's content; release with free(data). A zero byte follows it. */
+typedef struct pen_bytes {
+    uint8_t *data;
+    size_t size;
+} pen_bytes;
+
+typedef struct pen_import {
+    pen_scene *scene;
+    const char *name;   /* of the model, as the user gave it */
+    pen_load_desc desc; /* all zeros if the user gave none */
+    bool from_memory;   /* other files come through desc.read or not at all */
+    uint32_t warning_count;
+    float progress;              /* the latest that was reported */
+    struct pen_folders *folders; /* what looking for files has learnt so far */
+} pen_import;
+
+/* The importers. Each adds one model, or leaves the scene as it was. `bytes` is the whole file,
+ * unaligned, with nothing promised after it; `id` is never NULL. */
+pen_result pen_import_gltf(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id);
+pen_result pen_import_obj(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id);
+
+/* Fails with "NAME: message"; the arguments may include pen_last_error(). */
+#define pen_import_fail(import, code, ...)                                                         \
+    (pen_set_error(__VA_ARGS__), pen_fail(code, "%s: %s", (import)->name, pen_last_error()))
+
+/* Logs "NAME: message" and gives PEN_OK. Under PEN_LOAD_STRICT it fails with `strict_code` instead.
+ * The log falls silent after 100 warnings, and says so. */
+pen_result pen_import_warn(pen_import *import, pen_result strict_code, const char *format, ...)
+    PEN_PRINTF(3);
+
+/* Reports a fraction from 0 to 1, and gives PEN_ERROR_CANCELLED if the host asks to stop. It never
+ * reports a step back or a tiny one, so it is cheap to call. The caller of an importer reports 0,
+ * and the importer 1 while it can still roll back. */
+pen_result pen_import_progress(pen_import *import, float fraction);
+
+/* Reads the file that a model calls `reference`, a URI or a path as the model spells it: this
+ * decodes percent signs, and tries other slashes, letter cases and folders. It is looked for
+ * beside `named_by`, a path from an earlier call, or beside the model if that is NULL.
+ * `path`, unless NULL, receives where it was found, to be freed.
+ * Gives PEN_ERROR_IO, _LIMIT or _OUT_OF_MEMORY. The message names the reference and the cause but
+ * not the model, so that the caller can put the place before it. */
+pen_result pen_import_read(pen_import *import, const char *reference, const char *named_by,
+                           pen_bytes *bytes, char **path);
+
+#endif
