@@ -1,0 +1,40 @@
+#include "app.h"
+
+#include <penumbra.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+void app_set_error(app_error *error, const char *format, ...) {
+    app_error formatted;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(formatted.text, sizeof formatted.text, format, arguments);
+    va_end(arguments);
+    *error = formatted;
+}
+
+bool app_check(unsigned result, app_error *error) {
+    return result == PEN_OK || app_fail(error, "%s", pen_last_error());
+}
+
+bool app_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size, app_error *error) {
+    if (wanted <= *capacity)
+        return true;
+    size_t grown = wanted > 2 * *capacity ? wanted : 2 * *capacity;
+    void *memory;
+    memcpy(&memory, items, sizeof memory);
+    memory = grown <= SIZE_MAX / item_size ? realloc(memory, grown * item_size) : NULL;
+    if (!memory)
+        return app_fail(error, "out of memory");
+    memcpy(items, &memory, sizeof memory);
+    *capacity = grown;
+    return true;
+}
+
+bool app_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strcasecmp(dot, extension);
+}

@@ -1,0 +1,171 @@
+#include "options.h"
+
+#include <string.h>
+
+#define FIELD(field) PARAM_FIELD(render_options, field)
+#define AUTO(field)                                                                                \
+    FIELD(field), PARAM_WORD(render_options, field##_auto, "auto"), .initial = "auto"
+
+static const param rows[] = {
+    {"size", PARAM_SIZE, FIELD(size), .min = 1, .max = 65536, .initial = "1280x720",
+     .group = "Picture", .help = "Width and height in pixels"},
+    {"samples", PARAM_INTEGER, AUTO(samples), .min = 1, .max = 65536, .step = 1,
+     .help = "Samples a pixel: 1 is one, at its centre; auto is enough for smooth edges"},
+    {"view", PARAM_CHOICE, FIELD(view), .initial = "combined",
+     .choices = PARAM_CHOICES("combined", "diffuse", "specular", "albedo", "normal", "depth", "id",
+                              "light-count"),
+     .help = "What is shown; the last five are data, with no exposure or tone map"},
+    {"background", PARAM_COLOR, FIELD(background),
+     PARAM_WORD(render_options, background_word, "transparent", "env"), .max = 1, .step = 0.01,
+     .initial = "0.9,0.9,0.9", .help = "What lies behind; a colour is written as it is"},
+    {"exposure", PARAM_FLOAT, AUTO(exposure), .min = -64, .max = 64, .step = 0.1,
+     .placeholder = "EV", .help = "Stops: 0 multiplies by 1; auto meters the picture"},
+    {"exposure-compensation", PARAM_FLOAT, FIELD(exposure_compensation), .min = -16, .max = 16,
+     .step = 0.1, .initial = "0", .placeholder = "EV", .help = "Stops added to the exposure"},
+    {"tonemap", PARAM_CHOICE, FIELD(tonemap), .initial = "neutral",
+     .choices = PARAM_CHOICES("neutral", "agx", "aces", "reinhard", "none"),
+     .help = "How bright values are brought into range"},
+    {"transfer", PARAM_CHOICE, FIELD(transfer), .initial = "srgb",
+     .choices = PARAM_CHOICES("srgb", "gamma2.2", "linear"),
+     .help = "The encoding of 8-bit output"},
+    {"denoise", PARAM_SWITCH, FIELD(denoise), .initial = "on",
+     .help = "Clean the noise of sampled light"},
+    {"dither", PARAM_SWITCH, FIELD(dither), .initial = "on",
+     .help = "Break up banding; never done with one sample or no tone map"},
+
+    {"eye", PARAM_FLOAT, AUTO(eye), .group = "Camera",
+     .help = "Where the camera is; auto frames the scene"},
+    {"target", PARAM_FLOAT, AUTO(target),
+     .help = "The point that it looks at; auto is the middle of the scene"},
+    {"up", PARAM_FLOAT, FIELD(up), .initial = "0,1,0", .help = "The direction that is up"},
+    {"fov", PARAM_FLOAT, AUTO(fov), .flags = PARAM_DEGREES | PARAM_POSITIVE, .max = 179, .step = 1,
+     .help = "Vertical field of view; auto is 45 with an eye, and 30 when framing"},
+    {"orbit", PARAM_FLOAT, AUTO(orbit), .flags = PARAM_DEGREES, .step = 1, .placeholder = "AZ,EL",
+     .help = "Frame from this direction, in degrees: 0,0 is from +Z, 90,0 from +X, 0,90 from "
+             "above; auto is from three quarters"},
+    {"camera", PARAM_TEXT, FIELD(camera), .placeholder = "NAME|INDEX",
+     .help = "Use a camera of the file"},
+    {"projection", PARAM_CHOICE, FIELD(projection), .initial = "perspective",
+     .choices = PARAM_CHOICES("perspective", "orthographic"), .help = "The kind of camera"},
+    {"ortho-height", PARAM_FLOAT, AUTO(ortho_height), .flags = PARAM_POSITIVE,
+     .placeholder = "UNITS", .help = "The height of an orthographic view"},
+    {"near", PARAM_FLOAT, AUTO(z_near), .flags = PARAM_POSITIVE, .placeholder = "UNITS",
+     .help = "Cut away what is nearer than this"},
+    {"far", PARAM_FLOAT, AUTO(z_far), .flags = PARAM_POSITIVE, .placeholder = "UNITS",
+     .help = "Cut away what is farther than this"},
+
+    {"light", PARAM_REPEATED, .placeholder = "'TYPE KEY=VALUE ...'", .group = "Light",
+     .help = "Add a point, spot or directional light; repeatable"},
+    {"env", PARAM_PATH, FIELD(env), .choices = PARAM_CHOICES("studio", "none"), .initial = "studio",
+     .placeholder = "FILE.hdr",
+     .help = "Light from all around; the studio is only a fill where the scene has lights"},
+    {"env-intensity", PARAM_FLOAT, AUTO(env_intensity), .max = 1e30, .step = 0.01,
+     .help = "Multiplies that light; auto is 1, or the strength of a fill"},
+    {"env-rotation", PARAM_FLOAT, FIELD(env_rotation), .flags = PARAM_DEGREES, .min = -360,
+     .max = 360, .step = 1, .initial = "0", .help = "Turns it about +Y"},
+    {"ambient", PARAM_COLOR, FIELD(ambient), .max = 1e30, .step = 0.01, .initial = "0,0,0",
+     .help = "Every lit surface gains its base colour times this"},
+    {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "lights",
+     .choices = PARAM_CHOICES("off", "lights", "all"),
+     .help = "From every light, or with all, from the environment too"},
+    {"bounces", PARAM_INTEGER, AUTO(bounces), .max = 32, .step = 1,
+     .help = "Indirect bounces; auto is 3 when all is shadowed, else 0"},
+    {"ground", PARAM_SWITCH, FIELD(ground), .initial = "off",
+     .help = "Catch shadows on an unseen floor"},
+
+    {"scene", PARAM_TEXT, FIELD(scene), .placeholder = "NAME|INDEX", .group = "Models",
+     .help = "Which of a glTF file's scenes to load"},
+    {"variant", PARAM_TEXT, FIELD(variant), .placeholder = "NAME|INDEX",
+     .help = "A material variant"},
+    {"animation", PARAM_TEXT, FIELD(animation), .placeholder = "NAME|INDEX",
+     .help = "The animation to play; without it, all that do not conflict"},
+    {"time", PARAM_FLOAT, FIELD(time), PARAM_WORD(render_options, time_rest, "rest"), .max = 1e9,
+     .step = 0.01, .initial = "rest", .placeholder = "SECONDS",
+     .help = "The pose; at rest, no animation is applied"},
+    {"showcase-lights", PARAM_INTEGER, AUTO(showcase_lights), .max = 1 << 20, .step = 1,
+     .help = "How many lights the showcase has"},
+    {"strict", PARAM_SWITCH, FIELD(strict), .initial = "off",
+     .help = "Treat a file's warnings as errors"},
+    {"asset-root", PARAM_PATH, FIELD(asset_root), .placeholder = "DIR",
+     .help = "Let models and scene files read nothing outside this folder"},
+
+    {"turntable", PARAM_INTEGER, FIELD(turntable), .max = 1e6, .step = 1, .group = "Sequences",
+     .help = "Circle the scene once in N frames"},
+    {"frames", PARAM_INTEGER, FIELD(frames), PARAM_WORD(render_options, frames_all, "all"),
+     .max = 1e6, .step = 1, .help = "Play the animation for N frames, or to its end"},
+    {"fps", PARAM_FLOAT, FIELD(fps), .min = 0.001, .max = 1e5, .step = 1, .initial = "30",
+     .help = "Frames to a second of animation"},
+
+    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "software"),
+     .initial = "auto", .placeholder = "NAME|INDEX", .group = "Device",
+     .help = "What draws; auto takes a GPU if there is one"},
+};
+
+const param_table option_params = PARAM_TABLE("option", rows);
+
+void options_init(render_options *options) {
+    memset(options, 0, sizeof *options);
+    params_reset(&option_params, options);
+}
+
+static param_set bit(const char *name) {
+    return params_bit(&option_params, name);
+}
+
+void options_overlay(render_options *options, const render_options *layer, param_set which) {
+    if (which & (bit("eye") | bit("orbit") | bit("camera")))
+        options->eye_auto = options->orbit_auto = 1, options->camera[0] = 0;
+    if (which & (bit("orbit") | bit("camera")))
+        options->target_auto = options->ortho_height_auto = options->z_near_auto =
+            options->z_far_auto = 1;
+    if (which & bit("camera"))
+        options->fov_auto = 1, options->projection = PEN_PROJECTION_PERSPECTIVE;
+    params_copy(&option_params, options, layer, which);
+}
+
+void options_set_camera(render_options *options, const pen_camera_desc *camera) {
+    bool has_up = camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0;
+    memcpy(options->eye, camera->eye, sizeof options->eye);
+    memcpy(options->target, camera->target, sizeof options->target);
+    memcpy(options->up, has_up ? camera->up : (const float[]){0, 1, 0}, sizeof options->up);
+    options->eye_auto = options->target_auto = 0;
+    options->orbit_auto = 1;
+    options->camera[0] = 0;
+    options->projection = camera->projection;
+    options->fov = camera->fov_y;
+    options->fov_auto = camera->fov_y == 0;
+    options->ortho_height = camera->height;
+    options->ortho_height_auto = camera->projection != PEN_PROJECTION_ORTHOGRAPHIC;
+    options->z_near = camera->z_near;
+    options->z_near_auto = camera->z_near == 0;
+    options->z_far = camera->z_far;
+    options->z_far_auto = camera->z_far == 0;
+}
+
+pen_render_desc options_render_desc(const render_options *options) {
+    static const uint32_t shadows[] = {[OPTION_SHADOWS_OFF] = PEN_SHADOWS_OFF,
+                                       [OPTION_SHADOWS_LIGHTS] = PEN_SHADOWS_LIGHTS,
+                                       [OPTION_SHADOWS_ALL] = PEN_SHADOWS_ALL};
+    uint32_t usual_bounces = options->shadows == OPTION_SHADOWS_ALL ? 3 : 0;
+    pen_render_desc desc = {
+        .struct_size = sizeof desc,
+        .width = options->size[0],
+        .height = options->size[1],
+        .samples = options->samples_auto ? 0 : options->samples,
+        .shadows = shadows[options->shadows],
+        .bounces = options->bounces_auto ? usual_bounces : options->bounces,
+        .exposure_ev =
+            (options->exposure_auto ? 0 : options->exposure) + options->exposure_compensation,
+        .tonemap = options->tonemap,
+        .transfer = options->transfer,
+        .view = options->view,
+        .background = options->background_word,
+    };
+    memcpy(desc.background_color, options->background, sizeof desc.background_color);
+    /* Whoever asks for one sample or no tone map expects exact values. */
+    bool dither = options->dither && desc.samples != 1 && desc.tonemap != PEN_TONEMAP_NONE;
+    desc.flags = (options->exposure_auto ? PEN_RENDER_AUTO_EXPOSURE : 0) |
+                 (options->ground ? PEN_RENDER_GROUND : 0) |
+                 (options->denoise ? 0 : PEN_RENDER_NO_DENOISE) | (dither ? PEN_RENDER_DITHER : 0);
+    return desc;
+}

@@ -1,0 +1,85 @@
+/* The options of a picture: the one vocabulary of flags, scene files, batch jobs and panels. */
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include "params.h"
+
+#include <penumbra.h>
+
+enum { OPTION_NAME_MAX = 256, OPTION_PATH_MAX = PARAM_TEXT_MAX };
+
+/* A plain value. Where a field named *_auto is 1, the field before it is unused. */
+typedef struct render_options {
+    uint32_t size[2];
+    uint32_t samples, samples_auto;
+    uint32_t view;               /* PEN_VIEW_* */
+    float background[3];         /* unless background_word is set */
+    uint32_t background_word;    /* PEN_BACKGROUND_* */
+    float exposure;              /* stops */
+    uint32_t exposure_auto;      /* 0 or 1 */
+    float exposure_compensation; /* stops added to either kind of exposure */
+    uint32_t tonemap;            /* PEN_TONEMAP_* */
+    uint32_t transfer;           /* PEN_TRANSFER_* */
+    uint32_t denoise, dither;
+
+    float eye[3];
+    uint32_t eye_auto;
+    float target[3];
+    uint32_t target_auto;
+    float up[3];
+    float fov; /* radians */
+    uint32_t fov_auto;
+    float orbit[2]; /* azimuth and elevation, in radians */
+    uint32_t orbit_auto;
+    char camera[OPTION_NAME_MAX]; /* a name or an index; "" for none */
+    uint32_t projection;          /* PEN_PROJECTION_* */
+    float ortho_height;
+    uint32_t ortho_height_auto;
+    float z_near;
+    uint32_t z_near_auto;
+    float z_far;
+    uint32_t z_far_auto;
+
+    char env[OPTION_PATH_MAX]; /* "studio", "none" or a path */
+    float env_intensity;
+    uint32_t env_intensity_auto;
+    float env_rotation; /* radians */
+    float ambient[3];
+    uint32_t shadows; /* OPTION_SHADOWS_* */
+    uint32_t bounces, bounces_auto;
+    uint32_t ground;
+
+    char scene[OPTION_NAME_MAX]; /* these three: a name or an index; "" for the default */
+    char variant[OPTION_NAME_MAX];
+    char animation[OPTION_NAME_MAX];
+    float time;
+    uint32_t time_rest; /* 1: no animation is applied */
+    uint32_t showcase_lights, showcase_lights_auto;
+    uint32_t strict;
+    char asset_root[OPTION_PATH_MAX];
+
+    uint32_t turntable; /* frames in one turn; 0 for none */
+    uint32_t frames, frames_all;
+    float fps;
+
+    char adapter[OPTION_NAME_MAX];
+} render_options;
+
+enum { OPTION_SHADOWS_OFF, OPTION_SHADOWS_LIGHTS, OPTION_SHADOWS_ALL };
+
+/* Over render_options. Its one PARAM_REPEATED row is "light": see setup_binding(). */
+extern const param_table option_params;
+
+void options_init(render_options *options);
+
+/* Copies the rows in `which`. A layer that chooses a viewpoint (eye, orbit or camera) also clears
+ * the viewpoint that was there, so that --orbit wins over a file's eye. */
+void options_overlay(render_options *options, const render_options *layer, param_set which);
+
+/* Makes the options describe exactly this camera. */
+void options_set_camera(render_options *options, const pen_camera_desc *camera);
+
+/* The desc of a still. A viewer then sets its own size and adds PEN_RENDER_INTERACTIVE. */
+pen_render_desc options_render_desc(const render_options *options);
+
+#endif

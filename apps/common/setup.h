@@ -1,0 +1,66 @@
+/* What to draw, as flags and scene files describe it. Nothing is loaded yet: see stage.h.
+ *
+ *   setup wanted;
+ *   setup_init(&wanted);
+ *   param_binding flags = setup_binding(&wanted);
+ *   params_parse_args(&flags, 1, &argc, argv, &error);
+ *   for (int i = 0; i < argc; i++)
+ *       setup_add_input(&wanted, argv[i], &error);
+ */
+#ifndef APP_SETUP_H
+#define APP_SETUP_H
+
+#include "light_spec.h"
+#include "options.h"
+
+/* Picks some of a model's lights or materials: all that have this name, or else the one at this
+ * index, or with neither, all of them. */
+typedef struct part_selector {
+    char *name;
+    uint32_t index; /* PEN_INDEX_NONE if unused */
+} part_selector;
+
+typedef struct light_edit {
+    part_selector which;
+    bool remove;
+    light_spec spec;
+} light_edit;
+
+typedef struct material_edit {
+    part_selector which;
+    pen_material_desc desc;
+    param_set given;
+} material_edit;
+
+typedef struct model_setup {
+    char *path; /* NULL: the showcase */
+    float transform[16];
+    APP_LIST(light_edit) light_edits;
+    APP_LIST(material_edit) material_edits;
+} model_setup;
+
+typedef struct setup {
+    render_options options;
+    param_set given;      /* by flags, which files cannot change */
+    param_set from_files; /* by scene files */
+    bool has_input;       /* without one, the showcase is drawn */
+    APP_LIST(model_setup) models;
+    APP_LIST(pen_light_desc) lights; /* beside the models' own */
+} setup;
+
+void setup_init(setup *wanted);
+void setup_free(setup *wanted);
+
+/* For params_parse_args(): takes every option, --light too. */
+param_binding setup_binding(setup *wanted);
+
+/* Adds a model, or what a scene file (.json) holds. Of a scene file's options, those that are in
+ * `given` already are passed over. */
+bool setup_add_input(setup *wanted, const char *path, app_error *error);
+
+/* Adds a model with no edits, at the origin. A NULL path is the showcase. */
+bool setup_add_model(setup *wanted, const char *path, app_error *error);
+
+void model_setup_free(model_setup *model);
+
+#endif

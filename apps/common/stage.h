@@ -1,0 +1,54 @@
+/* Turns a setup into what pen_render() takes.
+ *
+ *   stage *shown = stage_create(&hooks, &error);
+ *   stage_load(shown, &wanted, &options, &error);
+ *   stage_get_camera(shown, &options, &camera, &error);
+ *   pen_render_desc desc = options_render_desc(&options);
+ *   pen_render(renderer, stage_scene(shown), &camera, &desc, ...);
+ *
+ * After changing the options, call stage_apply(). Edit the scene's lights and materials through the
+ * public API as you like: stage_apply() keeps such edits, and stage_save() writes them. */
+#ifndef APP_STAGE_H
+#define APP_STAGE_H
+
+#include "setup.h"
+
+typedef struct stage stage;
+
+/* `hooks` may be NULL. Its read, log, progress and user fields serve every load. NULL on failure.
+ */
+stage *stage_create(const pen_load_desc *hooks, app_error *error);
+/* Accepts NULL. */
+void stage_destroy(stage *shown);
+
+/* Replaces what the stage holds, and applies the options. `options` receives the setup's, over the
+ * showcase's own look if that is drawn. Models and an environment file that the stage holds already
+ * are not loaded again. A failure leaves the stage empty: to keep a scene while another is tried,
+ * load into a second stage. */
+bool stage_load(stage *shown, const setup *wanted, render_options *options, app_error *error);
+
+/* Brings time, animation, variant and environment up to date. Does no work for what is unchanged,
+ * so it can be called for every frame. Scene, strict and asset-root need stage_load(). */
+bool stage_apply(stage *shown, const render_options *options, app_error *error);
+
+/* The camera that the options ask for, in the present pose, for a picture of options->size. */
+bool stage_get_camera(const stage *shown, const render_options *options, pen_camera_desc *camera,
+                      app_error *error);
+
+/* The stage owns it. It may be another after stage_load(). */
+pen_scene *stage_scene(const stage *shown);
+
+size_t stage_model_count(const stage *shown);
+/* The id is null, and the path NULL, for the showcase. */
+pen_model_id stage_model_id(const stage *shown, size_t index);
+const char *stage_model_path(const stage *shown, size_t index);
+/* The length in seconds of the animation that was last applied, or would be; 0 without one. */
+float stage_duration(const stage *shown);
+
+/* Writes a scene file from which `penumbra render` draws what the scene now shows: the models, the
+ * lights that were added, changed or removed, the materials that were changed, and the options.
+ * Put a camera into them first, with options_set_camera(). */
+bool stage_save(const stage *shown, const render_options *options, const char *path,
+                app_error *error);
+
+#endif
