@@ -10,14 +10,14 @@ add_library(penumbra_objects OBJECT ${sources})
 target_include_directories(penumbra_objects PRIVATE
   . ${PROJECT_SOURCE_DIR}/include/penumbra ${PROJECT_SOURCE_DIR}/support)
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.wgsl)
-if(shaders)
-  add_custom_command(OUTPUT shader_files.c
-    COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}/shaders
-      -DOUTPUT=shader_files.c -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
-    DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
-  target_sources(penumbra_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
-endif()
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.wgsl shaders/*.h)
+set(api_header ${PROJECT_SOURCE_DIR}/include/penumbra/penumbra.h)
+add_custom_command(OUTPUT shader_files.c
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}/shaders
+    -DAPI_HEADER=${api_header} -DOUTPUT=shader_files.c
+    -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
+  DEPENDS ${shaders} ${api_header} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
+target_sources(penumbra_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 
 set(objects $<TARGET_OBJECTS:penumbra_objects> $<TARGET_OBJECTS:penumbra_support>)
 add_library(penumbra_static STATIC ${objects})

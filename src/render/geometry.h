@@ -1,0 +1,45 @@
+/* Meshes, instances and their BVHs on the GPU: the buffers "geometry" and "instances". */
+#ifndef PEN_RENDER_GEOMETRY_H
+#define PEN_RENDER_GEOMETRY_H
+
+#include "gpu/gpu.h"
+#include "render/visit.h"
+
+/* As in geometry.wgsl. */
+typedef struct pen_gpu_instance {
+    float world_from_mesh[3][4], mesh_from_world[3][4];
+    uint32_t primitives, vertices, vertex_count, flags;
+    uint32_t material; /* 1 + its index in the scene; 0 is the default material */
+    uint32_t primitive_count, bvh, unused;
+} pen_gpu_instance;
+
+typedef struct pen_box {
+    float min[3], max[3];
+} pen_box;
+
+/* Empty when zeroed. */
+typedef struct pen_geometry {
+    /* In the scene's order, hidden ones included. */
+    PEN_ARRAY(pen_gpu_instance) instances;
+    PEN_ARRAY(pen_box) instance_bounds;
+    /* The world position that all positions on the GPU are relative to, these boxes included: the
+     * origin, unless the scene lies far from it for its size. It depends on the scene alone. */
+    float anchor[3];
+    pen_box bounds;    /* around the visible instances; zeros if there are none */
+    uint32_t features; /* FEATURE_COLORS and FEATURE_WIRES, of the visible instances */
+    uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
+    uint64_t instances_version;                   /* changes when any of the above does */
+    uint64_t bvh_bytes;
+    struct pen_geometry_state *state;
+} pen_geometry;
+
+/* Uploads the meshes and instances that changed. */
+pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene);
+/* After that, for a frame whose shaders include trace.wgsl. With `build`, it builds or refits the
+ * BVHs that changed. Without, no ray will be traced, and it only makes what those shaders bind. */
+pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
+                                 bool build);
+/* Frees the host's memory, and leaves it zeroed. */
+void pen_geometry_release(pen_geometry *geometry);
+
+#endif

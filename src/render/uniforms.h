@@ -1,0 +1,51 @@
+/* The host's side of frame.wgsl and status.wgsl, where the fields are explained. */
+#ifndef PEN_RENDER_UNIFORMS_H
+#define PEN_RENDER_UNIFORMS_H
+
+#include "gpu/gpu.h"
+#include "shaders/constants.h"
+
+typedef struct pen_frame_uniform {
+    float eye[3];
+    uint32_t orthographic;
+    float right[3], z_near;
+    float up[3], z_far;
+    float forward[3], pixel_size;
+    float ambient[3], footprint_scale;
+    float background_color[3];
+    uint32_t background;
+    float scene_center[3], scene_radius;
+    uint32_t size[2], origin[2];
+    uint32_t picture_size[2], view, sample_count;
+    uint32_t tonemap, transfer, flags;
+    float exposure_ev;
+    uint32_t bounces, ray_budget;
+    float ground_height;
+    uint32_t lights_per_round;
+    uint32_t planes[8];
+} pen_frame_uniform;
+
+typedef struct pen_step {
+    float jitter[2];
+    uint32_t sample, seed;
+    uint32_t layer, layer_count, round, round_count;
+    uint32_t numbers[4];
+    float values[4];
+} pen_step;
+
+_Static_assert(sizeof(pen_step) == PEN_GPU_STEP_SIZE, "a step fills its uniform");
+
+typedef struct pen_status {
+    uint32_t problems, rounds_needed, layers_needed, samples_done;
+    float exposure_ev;
+    uint32_t unused[3];
+} pen_status;
+
+/* Runs a kernel with @workgroup_size(TILE_SIZE, TILE_SIZE) over the region being drawn. */
+static inline void pen_dispatch_pixels(pen_gpu *gpu, const char *kernel, uint32_t features,
+                                       const pen_frame_uniform *frame, const pen_step *step) {
+    pen_gpu_dispatch(gpu, kernel, features, step, (frame->size[0] + TILE_SIZE - 1) / TILE_SIZE,
+                     (frame->size[1] + TILE_SIZE - 1) / TILE_SIZE);
+}
+
+#endif

@@ -1,0 +1,79 @@
+/* Constants that the host and the shaders share. Only comments and one-line defines. */
+
+/* What a shader is compiled for. None depends on the lights, so changing them compiles nothing. */
+/* clang-format off */
+#define FEATURE_RASTER (1u << 0u)      /* first surfaces come from the rasteriser */
+#define FEATURE_SHADOWS (1u << 1u)     /* lights are shadowed */
+#define FEATURE_LAYERS (1u << 2u)      /* some material is blended or transmits */
+#define FEATURE_MASKS (1u << 3u)       /* some material has an alpha mask */
+#define FEATURE_TEXTURES (1u << 4u)    /* some material has a map */
+#define FEATURE_COLORS (1u << 5u)      /* some mesh has vertex colours */
+#define FEATURE_WIRES (1u << 6u)       /* some mesh is lines or points */
+#define FEATURE_BRUTE_FORCE (1u << 7u) /* no light is culled */
+#define FEATURE_GROUND (1u << 8u)
+#define FEATURE_BUDGET (1u << 9u)       /* direct light gets only a few rays a pixel */
+#define FEATURE_ENVIRONMENT (1u << 10u) /* the scene has one */
+#define FEATURE_SAMPLED_ENVIRONMENT (1u << 11u) /* rays, not prefiltering, bring its light */
+#define FEATURE_BOUNCES (1u << 12u)
+#define FEATURE_NOISY (1u << 13u) /* the film has PLANE_NOISY and its two guides */
+#define FEATURE_UNLIT (1u << 14u) /* the film has PLANE_UNLIT */
+
+/* Material models and layers that the scene has. */
+#define FEATURE_GGX (1u << 16u)
+#define FEATURE_BLINN_PHONG (1u << 17u)
+#define FEATURE_GGX_TEXTBOOK (1u << 18u)
+
+/* Instance.flags */
+#define INSTANCE_HAS_UV01 1u /* the four optional vertex planes, in their order */
+#define INSTANCE_HAS_UV23 2u
+#define INSTANCE_HAS_COLORS 4u
+#define INSTANCE_HAS_TANGENTS 8u
+#define INSTANCE_LINES 16u
+#define INSTANCE_POINTS 32u
+#define INSTANCE_MIRRORED 64u
+#define INSTANCE_DOUBLE_SIDED 128u
+#define INSTANCE_MASKED 256u
+#define INSTANCE_SEE_THROUGH 512u /* blended or transmitting */
+#define INSTANCE_NO_SHADOW 1024u
+#define INSTANCE_HIDDEN 2048u /* also when it has no extent */
+
+/* In place of a vertex's packed normal. */
+#define NO_NORMAL 0x80008000u
+
+/* In place of Hit.instance. */
+#define NO_HIT 0xffffffffu
+
+/* Path.state */
+#define PATH_ALIVE 1u
+#define PATH_BENT 2u /* no longer the camera's ray */
+
+/* The film's planes, each a vec4f a pixel. Colours are premultiplied by coverage. */
+#define PLANE_LIT 0u    /* radiance without noise; coverage of lit surfaces */
+#define PLANE_UNLIT 1u  /* colour that bypasses exposure and tone map; its coverage */
+#define PLANE_GROUND 2u /* light on the ground with shadows, without them; its coverage; unused */
+#define PLANE_NOISY 3u  /* sampled radiance; its luminance squared, in the sums */
+#define PLANE_ALBEDO 4u /* guide: albedo; roughness */
+#define PLANE_NORMAL 5u /* guide: normal; distance */
+#define PLANE_COUNT 6u
+
+/* Screen tiles are this many pixels a side, and so are the workgroups of per-pixel kernels. */
+#define TILE_SIZE 8u
+
+/* Light.flags */
+#define LIGHT_SPOT 1u
+#define LIGHT_DIRECTIONAL 2u
+#define LIGHT_SHADOWS 4u
+#define LIGHT_SQUARED_WINDOW 8u
+#define LIGHT_ODD_FALLOFF 16u /* anything but the inverse square */
+#define LIGHT_POLYNOMIAL 32u
+#define LIGHT_SMOOTHSTEP 64u
+#define LIGHT_OFF 128u
+
+#define LIGHT_TREE_LEVELS 8u
+#define LIGHT_LIST_WORDS 128u /* for each tile, with its header */
+#define SORT_GROUP_SIZE 256u
+
+/* Status.problems: why a sample has to be drawn again. */
+#define PROBLEM_ROUNDS 1u
+#define PROBLEM_LAYERS 2u
+#define PROBLEM_LOOP_CUT 4u

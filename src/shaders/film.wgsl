@@ -1,0 +1,23 @@
+// The sample being drawn, and the lines of sight that it follows through see-through surfaces.
+
+#include "frame.wgsl"
+
+@bind var<storage, read_write> film: array<vec4f>;
+
+fn film_add(plane: u32, index: u32, value: vec4f) {
+    film[plane_index(plane, index)] += value;
+}
+
+#if LAYERS
+@bind var<storage, read_write> paths: array<Path>;
+#endif
+
+// The line of sight to the current layer's hit.
+fn path_at(pixel: vec2u) -> Path {
+#if LAYERS
+    if current.layer > 0u {
+        return paths[pixel_index(pixel)];
+    }
+#endif
+    return camera_path(pixel);
+}
