@@ -36,6 +36,7 @@ static inline pen_texture_desc pen_pixels_desc(const pen_pixels *pixels, uint32_
                               .width = pixels->width,
                               .height = pixels->height,
                               .flags = flags,
+                              .row_bytes = 0,
                               .pixels = pixels->data,
                               .name = name};
 }

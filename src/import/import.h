@@ -18,6 +18,9 @@ typedef struct pen_import {
     const char *name;   /* of the model, as the user gave it */
     pen_load_desc desc; /* all zeros if the user gave none */
     bool from_memory;   /* other files come through desc.read or not at all */
+    bool names_are_uris;
+    char *real_root; /* desc.asset_root, with its links resolved */
+    pen_bytes file;  /* the model's own, if it was read here; an importer may free and zero it */
     uint32_t warning_count;
     float progress;              /* the latest that was reported */
     struct pen_folders *folders; /* what looking for files has learnt so far */
@@ -50,5 +53,9 @@ pen_result pen_import_progress(pen_import *import, float fraction);
  * not the model, so that the caller can put the place before it. */
 pen_result pen_import_read(pen_import *import, const char *reference, const char *named_by,
                            pen_bytes *bytes, char **path);
+/* Reads that very path, and gives a message with the cause alone. *missing tells that there was
+ * nothing to read. */
+pen_result pen_import_read_exactly(const pen_import *import, const char *path, pen_bytes *bytes,
+                                   bool *missing);
 
 #endif

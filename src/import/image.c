@@ -1,0 +1,163 @@
+#include "import/image.h"
+
+#include "base/parallel.h"
+#include "import/codecs/codecs.h"
+#include "import/signature.h"
+
+#include <stdio.h>
+
+enum { LONGEST_SIDE = 65536, MOST_PIXELS = 1 << 28 };
+static const uint64_t MOST_PIXELS_IN_MODEL = UINT64_C(1) << 31;
+
+typedef struct codec {
+    pen_codec_step *measure, *decode;
+    uint32_t format;
+    uint32_t densest; /* pixels that one byte can hold, which exposes a header that lies */
+} codec;
+
+static const codec codecs[] = {
+    [PEN_FILE_PNG] = {pen_measure_png, pen_decode_png, PEN_FORMAT_RGBA8, 8 * 1032},
+    [PEN_FILE_JPEG] = {pen_measure_jpeg, pen_decode_jpeg, PEN_FORMAT_RGBA8, 1 << 14},
+    [PEN_FILE_WEBP] = {pen_measure_webp, pen_decode_webp, PEN_FORMAT_RGBA8, MOST_PIXELS},
+    [PEN_FILE_BMP] = {pen_measure_bitmap, pen_decode_bitmap, PEN_FORMAT_RGBA8, 8},
+    [PEN_FILE_TGA] = {pen_measure_bitmap, pen_decode_bitmap, PEN_FORMAT_RGBA8, 64},
+    [PEN_FILE_RADIANCE] = {pen_measure_radiance, pen_decode_radiance, PEN_FORMAT_RGBA32F, 16},
+    [PEN_FILE_EXR] = {pen_measure_exr, pen_decode_exr, PEN_FORMAT_RGBA32F, 1 << 14},
+};
+
+static uint64_t area(const pen_pixels *pixels) {
+    return (uint64_t)pixels->width * pixels->height;
+}
+
+static pen_result check_size(const pen_pixels *pixels, size_t file_size, const codec *reader) {
+    if (PEN_MAX(pixels->width, pixels->height) > LONGEST_SIDE || area(pixels) > MOST_PIXELS)
+        return pen_fail(PEN_ERROR_LIMIT,
+                        "%ux%u pixels is past the limit of %d a side and %d in all", pixels->width,
+                        pixels->height, LONGEST_SIDE, MOST_PIXELS);
+    if (!area(pixels))
+        return pen_bad_image("it has no pixels");
+    if (area(pixels) / reader->densest > file_size)
+        return pen_bad_image("the file ends too soon for %ux%u pixels", pixels->width,
+                             pixels->height);
+    return PEN_OK;
+}
+
+static pen_result explain(pen_result result, pen_file_type type) {
+    return result ? pen_fail(result, "%s that cannot be read: %s", type.what, pen_last_error())
+                  : PEN_OK;
+}
+
+static pen_result measure(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    pen_file_type type = pen_identify(bytes, size);
+    *pixels = (pen_pixels){0};
+    if (type.kind == PEN_FILE_FOREIGN || type.kind == PEN_FILE_HOLLOW)
+        return pen_fail(type.kind == PEN_FILE_FOREIGN ? PEN_ERROR_UNSUPPORTED : PEN_ERROR_BAD_FILE,
+                        "it is %s", type.what);
+    const codec *reader = &codecs[type.kind];
+    if (!reader->measure)
+        return pen_bad_image("it is not a PNG, JPEG, WebP, TGA, BMP, Radiance or EXR image");
+    pixels->format = reader->format;
+    pen_result result = reader->measure(bytes, size, pixels);
+    return explain(result ? result : check_size(pixels, size, reader), type);
+}
+
+static pen_result decode_measured(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    pen_file_type type = pen_identify(bytes, size);
+    pixels->data = calloc((size_t)area(pixels), pixels->format == PEN_FORMAT_RGBA8 ? 4 : 16);
+    pen_result result =
+        pixels->data ? codecs[type.kind].decode(bytes, size, pixels) : pen_out_of_memory();
+    if (result) {
+        free(pixels->data);
+        *pixels = (pen_pixels){0};
+    }
+    return explain(result, type);
+}
+
+pen_result pen_image_decode(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    PEN_TRY(measure(bytes, size, pixels));
+    return decode_measured(bytes, size, pixels);
+}
+
+/* A job on another thread, which keeps its own message. */
+typedef struct task {
+    pen_image_job *job;
+    pen_result result;
+    char message[200];
+} task;
+
+static void run_task(void *tasks, size_t index) {
+    task *mine = (task *)tasks + index;
+    mine->result = decode_measured(mine->job->bytes, mine->job->size, &mine->job->pixels);
+    if (mine->result)
+        snprintf(mine->message, sizeof mine->message, "%s", pen_last_error());
+}
+
+/* The longest jobs start first, so that the cores finish together. */
+static int by_size_then_order(const void *a, const void *b) {
+    const pen_image_job *x = ((const task *)a)->job, *y = ((const task *)b)->job;
+    if (x->size != y->size)
+        return x->size > y->size ? -1 : 1;
+    return (x > y) - (x < y);
+}
+
+static pen_result report(pen_import *import, const pen_image_job *job, pen_result result,
+                         const char *cause) {
+    const char *place = job->place ? job->place : "an image";
+    if (result == PEN_ERROR_LIMIT || result == PEN_ERROR_OUT_OF_MEMORY)
+        return pen_import_fail(import, result, "%s: %s", place, cause);
+    return pen_import_warn(import, result, "%s: %s", place, cause);
+}
+
+static pen_result measure_job(pen_image_job *job) {
+    pen_file_type type = pen_identify(job->bytes, job->size);
+    if (type.kind == PEN_FILE_RADIANCE || type.kind == PEN_FILE_EXR)
+        return pen_fail(PEN_ERROR_UNSUPPORTED,
+                        "it is %s, which only an environment can be: convert it to PNG", type.what);
+    return measure(job->bytes, job->size, &job->pixels);
+}
+
+static pen_result plan_tasks(pen_import *import, pen_image_job *jobs, size_t count, task *tasks,
+                             size_t *planned) {
+    uint64_t total = 0;
+    for (pen_image_job *job = jobs; job < jobs + count; job++) {
+        if (!job->bytes)
+            continue;
+        pen_result result = measure_job(job);
+        if (result) {
+            job->pixels = (pen_pixels){0};
+            PEN_TRY(report(import, job, result, pen_last_error()));
+            continue;
+        }
+        tasks[(*planned)++].job = job;
+        total += area(&job->pixels);
+    }
+    if (total > MOST_PIXELS_IN_MODEL)
+        return pen_import_fail(import, PEN_ERROR_LIMIT,
+                               "its images have %llu pixels together, and the limit is %llu",
+                               (unsigned long long)total, (unsigned long long)MOST_PIXELS_IN_MODEL);
+    qsort(tasks, *planned, sizeof *tasks, by_size_then_order);
+    return PEN_OK;
+}
+
+pen_result pen_import_decode_images(pen_import *import, pen_image_job *jobs, size_t count) {
+    if (!count)
+        return PEN_OK;
+    for (size_t i = 0; i < count; i++)
+        jobs[i].pixels = (pen_pixels){0};
+    task *tasks = calloc(count, sizeof *tasks);
+    if (!tasks)
+        return pen_out_of_memory();
+    size_t planned = 0;
+    pen_result result = plan_tasks(import, jobs, count, tasks, &planned);
+    if (!result)
+        pen_parallel_for(planned, run_task, tasks);
+    for (size_t i = 0; i < planned && !result; i++)
+        if (tasks[i].result)
+            result = report(import, tasks[i].job, tasks[i].result, tasks[i].message);
+    free(tasks);
+    for (size_t i = 0; i < count && result; i++) {
+        free(jobs[i].pixels.data);
+        jobs[i].pixels = (pen_pixels){0};
+    }
+    return result;
+}

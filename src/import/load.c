@@ -1,0 +1,124 @@
+/* The public loading calls: they read a file, tell its format and hand it to an importer. */
+#include "base/desc.h"
+#include "import/disk.h"
+#include "import/image.h"
+#include "import/signature.h"
+#include "scene/scene.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
+                        const pen_load_desc *desc) {
+    *import = (pen_import){.scene = scene, .name = name};
+    if (!scene || !name)
+        return pen_invalid("%s is NULL", scene ? "path" : "scene");
+    if (desc)
+        PEN_TRY(PEN_DESC_READ(pen_load_desc, &import->desc, desc));
+    if (import->desc.flags & ~(uint32_t)PEN_LOAD_STRICT)
+        return pen_invalid("pen_load_desc.flags has a bit that is no PEN_LOAD_*");
+    const char *root = import->desc.asset_root;
+    if (root && !import->desc.read && !(import->real_root = realpath(root, NULL)))
+        return pen_fail(PEN_ERROR_IO, "the asset root %s: %s", root, strerror(errno));
+    return pen_import_progress(import, 0);
+}
+
+static pen_result finish(pen_import *import, pen_result result) {
+    pen_folders_free(import->folders);
+    free(import->real_root);
+    return result;
+}
+
+static pen_result read_own_file(const pen_import *import, pen_bytes *file) {
+    bool missing;
+    pen_result result = pen_import_read_exactly(import, import->name, file, &missing);
+    return result ? pen_import_fail(import, result, "%s", pen_last_error()) : PEN_OK;
+}
+
+static bool has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return dot && !strcasecmp(dot, extension);
+}
+
+static pen_file_type type_of_model(const char *name, const uint8_t *bytes, size_t size) {
+    pen_file_type type = pen_identify(bytes, size);
+    if (type.kind != PEN_FILE_UNKNOWN)
+        return type;
+    if (has_extension(name, ".obj"))
+        type.kind = PEN_FILE_OBJ;
+    else if (has_extension(name, ".gltf") || has_extension(name, ".glb"))
+        type.kind = PEN_FILE_GLTF; /* its importer says best what is wrong with it */
+    else if (has_extension(name, ".mtl"))
+        type.what = "a material library: open the OBJ file that names it";
+    return type;
+}
+
+static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t size,
+                               pen_model_id *id) {
+    pen_file_type type = type_of_model(import->name, bytes, size);
+    if (type.kind == PEN_FILE_HOLLOW)
+        return pen_import_fail(import, PEN_ERROR_BAD_FILE, "it is %s", type.what);
+    if (type.kind != PEN_FILE_GLTF && type.kind != PEN_FILE_OBJ)
+        return pen_import_fail(import, PEN_ERROR_UNSUPPORTED,
+                               "not a glTF, GLB or OBJ model; it is %s", type.what);
+    import->names_are_uris = type.kind == PEN_FILE_GLTF;
+    pen_model_id model = {0};
+    PEN_TRY(type.kind == PEN_FILE_GLTF ? pen_import_gltf(import, bytes, size, &model)
+                                       : pen_import_obj(import, bytes, size, &model));
+    if (id)
+        *id = model;
+    return PEN_OK;
+}
+
+pen_result pen_scene_load_file(pen_scene *scene, const char *path, const pen_load_desc *desc,
+                               pen_model_id *id) {
+    pen_import import;
+    pen_result result = begin(&import, scene, path, desc);
+    if (!result)
+        result = read_own_file(&import, &import.file);
+    if (!result)
+        result = import_model(&import, import.file.data, import.file.size, id);
+    free(import.file.data);
+    return finish(&import, result);
+}
+
+pen_result pen_scene_load_memory(pen_scene *scene, const void *bytes, size_t size, const char *name,
+                                 const pen_load_desc *desc, pen_model_id *id) {
+    if (!bytes && size)
+        return pen_invalid("bytes is NULL");
+    pen_import import;
+    pen_result result = begin(&import, scene, name ? name : "(memory)", desc);
+    import.from_memory = true;
+    if (!result && size > PEN_LARGEST_FILE)
+        result = pen_import_fail(&import, PEN_ERROR_LIMIT, "it is larger than 4 GiB");
+    if (!result)
+        result = import_model(&import, bytes, size, id);
+    return finish(&import, result);
+}
+
+static pen_result import_texture(pen_import *import, uint32_t flags, pen_texture_id *id) {
+    pen_bytes file;
+    PEN_TRY(read_own_file(import, &file));
+    pen_pixels pixels;
+    pen_result result = pen_image_decode(file.data, file.size, &pixels);
+    free(file.data);
+    if (result)
+        return pen_import_fail(import, result, "%s", pen_last_error());
+    result = pen_import_progress(import, 1);
+    if (result) {
+        free(pixels.data);
+        return result;
+    }
+    if (pixels.format != PEN_FORMAT_RGBA8)
+        flags &= ~(uint32_t)PEN_TEXTURE_SRGB; /* the caller cannot know which kind a file is */
+    pen_texture_desc texture = pen_pixels_desc(&pixels, flags, import->name);
+    return pen_scene_adopt_texture(import->scene, &texture, id);
+}
+
+pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t flags,
+                                  const pen_load_desc *desc, pen_texture_id *id) {
+    pen_import import;
+    pen_result result = begin(&import, scene, path, desc);
+    return finish(&import, result ? result : import_texture(&import, flags, id));
+}
