@@ -1,0 +1,28 @@
+/* Draws fewer pixels while things move, if that is what keeps frames coming. */
+#ifndef ADAPTIVE_RESOLUTION_H
+#define ADAPTIVE_RESOLUTION_H
+
+#include <penumbra.h>
+#include <stdbool.h>
+
+/* Zero it to begin. Times are seconds on any one clock. */
+typedef struct adaptive_resolution {
+    double moving_until, frame_start;
+    int moving_level, frame_level; /* each level halves the number of pixels */
+    uint32_t pipelines_compiled;
+} adaptive_resolution;
+
+/* The picture is changing from frame to frame: a drag, a slider, an animation. */
+void resolution_note_motion(adaptive_resolution *resolution, double now);
+/* Call as a frame begins, with the full size in `desc`, which this may reduce. */
+void resolution_begin_frame(adaptive_resolution *resolution, double now, pen_render_desc *desc);
+/* Call as that frame ends, with its statistics. */
+void resolution_end_frame(adaptive_resolution *resolution, double now,
+                          const pen_frame_stats *stats);
+
+/* Whether the last frame was reduced, so that a full one is owed. */
+bool resolution_is_reduced(const adaptive_resolution *resolution);
+/* Whether a frame that began now would be drawn as one in motion. */
+bool resolution_is_moving(const adaptive_resolution *resolution, double now);
+
+#endif

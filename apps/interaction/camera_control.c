@@ -1,0 +1,47 @@
+#include "camera_control.h"
+#include "camera_basis.h"
+
+#define MAX_ELEVATION (M_PI / 2 - 0.01)
+/* The least distance, as a share of the target's own from the origin: floats resolve little less.
+ */
+#define MIN_RELATIVE_DISTANCE 1e-4f
+#define MIN_DISTANCE 1e-6f
+#define MAX_DISTANCE 1e12f
+
+void camera_orbit(pen_camera_desc *camera, double dx, double dy, double view_height) {
+    camera_basis basis = camera_get_basis(camera);
+    double elevation = asin(glm_clamp(-glms_vec3_dot(basis.forward, basis.pole), -1, 1));
+    elevation = fmin(fmax(elevation + 2 * M_PI * dy / view_height, -MAX_ELEVATION), MAX_ELEVATION);
+    vec3s level = glms_vec3_normalize(glms_vec3_cross(basis.right, basis.pole));
+    level = glms_vec3_rotate(level, (float)(-2 * M_PI * dx / view_height), basis.pole);
+    vec3s outwards =
+        vec3_step(glms_vec3_scale(level, (float)cos(elevation)), basis.pole, (float)sin(elevation));
+    vec3_store(vec3_step(basis.target, outwards, basis.distance), camera->eye);
+}
+
+void camera_pan(pen_camera_desc *camera, double dx, double dy, double view_height) {
+    vec3s step = camera_drag_step(camera, vec3_load(camera->target), dx, dy, view_height);
+    glm_vec3_sub(camera->eye, step.raw, camera->eye);
+    glm_vec3_sub(camera->target, step.raw, camera->target);
+}
+
+void camera_zoom(pen_camera_desc *camera, double pixels) {
+    camera_basis basis = camera_get_basis(camera);
+    double least = fmaxf(glms_vec3_norm(basis.target) * MIN_RELATIVE_DISTANCE, MIN_DISTANCE);
+    bool orthographic = camera->projection == PEN_PROJECTION_ORTHOGRAPHIC;
+    double before = orthographic ? camera->height : basis.distance;
+    float after = (float)fmin(fmax(before * exp(0.001 * pixels), least), MAX_DISTANCE);
+    if (orthographic)
+        camera->height = after;
+    else
+        vec3_store(vec3_step(basis.target, basis.forward, -after), camera->eye);
+}
+
+bool camera_frame(pen_camera_desc *camera, const pen_scene *scene, float aspect, app_error *error) {
+    pen_camera_desc framed = *camera;
+    framed.z_near = framed.z_far = 0; /* those of the old place could cut the scene away */
+    if (!app_check(pen_scene_frame_camera(scene, aspect, &framed), error))
+        return false;
+    *camera = framed;
+    return true;
+}
