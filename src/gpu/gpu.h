@@ -30,11 +30,10 @@ typedef struct pen_texture_shape {
 
 typedef struct pen_resource {
     char name[PEN_GPU_NAME_SIZE];
-    uint32_t serial; /* changes when the handles do */
     uint64_t bytes;
     WGPUBuffer buffer;
     WGPUTexture texture;
-    WGPUTextureView view, srgb_view;
+    WGPUTextureView view;
     pen_texture_shape shape;
 } pen_resource;
 
@@ -49,7 +48,7 @@ typedef struct pen_gpu {
     pen_adapter_info info;
     pen_gpu_limits limits;
     pen_logger logger;
-    bool ready, timed;
+    bool ready, timed, watching_errors;
 
     pen_result failure;
     char failure_text[1024];
@@ -63,6 +62,8 @@ typedef struct pen_gpu {
     unsigned char *steps; /* the values of `step` for the commands recorded so far */
     uint32_t step_count;
     pen_gpu_wait readback;
+    size_t read_bytes;
+    const unsigned char *mapped;
 
     WGPUQuerySet timestamps;
     const char *pass_name, *timed_names[PEN_GPU_MOST_TIMED];
@@ -90,6 +91,8 @@ void pen_gpu_recover(pen_gpu *gpu);
 
 /* NULL if there is none of that name. */
 pen_resource *pen_gpu_find(const pen_gpu *gpu, const char *name);
+/* The same, but a missing one is a failure, and after any failure it gives NULL. */
+const pen_resource *pen_gpu_require(pen_gpu *gpu, const char *name);
 /* Makes sure that the storage buffer holds `bytes`. True if it is new, and so all zeros. It never
  * shrinks, and grows with an eighth to spare. */
 bool pen_gpu_buffer(pen_gpu *gpu, const char *name, uint64_t bytes);
@@ -110,7 +113,8 @@ void pen_gpu_write_texture(pen_gpu *gpu, const char *name, uint32_t level, WGPUO
 void pen_gpu_pass(pen_gpu *gpu, const char *name);
 /* `kernel` is "file.wgsl", whose entry point is main, or "file.wgsl:entry". It is compiled on first
  * use, once for each combination of the FEATURE_* bits that it tests. `step` is NULL or
- * PEN_GPU_STEP_SIZE bytes, which the shader reads as its uniform of the name `current`. */
+ * PEN_GPU_STEP_SIZE bytes, which the shader reads as its uniform of the name `current`. With no
+ * groups, the kernel is only compiled. */
 void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const void *step,
                       uint32_t groups_x, uint32_t groups_y);
 

@@ -1,0 +1,11 @@
+/* Finds and chooses among wgpu-native's adapters. */
+#ifndef PEN_GPU_ADAPTERS_NATIVE_H
+#define PEN_GPU_ADAPTERS_NATIVE_H
+
+#include "gpu/gpu.h"
+
+/* Fills gpu->instance and gpu->adapter; `wanted` is as pen_renderer_desc.adapter. */
+pen_result pen_adapter_choose(pen_gpu *gpu, const char *wanted);
+pen_adapter_info pen_adapter_describe(WGPUAdapter adapter);
+
+#endif

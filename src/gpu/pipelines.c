@@ -1,0 +1,229 @@
+/* Compiles pipelines on first use, keeps them, and binds their resources by name. */
+#include "gpu/internal.h"
+
+#include <string.h>
+
+static void unbind(pen_pipeline *pipeline) {
+    if (pipeline->group)
+        wgpuBindGroupRelease(pipeline->group);
+    pipeline->group = NULL;
+}
+
+static void release(pen_pipeline *pipeline) {
+    unbind(pipeline);
+    if (pipeline->compute)
+        wgpuComputePipelineRelease(pipeline->compute);
+    if (pipeline->render)
+        wgpuRenderPipelineRelease(pipeline->render);
+    if (pipeline->layout)
+        wgpuBindGroupLayoutRelease(pipeline->layout);
+    free(pipeline->source.text.items);
+    free(pipeline->kernel);
+    free(pipeline);
+}
+
+void pen_pipelines_unbind(pen_gpu *gpu) {
+    for (size_t i = 0; i < gpu->pipelines.count; i++)
+        unbind(gpu->pipelines.items[i]);
+}
+
+void pen_pipelines_release(pen_gpu *gpu) {
+    for (size_t i = 0; i < gpu->pipelines.count; i++)
+        release(gpu->pipelines.items[i]);
+    free(gpu->pipelines.items);
+}
+
+static bool is_render(const pen_pipeline *pipeline) {
+    return pipeline->color_format != WGPUTextureFormat_Undefined;
+}
+
+static bool serves(const pen_gpu *gpu, const pen_pipeline *made, const pen_pipeline *wanted) {
+    if ((wanted->features & made->source.tested_features) != made->features ||
+        strcmp(made->kernel, wanted->kernel) != 0 || made->color_format != wanted->color_format ||
+        made->depth_format != wanted->depth_format || made->draw.cull != wanted->draw.cull ||
+        made->draw.topology != wanted->draw.topology ||
+        made->draw.depth_test != wanted->draw.depth_test)
+        return false;
+    for (uint32_t i = 0; i < made->source.binding_count; i++) {
+        const pen_binding *binding = &made->source.bindings[i];
+        if (binding->pages && binding->pages != pen_gpu_page_count(gpu, binding->resource))
+            return false;
+    }
+    return true;
+}
+
+static WGPUPipelineLayout make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
+    WGPUBindGroupLayoutEntry entries[PEN_MOST_BINDINGS];
+    uint32_t storage_buffers = 0;
+    for (uint32_t i = 0; i < pipeline->source.binding_count; i++) {
+        entries[i] = pipeline->source.bindings[i].layout;
+        entries[i].visibility = is_render(pipeline)
+                                    ? WGPUShaderStage_Vertex | WGPUShaderStage_Fragment
+                                    : WGPUShaderStage_Compute;
+        pipeline->has_step |= entries[i].buffer.hasDynamicOffset;
+        storage_buffers += entries[i].buffer.type == WGPUBufferBindingType_Storage ||
+                           entries[i].buffer.type == WGPUBufferBindingType_ReadOnlyStorage;
+    }
+    if (storage_buffers > gpu->limits.storage_buffers)
+        pen_gpu_fail(gpu, PEN_ERROR_LIMIT,
+                     "%.40s needs %u storage buffers for this scene's geometry; %s allows %u",
+                     pipeline->kernel, storage_buffers, gpu->info.name,
+                     gpu->limits.storage_buffers);
+    WGPUBindGroupLayoutDescriptor group = {.entryCount = pipeline->source.binding_count,
+                                           .entries = entries};
+    pipeline->layout = wgpuDeviceCreateBindGroupLayout(gpu->device, &group);
+    WGPUPipelineLayoutDescriptor layout = {.bindGroupLayoutCount = 1,
+                                           .bindGroupLayouts = &pipeline->layout};
+    return wgpuDeviceCreatePipelineLayout(gpu->device, &layout);
+}
+
+static WGPURenderPipeline make_render_pipeline(pen_gpu *gpu, const pen_pipeline *pipeline,
+                                               WGPUPipelineLayout layout, WGPUShaderModule module) {
+    const WGPUStencilFaceState no_stencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
+                                             WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
+    WGPUDepthStencilState depth = {.format = pipeline->depth_format,
+                                   .depthWriteEnabled = WGPUOptionalBool_True,
+                                   .depthCompare = pipeline->draw.depth_test,
+                                   .stencilFront = no_stencil,
+                                   .stencilBack = no_stencil};
+    WGPUColorTargetState color = {.format = pipeline->color_format,
+                                  .writeMask = WGPUColorWriteMask_All};
+    WGPUFragmentState fragment = {.module = module,
+                                  .entryPoint = PEN_WGPU_TEXT("fragment"),
+                                  .targetCount = 1,
+                                  .targets = &color};
+    WGPURenderPipelineDescriptor desc = {
+        .label = PEN_WGPU_TEXT(pipeline->kernel),
+        .layout = layout,
+        .vertex = {.module = module, .entryPoint = PEN_WGPU_TEXT("vertex")},
+        .primitive = {.topology = pipeline->draw.topology,
+                      .frontFace = WGPUFrontFace_CCW,
+                      .cullMode = pipeline->draw.cull},
+        .depthStencil = pipeline->depth_format == WGPUTextureFormat_Undefined ? NULL : &depth,
+        .multisample = {.count = 1, .mask = UINT32_MAX},
+        .fragment = &fragment,
+    };
+    return wgpuDeviceCreateRenderPipeline(gpu->device, &desc);
+}
+
+static void compile(pen_gpu *gpu, pen_pipeline *pipeline) {
+    char *colon = strchr(pipeline->kernel, '\n') ? NULL : strchr(pipeline->kernel, ':');
+    if (colon)
+        *colon = 0;
+    pen_result result =
+        pen_shader_assemble(gpu, pipeline->kernel, pipeline->features, &pipeline->source);
+    if (colon)
+        *colon = ':';
+    if (result) {
+        pen_gpu_fail(gpu, result, "%.40s: %s", pipeline->kernel, pen_last_error());
+        return;
+    }
+    pipeline->features &= pipeline->source.tested_features;
+
+    const char *label = strchr(pipeline->kernel, '\n') ? "kernel" : pipeline->kernel;
+    WGPUShaderSourceWGSL wgsl = {.chain.sType = WGPUSType_ShaderSourceWGSL,
+                                 .code = PEN_WGPU_TEXT(pipeline->source.text.items)};
+    WGPUShaderModuleDescriptor shader = {.nextInChain = &wgsl.chain, .label = PEN_WGPU_TEXT(label)};
+    WGPUShaderModule module = wgpuDeviceCreateShaderModule(gpu->device, &shader);
+    WGPUPipelineLayout layout = make_layout(gpu, pipeline);
+    if (pen_gpu_collect(gpu) && pen_gpu_watch(gpu)) {
+        WGPUComputePipelineDescriptor desc = {
+            .label = PEN_WGPU_TEXT(label),
+            .layout = layout,
+            .compute = {.module = module, .entryPoint = PEN_WGPU_TEXT(colon ? colon + 1 : "main")},
+        };
+        if (is_render(pipeline))
+            pipeline->render = make_render_pipeline(gpu, pipeline, layout, module);
+        else
+            pipeline->compute = wgpuDeviceCreateComputePipeline(gpu->device, &desc);
+    }
+    wgpuPipelineLayoutRelease(layout);
+    wgpuShaderModuleRelease(module);
+    free(pipeline->source.text.items);
+    pipeline->source.text.items = NULL;
+    gpu->compilations++;
+}
+
+static pen_pipeline *find_or_compile(pen_gpu *gpu, const pen_pipeline *wanted) {
+    for (size_t i = 0; i < gpu->pipelines.count; i++)
+        if (serves(gpu, gpu->pipelines.items[i], wanted))
+            return gpu->pipelines.items[i];
+
+    pen_pipeline *pipeline = malloc(sizeof *pipeline);
+    char *kernel = strdup(wanted->kernel);
+    if (!pipeline || !kernel || PEN_RESERVE(gpu->pipelines, gpu->pipelines.count + 1)) {
+        free(pipeline);
+        free(kernel);
+        pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
+        return NULL;
+    }
+    *pipeline = *wanted;
+    pipeline->kernel = kernel;
+    compile(gpu, pipeline);
+    if (!pen_gpu_collect(gpu)) {
+        release(pipeline);
+        return NULL;
+    }
+    return gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+}
+
+/* A texture view in the entry is the caller's to release. */
+static WGPUBindGroupEntry entry_for(pen_gpu *gpu, const pen_binding *binding) {
+    WGPUBindGroupEntry entry = {.binding = binding->layout.binding};
+    if (binding->layout.sampler.type == WGPUSamplerBindingType_Filtering) {
+        entry.sampler = gpu->sampler;
+        return entry;
+    }
+    const pen_resource *resource = pen_gpu_require(gpu, binding->resource);
+    if (resource && resource->buffer) {
+        uint64_t page_bytes = pen_gpu_page_bytes(gpu);
+        entry.buffer = resource->buffer;
+        entry.offset = binding->page * page_bytes;
+        entry.size = PEN_MIN(resource->bytes - entry.offset, page_bytes);
+        if (binding->layout.buffer.hasDynamicOffset)
+            entry.size = PEN_GPU_STEP_SIZE;
+        if (!binding->pages && resource->bytes > page_bytes)
+            pen_gpu_fail(gpu, PEN_ERROR_LIMIT, "the %s buffer needs %llu MiB; %s can bind %llu",
+                         resource->name, (unsigned long long)(resource->bytes >> 20),
+                         gpu->info.name, (unsigned long long)(page_bytes >> 20));
+    } else if (resource) {
+        entry.textureView = pen_gpu_view(resource, binding->view);
+    }
+    return entry;
+}
+
+static void bind(pen_gpu *gpu, pen_pipeline *pipeline) {
+    WGPUBindGroupEntry entries[PEN_MOST_BINDINGS];
+    uint32_t count = pipeline->source.binding_count;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = entry_for(gpu, &pipeline->source.bindings[i]);
+    WGPUBindGroupDescriptor desc = {
+        .layout = pipeline->layout, .entryCount = count, .entries = entries};
+    if (pen_gpu_watch(gpu))
+        pipeline->group = wgpuDeviceCreateBindGroup(gpu->device, &desc);
+    for (uint32_t i = 0; i < count; i++)
+        if (entries[i].textureView)
+            wgpuTextureViewRelease(entries[i].textureView);
+}
+
+static pen_pipeline *ready_pipeline(pen_gpu *gpu, const pen_pipeline *wanted) {
+    pen_gpu_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE,
+                       WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
+    pen_pipeline *pipeline = pen_gpu_watch(gpu) ? find_or_compile(gpu, wanted) : NULL;
+    if (pipeline && !pipeline->group)
+        bind(gpu, pipeline);
+    return pen_gpu_watch(gpu) ? pipeline : NULL;
+}
+
+pen_pipeline *pen_compute_pipeline(pen_gpu *gpu, const char *kernel, uint32_t features) {
+    return ready_pipeline(gpu, &(pen_pipeline){.kernel = (char *)kernel, .features = features});
+}
+
+pen_pipeline *pen_render_pipeline(pen_gpu *gpu, const pen_draw *draw,
+                                  const pen_draw_target *target) {
+    return ready_pipeline(gpu, &(pen_pipeline){.kernel = (char *)draw->shader,
+                                               .features = draw->features,
+                                               .draw = *draw,
+                                               .color_format = target->color_format,
+                                               .depth_format = target->depth_format});
+}

@@ -1,0 +1,122 @@
+#include "gpu/platform.h"
+
+#include "gpu/adapters_native.h"
+
+#include <string.h>
+#include <wgpu.h>
+
+static int length_of(WGPUStringView text) {
+    return !text.data ? 0 : (int)(text.length == WGPU_STRLEN ? strlen(text.data) : text.length);
+}
+
+static void report(pen_gpu *gpu, WGPUErrorType type, WGPUStringView message) {
+    if (type == WGPUErrorType_OutOfMemory)
+        pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "%s is out of memory", gpu->info.name);
+    else if (type != WGPUErrorType_NoError)
+        pen_gpu_fail(gpu, PEN_ERROR_GPU, "WebGPU: %.*s", length_of(message), message.data);
+}
+
+/* Errors of ours are caught in scopes, so these two only keep wgpu-native from aborting. They take
+ * no pointer to the renderer, since a host may keep the device after the renderer has gone. */
+static void on_stray_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
+                           void *unused, void *also_unused) {
+    (void)device, (void)type, (void)unused, (void)also_unused;
+    pen_log(&(pen_logger){0}, PEN_LOG_WARNING, "WebGPU: %.*s", length_of(message), message.data);
+}
+
+static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message,
+                    void *unused, void *also_unused) {
+    (void)device, (void)reason, (void)message, (void)unused, (void)also_unused;
+}
+
+static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
+                      void *context, void *unused) {
+    (void)unused;
+    pen_gpu *gpu = context;
+    if (status == WGPURequestDeviceStatus_Success)
+        gpu->device = device;
+    else
+        pen_gpu_fail(gpu, PEN_ERROR_GPU, "the adapter gave no device: %.*s", length_of(message),
+                     message.data);
+}
+
+pen_result pen_platform_open(pen_gpu *gpu, const char *adapter) {
+    PEN_TRY(pen_adapter_choose(gpu, adapter));
+    WGPULimits limits = {0};
+    wgpuAdapterGetLimits(gpu->adapter, &limits);
+    const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
+    WGPUDeviceDescriptor desc = {
+        .requiredFeatureCount = gpu->timed && wgpuAdapterHasFeature(gpu->adapter, timestamps),
+        .requiredFeatures = &timestamps,
+        .requiredLimits = &limits,
+        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_lost},
+        .uncapturedErrorCallbackInfo = {.callback = on_stray_error},
+    };
+    wgpuAdapterRequestDevice(gpu->adapter, &desc,
+                             (WGPURequestDeviceCallbackInfo){
+                                 .mode = WGPUCallbackMode_AllowSpontaneous,
+                                 .callback = on_device,
+                                 .userdata1 = gpu,
+                             });
+    return pen_gpu_check(gpu);
+}
+
+void pen_platform_close(pen_gpu *gpu) {
+    (void)gpu; /* no native callback outlives the call that waits for it */
+}
+
+void pen_platform_describe(pen_gpu *gpu) {
+    gpu->info = pen_adapter_describe(gpu->adapter);
+    WGPULimits limits = {0};
+    wgpuDeviceGetLimits(gpu->device, &limits);
+    gpu->limits = (pen_gpu_limits){
+        .buffer_bytes = limits.maxBufferSize,
+        .binding_bytes = limits.maxStorageBufferBindingSize,
+        .storage_buffers = limits.maxStorageBuffersPerShaderStage,
+        .texture_size = limits.maxTextureDimension2D,
+        .texture_layers = limits.maxTextureArrayLayers,
+    };
+}
+
+void pen_platform_watch_errors(pen_gpu *gpu) {
+    wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
+    wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
+}
+
+static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
+                     void *gpu, void *unused) {
+    (void)status, (void)unused;
+    report(gpu, type, message);
+}
+
+void pen_platform_collect_errors(pen_gpu *gpu) {
+    WGPUPopErrorScopeCallbackInfo callback = {
+        .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = gpu};
+    wgpuDevicePopErrorScope(gpu->device, callback);
+    wgpuDevicePopErrorScope(gpu->device, callback);
+}
+
+static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *context,
+                      void *unused) {
+    (void)unused;
+    pen_gpu *gpu = context;
+    gpu->readback = status == WGPUMapAsyncStatus_Success ? PEN_GPU_ARRIVED : PEN_GPU_IDLE;
+    if (status != WGPUMapAsyncStatus_Success)
+        pen_gpu_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost: %.*s", gpu->info.name,
+                     length_of(message), message.data);
+}
+
+void pen_platform_map(pen_gpu *gpu, WGPUBuffer buffer, size_t bytes) {
+    wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
+                       (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
+                                                   .callback = on_mapped,
+                                                   .userdata1 = gpu});
+}
+
+void pen_platform_poll(pen_gpu *gpu, bool block) {
+    wgpuDevicePoll(gpu->device, block, NULL);
+}
+
+double pen_platform_nanoseconds_per_tick(const pen_gpu *gpu) {
+    return wgpuQueueGetTimestampPeriod(gpu->queue);
+}
