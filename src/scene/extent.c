@@ -1,0 +1,102 @@
+#include "scene/extent.h"
+
+#include <math.h>
+
+/* Vertices read for one direction before boxes stand in for them: some tens of milliseconds. */
+enum { VERTEX_BUDGET = 1 << 23 };
+
+/* One instance, measured along one direction. */
+typedef struct probe {
+    const pen_mesh *mesh;
+    const float *transform;
+    double along[3], offset; /* a mesh's point p reaches dot(along, p) + offset */
+    float corner[3];         /* of the mesh's box: no vertex reaches farther */
+} probe;
+
+static double reach_of(const probe *p, const float point[3]) {
+    return p->along[0] * point[0] + p->along[1] * point[1] + p->along[2] * point[2] + p->offset;
+}
+
+/* False for an instance that shows nothing: hidden, empty, or scaled to a point. */
+static bool start_probe(const pen_scene *scene, size_t index, const double direction[3], probe *p) {
+    const pen_instance_desc *instance = &((const pen_instance *)scene->instances.items)[index].desc;
+    const float *m = instance->transform;
+    *p = (probe){.mesh = pen_pool_find(&scene->meshes, instance->mesh.value), .transform = m};
+    bool has_size = false;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const float *column = m + 4 * axis;
+        has_size |= column[0] != 0 || column[1] != 0 || column[2] != 0;
+        p->along[axis] =
+            direction[0] * column[0] + direction[1] * column[1] + direction[2] * column[2];
+        p->offset += direction[axis] * m[12 + axis];
+        p->corner[axis] = (p->along[axis] > 0 ? p->mesh->bounds_max : p->mesh->bounds_min)[axis];
+    }
+    return has_size && p->mesh->index_count && !(instance->flags & PEN_INSTANCE_HIDDEN);
+}
+
+static const float *farthest_vertex(const probe *p) {
+    const float *farthest = p->corner;
+    double most = -INFINITY;
+    for (size_t i = 0; i < p->mesh->index_count; i++) {
+        const float *vertex = p->mesh->positions + 3 * (size_t)p->mesh->indices[i];
+        double reach = reach_of(p, vertex);
+        if (reach > most) {
+            most = reach;
+            farthest = vertex;
+        }
+    }
+    return farthest;
+}
+
+static void extend(const probe *p, size_t *budget, double *reach, double point[3]) {
+    const float *farthest = p->corner, *m = p->transform;
+    if (reach_of(p, farthest) <= *reach)
+        return;
+    bool along_an_axis = (p->along[0] != 0) + (p->along[1] != 0) + (p->along[2] != 0) < 2;
+    if (!along_an_axis && p->mesh->index_count <= *budget) {
+        *budget -= p->mesh->index_count;
+        farthest = farthest_vertex(p);
+        if (reach_of(p, farthest) <= *reach)
+            return;
+    }
+    *reach = reach_of(p, farthest);
+    for (int i = 0; i < 3; i++)
+        point[i] = (double)m[i] * farthest[0] + (double)m[4 + i] * farthest[1] +
+                   (double)m[8 + i] * farthest[2] + m[12 + i];
+}
+
+static bool measure(const pen_scene *scene, const double direction[3], double *reach,
+                    double point[3]) {
+    /* Starting with the box that reaches farthest lets most of the others be skipped. */
+    probe p, best = {0};
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (start_probe(scene, i, direction, &p) &&
+            (!best.mesh || reach_of(&p, p.corner) > reach_of(&best, best.corner)))
+            best = p;
+    if (!best.mesh)
+        return false;
+    size_t budget = VERTEX_BUDGET;
+    *reach = -INFINITY;
+    extend(&best, &budget, reach, point);
+    for (size_t i = 0; i < scene->instances.count; i++)
+        if (start_probe(scene, i, direction, &p) && p.transform != best.transform)
+            extend(&p, &budget, reach, point);
+    return true;
+}
+
+bool pen_scene_extent(const pen_scene *scene, pen_extent *extent) {
+    for (int i = 0; i < PEN_EXTENT_DIRECTIONS; i++)
+        if (!measure(scene, extent->directions[i], &extent->reach[i], extent->points[i]))
+            return false;
+    return true;
+}
+
+void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]) {
+    pen_extent extent = {
+        .directions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
+    bool any = pen_scene_extent(scene, &extent);
+    for (int i = 0; i < 3; i++) {
+        high[i] = any ? (float)fmax(fmin(extent.points[i][i], FLT_MAX), -FLT_MAX) : 0;
+        low[i] = any ? (float)fmax(fmin(extent.points[3 + i][i], FLT_MAX), -FLT_MAX) : 0;
+    }
+}
