@@ -3,6 +3,7 @@
 #define PEN_RENDER_GEOMETRY_H
 
 #include "gpu/gpu.h"
+#include "render/bvh.h"
 #include "render/visit.h"
 
 /* As in geometry.wgsl. */
@@ -12,10 +13,6 @@ typedef struct pen_gpu_instance {
     uint32_t material; /* 1 + its index in the scene; 0 is the default material */
     uint32_t primitive_count, bvh, unused;
 } pen_gpu_instance;
-
-typedef struct pen_box {
-    float min[3], max[3];
-} pen_box;
 
 /* Empty when zeroed. */
 typedef struct pen_geometry {

@@ -1,0 +1,233 @@
+/* Turns the scene's instances into the GPU's, in double precision and relative to the anchor. */
+#include "render/geometry_state.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A scene that lies this many times its size from the origin gets an anchor. */
+static const double FAR_FROM_ORIGIN = 8;
+/* The thickness that a flattened object is given, for its size. */
+static const double THINNEST = 1e-5;
+/* Changed instances with no more than this many between them are sent in one write. */
+enum { LONGEST_GAP = 32 };
+
+typedef struct matrix {
+    double at[3][3]; /* row, column */
+} matrix;
+
+typedef struct world_box {
+    double min[3], max[3];
+} world_box;
+
+/* Returns the determinant. */
+static double find_cofactors(const matrix *m, matrix *cofactors) {
+    for (int row = 0; row < 3; row++) {
+        const double *a = m->at[(row + 1) % 3], *b = m->at[(row + 2) % 3];
+        cofactors->at[row][0] = a[1] * b[2] - a[2] * b[1];
+        cofactors->at[row][1] = a[2] * b[0] - a[0] * b[2];
+        cofactors->at[row][2] = a[0] * b[1] - a[1] * b[0];
+    }
+    const double *a = m->at[0], *b = cofactors->at[0];
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static double column_squared(const matrix *m, int column) {
+    return m->at[0][column] * m->at[0][column] + m->at[1][column] * m->at[1][column] +
+           m->at[2][column] * m->at[2][column];
+}
+
+static double norm_squared(const matrix *m) {
+    return column_squared(m, 0) + column_squared(m, 1) + column_squared(m, 2);
+}
+
+/* Returns the determinant of what `m` has become, or 0 if it leaves nothing with an area. */
+static double regularise(matrix *m, matrix *cofactors) {
+    double determinant = find_cofactors(m, cofactors);
+    double size2 = norm_squared(m), area2 = norm_squared(cofactors);
+    double upright2 = column_squared(m, 0) * column_squared(m, 1) * column_squared(m, 2);
+    double volume2 = determinant * determinant;
+    if (area2 <= 1e-24 * size2 * size2 || size2 < 1e-50)
+        return 0;
+    if (volume2 > 1e-12 * upright2 && volume2 > 1e-20 * area2 * size2)
+        return determinant;
+    /* The cofactors of a flattening take the axis that it loses to the flat result's normal. */
+    double amount = THINNEST / sqrt(size2);
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 3; column++)
+            m->at[row][column] += amount * cofactors->at[row][column];
+    return find_cofactors(m, cofactors);
+}
+
+static float to_float(double value) {
+    return (float)PEN_MAX(PEN_MIN(value, 1e30), -1e30);
+}
+
+/* Sets the matrices and the flags that follow from them, and finds the box in the world. */
+static void place(pen_gpu_instance *out, const float transform[16], const pen_stored_mesh *mesh,
+                  const float anchor[3], world_box *box) {
+    matrix m, cofactors;
+    double shift[3];
+    for (int row = 0; row < 3; row++) {
+        shift[row] = transform[12 + row];
+        for (int column = 0; column < 3; column++) {
+            m.at[row][column] = transform[4 * column + row];
+            shift[row] += m.at[row][column] * mesh->origin[column];
+        }
+    }
+    double determinant = regularise(&m, &cofactors);
+    bool wire = out->flags & (INSTANCE_LINES | INSTANCE_POINTS);
+    if (determinant == 0 && !(wire && norm_squared(&m) > 0))
+        out->flags |= INSTANCE_HIDDEN;
+    if (determinant < 0)
+        out->flags |= INSTANCE_MIRRORED;
+
+    for (int row = 0; row < 3; row++) {
+        box->min[row] = box->max[row] = shift[row];
+        for (int column = 0; column < 3; column++) {
+            double a = m.at[row][column] * mesh->bounds.min[column];
+            double b = m.at[row][column] * mesh->bounds.max[column];
+            box->min[row] += PEN_MIN(a, b);
+            box->max[row] += PEN_MAX(a, b);
+            out->world_from_mesh[row][column] = to_float(m.at[row][column]);
+        }
+        out->world_from_mesh[row][3] = to_float(shift[row] - anchor[row]);
+    }
+    double reciprocal = determinant == 0 ? 0 : 1 / determinant;
+    for (int row = 0; row < 3; row++) {
+        double back = 0;
+        for (int column = 0; column < 3; column++) {
+            out->mesh_from_world[row][column] = to_float(cofactors.at[column][row] * reciprocal);
+            back -= (double)out->mesh_from_world[row][column] * out->world_from_mesh[column][3];
+        }
+        out->mesh_from_world[row][3] = to_float(back);
+    }
+}
+
+static uint32_t material_flags(const pen_material_desc *material) {
+    bool ggx =
+        material->shading != PEN_SHADING_BLINN_PHONG && material->shading != PEN_SHADING_UNLIT;
+    bool see_through =
+        material->alpha_mode == PEN_ALPHA_BLEND || (ggx && material->transmission > 0);
+    return (material->flags & PEN_MATERIAL_DOUBLE_SIDED ? INSTANCE_DOUBLE_SIDED : 0) |
+           (material->alpha_mode == PEN_ALPHA_MASK ? INSTANCE_MASKED : 0) |
+           (see_through ? INSTANCE_SEE_THROUGH : 0);
+}
+
+static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc *desc,
+                                 const pen_stored_mesh *mesh) {
+    pen_gpu_instance out = {.primitives = mesh->span.first,
+                            .vertices = mesh->span.first + mesh->primitive_count,
+                            .vertex_count = mesh->vertex_count,
+                            .primitive_count = mesh->primitive_count,
+                            .flags = mesh->flags};
+    if (desc->flags & PEN_INSTANCE_HIDDEN || !mesh->primitive_count)
+        out.flags |= INSTANCE_HIDDEN;
+    if (desc->flags & PEN_INSTANCE_NO_SHADOW)
+        out.flags |= INSTANCE_NO_SHADOW;
+    uint32_t index = pen_pool_index(&scene->materials, desc->material.value);
+    if (index != PEN_INDEX_NONE) {
+        out.material = index + 1;
+        out.flags |= material_flags(&((const pen_material *)scene->materials.items)[index].desc);
+    }
+    return out;
+}
+
+static pen_box anchored(const world_box *box, const float anchor[3]) {
+    pen_box out;
+    for (int axis = 0; axis < 3; axis++) {
+        out.min[axis] = to_float(box->min[axis] - anchor[axis]);
+        out.max[axis] = to_float(box->max[axis] - anchor[axis]);
+    }
+    return out;
+}
+
+static void count_visible(pen_geometry *geometry, pen_stored_mesh *mesh, const world_box *box,
+                          world_box *all) {
+    if (!geometry->drawn_primitives)
+        *all = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        all->min[axis] = PEN_MIN(all->min[axis], box->min[axis]);
+        all->max[axis] = PEN_MAX(all->max[axis], box->max[axis]);
+    }
+    geometry->drawn_primitives += mesh->primitive_count;
+    if (mesh->drawn)
+        return;
+    mesh->drawn = true;
+    geometry->stored_primitives += mesh->primitive_count;
+    geometry->features |= (mesh->flags & INSTANCE_HAS_COLORS ? FEATURE_COLORS : 0) |
+                          (mesh->flags & (INSTANCE_LINES | INSTANCE_POINTS) ? FEATURE_WIRES : 0);
+}
+
+static void upload(const pen_geometry *geometry, pen_gpu *gpu, size_t first, size_t end) {
+    if (first < end)
+        pen_gpu_write(gpu, "instances", first * sizeof(pen_gpu_instance),
+                      geometry->instances.items + first, (end - first) * sizeof(pen_gpu_instance));
+}
+
+/* One pass with the present anchor. Returns the box around the visible instances. */
+static world_box convert_all(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+    pen_geometry_state *state = geometry->state;
+    for (size_t i = 0; i < state->meshes.count; i++)
+        state->meshes.items[i].drawn = false;
+    geometry->drawn_primitives = geometry->stored_primitives = geometry->features = 0;
+
+    const pen_instance *instances = scene->instances.items;
+    world_box all = {0};
+    size_t run_first = 0, run_end = 0;
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const pen_instance_desc *desc = &instances[i].desc;
+        pen_stored_mesh *mesh = pen_stored_mesh_of(state, desc->mesh.value);
+        pen_gpu_instance next = describe(scene, desc, mesh), *kept = &geometry->instances.items[i];
+        world_box box;
+        place(&next, desc->transform, mesh, geometry->anchor, &box);
+        geometry->instance_bounds.items[i] = anchored(&box, geometry->anchor);
+        if (!(next.flags & INSTANCE_HIDDEN))
+            count_visible(geometry, mesh, &box, &all);
+        if (i < geometry->instances.count &&
+            !memcmp((const char *)&next, (const char *)kept, sizeof next))
+            continue;
+        *kept = next;
+        if (run_first == run_end || i - run_end > LONGEST_GAP) {
+            upload(geometry, gpu, run_first, run_end);
+            run_first = i;
+        }
+        run_end = i + 1;
+    }
+    upload(geometry, gpu, run_first, run_end);
+    geometry->instances.count = geometry->instance_bounds.count = scene->instances.count;
+    return all;
+}
+
+/* On a grid as coarse as the scene is large, so that it seldom moves when instances do. Returns
+ * whether it has. */
+static bool choose_anchor(const world_box *box, float anchor[3]) {
+    double center[3], size = 0, distance = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        center[axis] = 0.5 * (box->min[axis] + box->max[axis]);
+        size = fmax(size, box->max[axis] - box->min[axis]);
+        distance = fmax(distance, fabs(center[axis]));
+    }
+    int exponent;
+    frexp(size, &exponent);
+    double grid = ldexp(1, exponent);
+    bool moved = false;
+    for (int axis = 0; axis < 3; axis++) {
+        float next =
+            distance > FAR_FROM_ORIGIN * size ? to_float(round(center[axis] / grid) * grid) : 0;
+        moved |= next != anchor[axis];
+        anchor[axis] = next;
+    }
+    return moved;
+}
+
+pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
+                                        const pen_scene *scene) {
+    PEN_TRY(PEN_RESERVE(geometry->instances, scene->instances.count));
+    PEN_TRY(PEN_RESERVE(geometry->instance_bounds, scene->instances.count));
+    world_box all = convert_all(geometry, gpu, scene);
+    if (choose_anchor(&all, geometry->anchor))
+        convert_all(geometry, gpu, scene);
+    geometry->bounds = anchored(&all, geometry->anchor);
+    geometry->instances_version++;
+    return pen_gpu_check(gpu);
+}

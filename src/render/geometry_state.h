@@ -1,0 +1,54 @@
+/* What the files behind geometry.h share. */
+#ifndef PEN_RENDER_GEOMETRY_STATE_H
+#define PEN_RENDER_GEOMETRY_STATE_H
+
+#include "render/geometry.h"
+#include "render/geometry_heap.h"
+#include "shaders/constants.h"
+
+/* A BVH and its records in the heap. */
+typedef struct pen_stored_bvh {
+    pen_bvh shape;
+    pen_span span;
+    float built_cost;    /* against which refits are judged */
+    uint64_t version;    /* of what it was last fitted to */
+    uint32_t generation; /* of the heap that it was written to; 0 if it has to be written */
+} pen_stored_bvh;
+
+typedef struct pen_stored_mesh {
+    uint64_t id;       /* 0 in a free slot */
+    uint64_t revision; /* of the vertices in the heap */
+    uint32_t generation;
+    pen_span span; /* the primitives, then the vertex planes */
+    uint32_t primitive_count, vertex_count;
+    uint32_t flags;  /* the INSTANCE_* bits that come from the mesh */
+    bool drawn;      /* by a visible instance */
+    float origin[3]; /* what the stored positions are relative to */
+    pen_box bounds;  /* of the stored positions */
+    pen_stored_bvh bvh;
+} pen_stored_mesh;
+
+typedef struct pen_geometry_state {
+    pen_heap heap;
+    PEN_ARRAY(pen_stored_mesh) meshes; /* by the slots of their ids */
+    pen_visit visit;
+    pen_stored_bvh top;
+    PEN_ARRAY(uint32_t) traced; /* the instances in `top` */
+    PEN_ARRAY(pen_box) boxes;   /* scratch */
+} pen_geometry_state;
+
+static inline pen_stored_mesh *pen_stored_mesh_of(const pen_geometry_state *state, uint64_t id) {
+    return &state->meshes.items[pen_id_slot(id)];
+}
+
+/* Gives new meshes their room in the heap, and takes back that of removed ones. */
+pen_result pen_geometry_place_meshes(pen_geometry_state *state, const pen_gpu *gpu,
+                                     const pen_scene *scene);
+/* Writes whatever the heap lacks of them. */
+pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_gpu *gpu,
+                                     const pen_scene *scene);
+/* Fills the public part of `geometry`, and uploads the instances that differ. */
+pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
+                                        const pen_scene *scene);
+
+#endif
