@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 enum { LONGEST_SIDE = 65536, MOST_PIXELS = 1 << 28 };
-static const uint64_t MOST_PIXELS_IN_MODEL = UINT64_C(1) << 31;
 
 typedef struct codec {
     pen_codec_step *measure, *decode;
@@ -131,10 +130,10 @@ static pen_result plan_tasks(pen_import *import, pen_image_job *jobs, size_t cou
         tasks[(*planned)++].job = job;
         total += area(&job->pixels);
     }
-    if (total > MOST_PIXELS_IN_MODEL)
-        return pen_import_fail(import, PEN_ERROR_LIMIT,
-                               "its images have %llu pixels together, and the limit is %llu",
-                               (unsigned long long)total, (unsigned long long)MOST_PIXELS_IN_MODEL);
+    if (total > PEN_MOST_PIXELS_IN_MODEL)
+        return pen_import_fail(
+            import, PEN_ERROR_LIMIT, "its images have %llu pixels together, and the limit is %llu",
+            (unsigned long long)total, (unsigned long long)PEN_MOST_PIXELS_IN_MODEL);
     qsort(tasks, *planned, sizeof *tasks, by_size_then_order);
     return PEN_OK;
 }

@@ -16,6 +16,8 @@ typedef struct pen_pixels {
  * cause but no file's name. */
 pen_result pen_image_decode(const uint8_t *bytes, size_t size, pen_pixels *pixels);
 
+#define PEN_MOST_PIXELS_IN_MODEL (UINT64_C(1) << 31)
+
 /* An image for materials. */
 typedef struct pen_image_job {
     const uint8_t *bytes; /* NULL skips the job */

@@ -1,0 +1,23 @@
+/* From the file's terms to the scene's. */
+#ifndef PEN_IMPORT_OBJ_CONVERT_H
+#define PEN_IMPORT_OBJ_CONVERT_H
+
+#include "import/obj/textures.h"
+
+/* With `vertex_colored`, a material that states no colour is white. */
+pen_result pen_obj_add_material(pen_obj_textures *textures, const pen_mtl *source, const char *name,
+                                bool vertex_colored, pen_material_id *id);
+
+/* Working memory for meshes. Set `obj` and zero the rest. */
+typedef struct pen_obj_mesher {
+    const pen_obj *obj;
+    uint32_t *latest; /* for each position, the last vertex that was made of it */
+    PEN_ARRAY(struct pen_obj_vertex) vertices;
+    float color_scale;
+} pen_obj_mesher;
+
+/* The desc's arrays are malloc'ed, for the scene to adopt. */
+pen_result pen_obj_make_mesh(pen_obj_mesher *mesher, const pen_obj_part *part, pen_mesh_desc *desc);
+void pen_obj_mesher_release(pen_obj_mesher *mesher);
+
+#endif

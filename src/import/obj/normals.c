@@ -1,0 +1,183 @@
+/* Normals for faces that have none: at each vertex, the faces that are to join smoothly share the
+ * mean of their normals, each weighted by its angle there. A corner left without is shaded flat. */
+#include "import/obj/geometry.h"
+
+#include <math.h>
+
+/* Without smoothing groups, faces that meet at less than 40 degrees are joined. */
+static const float SMOOTH_COSINE = 0.766f;
+/* Comparing every pair is quadratic, and so many faces meet only at a cone's tip or a disc's
+ * centre, where flat is right. */
+enum { MOST_COMPARED = 256 };
+
+/* A face's corner at the vertex in hand. */
+typedef struct wedge {
+    uint32_t corner, smoothing;
+    float normal[3], angle;
+} wedge;
+
+/* A corner, and its place in its triangle in the top two bits. */
+typedef struct incidence {
+    uint32_t corner_and_place, smoothing;
+} incidence;
+
+enum { PLACE_SHIFT = 30 };
+
+typedef struct smoother {
+    pen_obj *obj;
+    uint32_t *bounds;      /* for each vertex, where its incidences end */
+    incidence *incidences; /* NULL while they are being counted */
+    PEN_ARRAY(wedge) wedges;
+} smoother;
+
+static size_t visit_smooth_corners(smoother *s) {
+    const pen_obj *obj = s->obj;
+    size_t count = 0;
+    for (size_t r = 0; r < obj->runs.count; r++) {
+        const pen_obj_run *run = &obj->runs.items[r];
+        if (run->smoothing == PEN_SMOOTHING_OFF ||
+            obj->parts.items[run->part].topology != PEN_TOPOLOGY_TRIANGLES)
+            continue;
+        for (uint32_t corner = run->start; corner < run->end; corner++) {
+            if (pen_obj_index_at(&obj->corner_normals, corner) != PEN_INDEX_NONE)
+                continue;
+            uint32_t slot = s->bounds[obj->corner_positions.items[corner]]++;
+            if (s->incidences)
+                s->incidences[slot] =
+                    (incidence){corner | (corner - run->start) % 3 << PLACE_SHIFT, run->smoothing};
+            count++;
+        }
+    }
+    return count;
+}
+
+/* Within 0.004 radians of atan2(), which would take most of the time here. */
+static double rough_angle(double sine, double cosine) {
+    double ratio = PEN_MIN(sine, fabs(cosine)) / PEN_MAX(sine, fabs(cosine));
+    double angle = ratio * (M_PI_4 + 0.273 * (1 - ratio));
+    angle = sine > fabs(cosine) ? M_PI_2 - angle : angle;
+    return cosine < 0 ? M_PI - angle : angle;
+}
+
+/* False for a triangle with no area. */
+static bool measure_wedge(const pen_obj *obj, incidence at, wedge *out) {
+    uint32_t place = at.corner_and_place >> PLACE_SHIFT;
+    uint32_t corner = at.corner_and_place - (place << PLACE_SHIFT);
+    const uint32_t *triangle = &obj->corner_positions.items[corner - place];
+    const float *tip = &obj->positions.items[3 * (size_t)triangle[place]];
+    const float *next = &obj->positions.items[3 * (size_t)triangle[(place + 1) % 3]];
+    const float *last = &obj->positions.items[3 * (size_t)triangle[(place + 2) % 3]];
+    double a[3], b[3];
+    for (int k = 0; k < 3; k++) {
+        a[k] = (double)next[k] - tip[k];
+        b[k] = (double)last[k] - tip[k];
+    }
+    double cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                       a[0] * b[1] - a[1] * b[0]};
+    double length = sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
+    if (length == 0)
+        return false;
+    double scale = 1 / length;
+    *out =
+        (wedge){corner,
+                at.smoothing,
+                {(float)(cross[0] * scale), (float)(cross[1] * scale), (float)(cross[2] * scale)},
+                (float)rough_angle(length, a[0] * b[0] + a[1] * b[1] + a[2] * b[2])};
+    return true;
+}
+
+static pen_result share_normal(pen_obj *obj, const wedge *wedges, size_t count) {
+    if (count < 2)
+        return PEN_OK;
+    uint32_t index = (uint32_t)(obj->normals.count / 3);
+    float sum[3] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (int k = 0; k < 3; k++)
+            sum[k] += wedges[i].normal[k] * wedges[i].angle;
+        obj->corner_normals.items[wedges[i].corner] = index;
+    }
+    float length = sqrtf(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
+    for (int k = 0; k < 3; k++) /* the two sides of a sheet cancel, and zero shades flat */
+        PEN_TRY(PEN_PUSH(obj->normals, length > 1e-4f ? sum[k] / length : 0));
+    return PEN_OK;
+}
+
+/* Moves to the front all that the first wedge reaches by small angles, and returns how many. */
+static size_t gather_by_angle(wedge *wedges, size_t count) {
+    size_t gathered = 1;
+    for (size_t from = 0; from < gathered; from++)
+        for (size_t i = gathered; i < count; i++) {
+            const float *a = wedges[from].normal, *b = wedges[i].normal;
+            if (a[0] * b[0] + a[1] * b[1] + a[2] * b[2] > SMOOTH_COSINE) {
+                wedge moved = wedges[i];
+                wedges[i] = wedges[gathered];
+                wedges[gathered++] = moved;
+            }
+        }
+    return gathered;
+}
+
+static int by_group(const void *a, const void *b) {
+    const wedge *x = a, *y = b;
+    if (x->smoothing != y->smoothing)
+        return x->smoothing < y->smoothing ? -1 : 1;
+    return (x->corner > y->corner) - (x->corner < y->corner);
+}
+
+static pen_result smooth_group(pen_obj *obj, wedge *wedges, size_t count) {
+    if (wedges[0].smoothing != PEN_SMOOTHING_BY_ANGLE)
+        return share_normal(obj, wedges, count);
+    for (size_t done = 0, gathered; done < count && count <= MOST_COMPARED; done += gathered) {
+        gathered = gather_by_angle(wedges + done, count - done);
+        PEN_TRY(share_normal(obj, wedges + done, gathered));
+    }
+    return PEN_OK;
+}
+
+static pen_result smooth_vertex(smoother *s, uint32_t first, uint32_t end) {
+    PEN_TRY(PEN_RESERVE(s->wedges, end - first));
+    wedge *wedges = s->wedges.items;
+    size_t count = 0;
+    bool mixed = false;
+    for (uint32_t i = first; i < end; i++) {
+        count += measure_wedge(s->obj, s->incidences[i], &wedges[count]);
+        mixed |= s->incidences[i].smoothing != s->incidences[first].smoothing;
+    }
+    if (mixed)
+        qsort(wedges, count, sizeof *wedges, by_group);
+    for (size_t start = 0, stop = 0; start < count; start = stop) {
+        while (stop < count && wedges[stop].smoothing == wedges[start].smoothing)
+            stop++;
+        PEN_TRY(smooth_group(s->obj, wedges + start, stop - start));
+    }
+    return PEN_OK;
+}
+
+static pen_result smooth_all(smoother *s, size_t vertex_count) {
+    size_t count = visit_smooth_corners(s);
+    if (!count)
+        return PEN_OK;
+    for (uint32_t v = 0, start = 0; v < vertex_count; v++) {
+        uint32_t own = s->bounds[v];
+        s->bounds[v] = start;
+        start += own;
+    }
+    s->incidences = calloc(count, sizeof *s->incidences);
+    if (!s->incidences)
+        return pen_out_of_memory();
+    visit_smooth_corners(s);
+    PEN_TRY(pen_obj_pad_indices(&s->obj->corner_normals, s->obj->corner_positions.count));
+    for (size_t v = 0; v < vertex_count; v++)
+        PEN_TRY(smooth_vertex(s, v ? s->bounds[v - 1] : 0, s->bounds[v]));
+    return PEN_OK;
+}
+
+pen_result pen_obj_smooth(pen_obj *obj) {
+    size_t vertex_count = obj->positions.count / 3;
+    smoother s = {.obj = obj, .bounds = calloc(vertex_count, sizeof *s.bounds)};
+    pen_result result = s.bounds ? smooth_all(&s, vertex_count) : pen_out_of_memory();
+    free(s.bounds);
+    free(s.incidences);
+    free(s.wedges.items);
+    return result;
+}

@@ -1,0 +1,88 @@
+/* Imports Wavefront OBJ: one instance for each combination of object or group and material. */
+#include "import/obj/convert.h"
+#include "scene/model.h"
+
+#include <string.h>
+
+typedef struct importer {
+    pen_import *import;
+    pen_obj obj;
+    pen_mtl_set library;
+    pen_obj_textures textures;
+    pen_obj_mesher mesher;
+    pen_material_id *materials; /* for each of obj.materials, once a part has needed it */
+} importer;
+
+static pen_result parse(pen_import *import, const uint8_t *bytes, size_t size, pen_obj *obj) {
+    pen_lines lines;
+    pen_result result = pen_lines_open(&lines, import, NULL, bytes, size);
+    if (!result)
+        result = pen_obj_read_vertices(obj, &lines);
+    if (!result)
+        result = pen_obj_read_elements(obj, &lines);
+    pen_lines_close(&lines);
+    /* The text is the largest thing in memory, and of no more use. */
+    free(import->file.data);
+    import->file = (pen_bytes){0};
+    return result;
+}
+
+static pen_result add_part(importer *state, pen_model *model, const pen_obj_part *part) {
+    const pen_obj *obj = &state->obj;
+    pen_material_id *material = &state->materials[part->material];
+    if (!material->value)
+        PEN_TRY(pen_obj_add_material(&state->textures, &state->library.materials[part->material],
+                                     obj->materials.texts.items[part->material],
+                                     obj->colors.count > 0, material));
+    pen_mesh_desc mesh;
+    PEN_TRY(pen_obj_make_mesh(&state->mesher, part, &mesh));
+    pen_part_desc placed = {.material = *material, .name = mesh.name};
+    pen_result result = pen_model_adopt_mesh(model, &mesh, &placed.mesh);
+    if (result)
+        return pen_import_fail(state->import, result, "%s", pen_last_error());
+    return pen_model_add_part(model, &placed);
+}
+
+static pen_result build(importer *state, pen_model *model) {
+    const pen_obj *obj = &state->obj;
+    state->textures.model = model;
+    state->materials = calloc(state->library.count, sizeof *state->materials);
+    if (!state->materials)
+        return pen_out_of_memory();
+    pen_node_pose pose = PEN_NODE_POSE_INIT;
+    memcpy(pose.translation, obj->origin, sizeof pose.translation);
+    PEN_TRY(pen_model_add_node(model, PEN_INDEX_NONE, &pose, NULL));
+    for (size_t i = 0; i < obj->parts.count; i++) {
+        PEN_TRY(
+            pen_import_progress(state->import, 0.85f + 0.15f * (float)i / (float)obj->parts.count));
+        PEN_TRY(add_part(state, model, &obj->parts.items[i]));
+    }
+    PEN_TRY(pen_model_finish(model, NULL));
+    return pen_import_progress(state->import, 1);
+}
+
+static pen_result import_all(importer *state, const uint8_t *bytes, size_t size, pen_model_id *id) {
+    pen_import *import = state->import;
+    PEN_TRY(parse(import, bytes, size, &state->obj));
+    PEN_TRY(pen_mtl_read_libraries(import, &state->obj, &state->library));
+    PEN_TRY(pen_obj_smooth(&state->obj));
+    PEN_TRY(pen_import_progress(import, 0.8f));
+    PEN_TRY(pen_obj_textures_read(&state->textures, &state->library));
+    pen_model *model;
+    PEN_TRY(pen_model_create(import->scene, &model, id));
+    pen_result result = build(state, model);
+    if (result)
+        pen_scene_remove_model(import->scene, *id);
+    return result;
+}
+
+pen_result pen_import_obj(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id) {
+    importer state = {.import = import, .textures.import = import, .mesher.obj = &state.obj};
+    pen_result result = import_all(&state, bytes, size, id);
+    free(state.materials);
+    pen_obj_mesher_release(&state.mesher);
+    pen_obj_textures_release(&state.textures);
+    pen_mtl_release(&state.library);
+    pen_obj_release(&state.obj);
+    return result;
+}

@@ -1,0 +1,101 @@
+/* The first pass over an OBJ file: v, vt and vn. */
+#include "import/obj/geometry.h"
+
+#include <math.h>
+
+/* A survey's coordinates are too large for floats, so a model that lies this far out, and is small
+ * by comparison, is stored relative to its first vertex. */
+static const double FAR_OUT = 1e4, SMALL_BY_COMPARISON = 1.0 / 16;
+
+static pen_result append(pen_obj_floats *array, const double *values, size_t count) {
+    PEN_TRY(PEN_RESERVE(*array, array->count + count));
+    for (size_t i = 0; i < count; i++)
+        array->items[array->count++] = (float)values[i];
+    return PEN_OK;
+}
+
+static bool has_nan(const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (isnan(values[i]))
+            return true;
+    return false;
+}
+
+static void make_relative(pen_obj *obj, double position[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        float *origin = &obj->origin[axis];
+        if (!obj->positions.count && fabs(position[axis]) >= FAR_OUT)
+            *origin = (float)position[axis];
+        if (*origin != 0 && fabs(position[axis] - *origin) > fabsf(*origin) * SMALL_BY_COMPARISON) {
+            for (size_t i = axis; i < obj->positions.count; i += 3)
+                obj->positions.items[i] =
+                    (float)fmax(fmin((double)obj->positions.items[i] + *origin, FLT_MAX), -FLT_MAX);
+            *origin = 0;
+        }
+        position[axis] -= *origin;
+    }
+}
+
+static pen_result read_position(pen_obj *obj, pen_lines *lines) {
+    double values[6]; /* a fourth alone is a weight, which only curves use */
+    size_t count;
+    PEN_TRY(pen_lines_numbers(lines, values, 6, &count));
+    if (count < 3)
+        return pen_lines_fail(lines, PEN_ERROR_BAD_FILE,
+                              "a vertex needs three coordinates, and this has %zu", count);
+    if (has_nan(values, count))
+        return pen_lines_fail(lines, PEN_ERROR_BAD_FILE, "a vertex has a value that is not finite");
+    if (count == 6) {
+        while (obj->colors.count < obj->positions.count)
+            PEN_TRY(PEN_PUSH(obj->colors, -1));
+        for (size_t c = 3; c < 6; c++)
+            values[c] = fmax(values[c], 0);
+        PEN_TRY(append(&obj->colors, values + 3, 3));
+    }
+    make_relative(obj, values);
+    return append(&obj->positions, values, 3);
+}
+
+/* Exporters divide by zero at degenerate faces, which is no reason to refuse a model. */
+static pen_result read_attribute(pen_lines *lines, const char *what, double values[3], size_t least,
+                                 size_t most) {
+    size_t count;
+    PEN_TRY(pen_lines_numbers(lines, values, most, &count));
+    if (count < least)
+        return pen_lines_fail(lines, PEN_ERROR_BAD_FILE, "a %s has too few numbers", what);
+    if (!has_nan(values, count))
+        return PEN_OK;
+    values[0] = values[1] = values[2] = 0;
+    return pen_lines_warn(lines, PEN_ERROR_BAD_FILE, "a %s is not finite, and counts as zero",
+                          what);
+}
+
+static pen_result read_statement(pen_obj *obj, pen_lines *lines) {
+    double values[3] = {0};
+    if (pen_word_is(lines->keyword, "v"))
+        return read_position(obj, lines);
+    if (pen_word_is(lines->keyword, "vn")) {
+        PEN_TRY(read_attribute(lines, "normal", values, 3, 3));
+        return append(&obj->normals, values, 3);
+    }
+    if (pen_word_is(lines->keyword, "vt")) {
+        PEN_TRY(read_attribute(lines, "texture coordinate", values, 1, 2));
+        values[1] = 1 - values[1];
+        return append(&obj->uvs, values, 2);
+    }
+    return PEN_OK;
+}
+
+pen_result pen_obj_read_vertices(pen_obj *obj, pen_lines *lines) {
+    for (;;) {
+        PEN_TRY(pen_lines_next(lines));
+        if (!lines->keyword.start)
+            break;
+        PEN_TRY(read_statement(obj, lines));
+        PEN_TRY(pen_lines_progress(lines, 0, 0.3f));
+    }
+    if (!obj->positions.count)
+        return pen_import_fail(lines->import, PEN_ERROR_BAD_FILE,
+                               "it has no vertices, so it is no OBJ model, or it was cut short");
+    return PEN_OK;
+}
