@@ -17,6 +17,7 @@
 #define FEATURE_BOUNCES (1u << 12u)
 #define FEATURE_NOISY (1u << 13u) /* the film has PLANE_NOISY and its two guides */
 #define FEATURE_UNLIT (1u << 14u) /* the film has PLANE_UNLIT */
+#define FEATURE_SUMMED (1u << 15u) /* the picture comes from the sums of several samples */
 
 /* Material models and layers that the scene has. */
 #define FEATURE_GGX (1u << 16u)
@@ -43,6 +44,9 @@
 /* In place of Hit.instance. */
 #define NO_HIT 0xffffffffu
 
+/* In place of Hit.primitive, with NO_HIT: the line of sight ends on the unseen ground. */
+#define GROUND_HIT 0xfffffffeu
+
 /* Path.state */
 #define PATH_ALIVE 1u
 #define PATH_BENT 2u /* no longer the camera's ray */
@@ -54,7 +58,8 @@
 #define PLANE_NOISY 3u  /* sampled radiance; its luminance squared, in the sums */
 #define PLANE_ALBEDO 4u /* guide: albedo; roughness */
 #define PLANE_NORMAL 5u /* guide: normal; distance */
-#define PLANE_COUNT 6u
+#define PLANE_METER 6u /* reflectance; emitted radiance; unused */
+#define PLANE_COUNT 7u
 
 /* Screen tiles are this many pixels a side, and so are the workgroups of per-pixel kernels. */
 #define TILE_SIZE 8u
@@ -68,8 +73,11 @@
 #define LIGHT_POLYNOMIAL 32u
 #define LIGHT_SMOOTHSTEP 64u
 #define LIGHT_OFF 128u
+#define LIGHT_UNLIMITED 256u /* a point or spot light with no range */
 
-#define LIGHT_TREE_LEVELS 8u
+#define LIGHT_WORDS 5u /* vec4s in a light, and in a node of their tree */
+#define LIGHT_NODE_WORDS 3u
+#define LIGHT_TREE_LEVELS 12u
 #define LIGHT_LIST_WORDS 128u /* for each tile, with its header */
 #define SORT_GROUP_SIZE 256u
 
@@ -77,3 +85,9 @@
 #define PROBLEM_ROUNDS 1u
 #define PROBLEM_LAYERS 2u
 #define PROBLEM_LOOP_CUT 4u
+
+/* The rasteriser's unit of work, in primitives. */
+#define CLUSTER_SIZE 16u
+
+/* Beside the PEN_FORMAT_* of an image: the picture that stays on the device. */
+#define OUTPUT_PICTURE 0xffu

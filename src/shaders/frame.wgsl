@@ -56,7 +56,7 @@ struct Hit {
     instance: u32, // or NO_HIT
     barycentrics: vec2f, // the weights of the second and third corners
     primitive: u32,
-    distance: f32, // along the whole path from the eye
+    distance: f32, // along the whole path from the eye; 0 where there is no point to light
 }
 
 // The line of sight that leads to the current layer.
@@ -80,6 +80,10 @@ fn in_region(pixel: vec2u) -> bool {
 
 fn pixel_index(pixel: vec2u) -> u32 {
     return pixel.y * frame.size.x + pixel.x;
+}
+
+fn tile_index(tile: vec2u) -> u32 {
+    return tile.y * ((frame.size.x + TILE_SIZE - 1u) / TILE_SIZE) + tile.x;
 }
 
 fn plane_index(plane: u32, index: u32) -> u32 {

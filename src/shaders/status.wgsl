@@ -18,6 +18,15 @@ fn sample_is_spoiled() -> bool {
     return atomicLoad(&status.problems) != 0u;
 }
 
+fn need_rounds(count: u32) {
+    if count > atomicLoad(&status.rounds_needed) {
+        atomicMax(&status.rounds_needed, count);
+    }
+    if count > current.round_count {
+        atomicOr(&status.problems, PROBLEM_ROUNDS);
+    }
+}
+
 fn need_layers(count: u32) {
     if count > atomicLoad(&status.layers_needed) {
         atomicMax(&status.layers_needed, count);
@@ -31,7 +40,8 @@ fn need_layers(count: u32) {
 // every loop after its first. Call this after the last loop of a kernel that could get there.
 fn report_cut_loops() {
     var proof = 1u;
-    for (var i = 0u; i < min(frame.lights_per_round + 1u, 2u) + current.layer / 0x10000u; i++) {
+    // Two iterations, in a form that the compiler cannot unroll.
+    for (var i = 0u; i < 2u + current.layer / 0x10000u; i++) {
         proof *= 3u;
     }
     if proof != 9u {

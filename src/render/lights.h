@@ -1,0 +1,32 @@
+/* The scene's lights on the GPU, sorted and under a tree, and each screen tile's list of them. */
+#ifndef PEN_RENDER_LIGHTS_H
+#define PEN_RENDER_LIGHTS_H
+
+#include "render/uniforms.h"
+#include "render/visit.h"
+
+typedef struct pen_light_counts {
+    uint32_t shining, unlimited, shadowed; /* the last two are among the first */
+} pen_light_counts;
+
+/* Empty when zeroed. */
+typedef struct pen_lights {
+    pen_visit visit;
+    float anchor[3];
+    pen_light_counts counts;
+    PEN_ARRAY(pen_light_counts) block_counts;
+    struct pen_packed_light *staging; /* room for one block */
+} pen_lights;
+
+/* Uploads the lights that changed, and then records the passes that rebuild the tree. */
+pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene,
+                           const float anchor[3]);
+void pen_lights_release(pen_lights *lights);
+
+/* Lists the current round's share of the first `count` sorted lights, for the current hits. */
+void pen_lights_assign(pen_gpu *gpu, const pen_frame_uniform *frame, pen_step step, uint32_t count);
+
+/* light_tree.c: sorts the uploaded lights and bounds them. */
+void pen_light_tree_build(pen_gpu *gpu, const pen_scene *scene, const pen_lights *lights);
+
+#endif
