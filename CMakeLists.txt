@@ -30,6 +30,10 @@ if(PENUMBRA_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(EMSCRIPTEN)
+  include(cmake/web.cmake)
+endif()
+
 find_package(PkgConfig)
 add_subdirectory(support)
 add_subdirectory(src)

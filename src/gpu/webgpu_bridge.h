@@ -11,6 +11,9 @@ typedef WGPUTextureDataLayout WGPUTexelCopyBufferLayout;
 typedef WGPUShaderModuleWGSLDescriptor WGPUShaderSourceWGSL;
 #define WGPUSType_ShaderSourceWGSL WGPUSType_ShaderModuleWGSLDescriptor
 #define WGPUOptionalBool_True 1
+#define wgpuAdapterAddRef wgpuAdapterReference
+#define wgpuDeviceAddRef wgpuDeviceReference
+#define wgpuTextureAddRef wgpuTextureReference
 #define PEN_WGPU_TEXT(text) (text)
 #else
 #define PEN_WGPU_TEXT(text) ((WGPUStringView){(text), WGPU_STRLEN})
