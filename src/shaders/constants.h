@@ -23,6 +23,23 @@
 #define FEATURE_GGX (1u << 16u)
 #define FEATURE_BLINN_PHONG (1u << 17u)
 #define FEATURE_GGX_TEXTBOOK (1u << 18u)
+#define FEATURE_CONSERVE_ENERGY (1u << 19u)
+#define FEATURE_NORMAL_MAPS (1u << 20u)
+#define FEATURE_CLEARCOAT (1u << 21u)
+#define FEATURE_SHEEN (1u << 22u)
+#define FEATURE_TRANSMISSION (1u << 23u)
+#define FEATURE_IRIDESCENCE (1u << 24u)
+#define FEATURE_ANISOTROPY (1u << 25u)
+#define FEATURE_DIFFUSE_TRANSMISSION (1u << 26u)
+
+/* The materials buffer, in rows of 16 bytes. */
+#define ALBEDO_TABLE_SIZE 32u /* rows a side */
+#define MATERIAL_ROWS 10u
+#define MAP_ROWS 2u
+
+/* Keeps the peak of a mirror's highlight finite. */
+#define LEAST_ALPHA 0.001f
+#define LEAST_SHEEN_ALPHA 0.01f
 
 /* Instance.flags */
 #define INSTANCE_HAS_UV01 1u /* the four optional vertex planes, in their order */
