@@ -1,10 +1,13 @@
-/* The shape of a four-way bounding volume hierarchy over boxes, with one box in each leaf. */
+/* The shape of a four-way bounding volume hierarchy, with one item in each leaf. */
 #ifndef PEN_RENDER_BVH_H
 #define PEN_RENDER_BVH_H
 
 #include "base/array.h"
 
 #include <stdbool.h>
+
+/* Nodes on the way to a leaf. trace.wgsl's stack holds two such ways. */
+enum { PEN_BVH_DEPTH = 16, PEN_BVH_WIDTH = 4 };
 
 typedef struct pen_box {
     float min[3], max[3];
@@ -16,5 +19,22 @@ typedef struct pen_bvh {
     uint32_t *links;
     uint32_t count;
 } pen_bvh;
+
+/* 0 for a leaf. */
+static inline uint32_t pen_link_children(uint32_t link) {
+    return link & 7;
+}
+
+/* A node's first child, or a leaf's item. */
+static inline uint32_t pen_link_target(uint32_t link) {
+    return link >> 3;
+}
+
+/* Gives a box within 1e30 of the origin. It is called from several threads. */
+typedef pen_box pen_box_fn(const void *context, uint32_t item);
+
+/* Replaces the hierarchy with one over 1 to 2^28 items, chosen by the surface area heuristic. The
+ * result depends on the boxes alone. False if memory ran out. */
+bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void *context);
 
 #endif

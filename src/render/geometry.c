@@ -50,19 +50,29 @@ static pen_result sync_scene(pen_geometry *geometry, pen_gpu *gpu, const pen_sce
     if (meshes_changed || heap_lost || instances_lost ||
         pen_changed_since(state->visit, scene, stamp))
         PEN_TRY(pen_geometry_write_instances(geometry, gpu, scene));
+    geometry->instances_version += meshes_changed;
     state->visit = pen_visit_now(scene);
     return pen_gpu_check(gpu);
 }
 
-pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
-    if (!geometry->state && !(geometry->state = calloc(1, sizeof *geometry->state)))
-        return pen_out_of_memory();
-    pen_result result = sync_scene(geometry, gpu, scene);
+/* After a failure nothing on the GPU is trusted, and the next frame starts afresh. */
+static pen_result settle(pen_geometry *geometry, pen_result result) {
     if (result) {
         forget_scene(geometry->state);
         geometry->instances.count = geometry->instance_bounds.count = 0;
     }
     return result;
+}
+
+pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+    if (!geometry->state && !(geometry->state = calloc(1, sizeof *geometry->state)))
+        return pen_out_of_memory();
+    return settle(geometry, sync_scene(geometry, gpu, scene));
+}
+
+pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
+                                 bool build) {
+    return build ? settle(geometry, pen_geometry_write_bvhs(geometry, gpu, scene)) : PEN_OK;
 }
 
 void pen_geometry_release(pen_geometry *geometry) {
@@ -72,7 +82,8 @@ void pen_geometry_release(pen_geometry *geometry) {
         pen_heap_release(&state->heap);
         free(state->meshes.items);
         free(state->traced.items);
-        free(state->boxes.items);
+        free(state->top_fits.items);
+        free(state->jobs.items);
         free(state);
     }
     free(geometry->instances.items);

@@ -58,10 +58,6 @@ static double regularise(matrix *m, matrix *cofactors) {
     return find_cofactors(m, cofactors);
 }
 
-static float to_float(double value) {
-    return (float)PEN_MAX(PEN_MIN(value, 1e30), -1e30);
-}
-
 /* Sets the matrices and the flags that follow from them, and finds the box in the world. */
 static void place(pen_gpu_instance *out, const float transform[16], const pen_stored_mesh *mesh,
                   const float anchor[3], world_box *box) {
@@ -88,18 +84,19 @@ static void place(pen_gpu_instance *out, const float transform[16], const pen_st
             double b = m.at[row][column] * mesh->bounds.max[column];
             box->min[row] += PEN_MIN(a, b);
             box->max[row] += PEN_MAX(a, b);
-            out->world_from_mesh[row][column] = to_float(m.at[row][column]);
+            out->world_from_mesh[row][column] = pen_within_reach(m.at[row][column]);
         }
-        out->world_from_mesh[row][3] = to_float(shift[row] - anchor[row]);
+        out->world_from_mesh[row][3] = pen_within_reach(shift[row] - anchor[row]);
     }
     double reciprocal = determinant == 0 ? 0 : 1 / determinant;
     for (int row = 0; row < 3; row++) {
         double back = 0;
         for (int column = 0; column < 3; column++) {
-            out->mesh_from_world[row][column] = to_float(cofactors.at[column][row] * reciprocal);
+            out->mesh_from_world[row][column] =
+                pen_within_reach(cofactors.at[column][row] * reciprocal);
             back -= (double)out->mesh_from_world[row][column] * out->world_from_mesh[column][3];
         }
-        out->mesh_from_world[row][3] = to_float(back);
+        out->mesh_from_world[row][3] = pen_within_reach(back);
     }
 }
 
@@ -135,8 +132,8 @@ static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc
 static pen_box anchored(const world_box *box, const float anchor[3]) {
     pen_box out;
     for (int axis = 0; axis < 3; axis++) {
-        out.min[axis] = to_float(box->min[axis] - anchor[axis]);
-        out.max[axis] = to_float(box->max[axis] - anchor[axis]);
+        out.min[axis] = pen_within_reach(box->min[axis] - anchor[axis]);
+        out.max[axis] = pen_within_reach(box->max[axis] - anchor[axis]);
     }
     return out;
 }
@@ -158,10 +155,12 @@ static void count_visible(pen_geometry *geometry, pen_stored_mesh *mesh, const w
                           (mesh->flags & (INSTANCE_LINES | INSTANCE_POINTS) ? FEATURE_WIRES : 0);
 }
 
-static void upload(const pen_geometry *geometry, pen_gpu *gpu, size_t first, size_t end) {
-    if (first < end)
-        pen_gpu_write(gpu, "instances", first * sizeof(pen_gpu_instance),
-                      geometry->instances.items + first, (end - first) * sizeof(pen_gpu_instance));
+static void upload(pen_geometry *geometry, pen_gpu *gpu, size_t first, size_t end) {
+    if (first == end)
+        return;
+    pen_gpu_write(gpu, "instances", first * sizeof(pen_gpu_instance),
+                  geometry->instances.items + first, (end - first) * sizeof(pen_gpu_instance));
+    geometry->instances_version++;
 }
 
 /* One pass with the present anchor. Returns the box around the visible instances. */
@@ -194,6 +193,7 @@ static world_box convert_all(pen_geometry *geometry, pen_gpu *gpu, const pen_sce
         run_end = i + 1;
     }
     upload(geometry, gpu, run_first, run_end);
+    geometry->instances_version += geometry->instances.count != scene->instances.count;
     geometry->instances.count = geometry->instance_bounds.count = scene->instances.count;
     return all;
 }
@@ -212,8 +212,9 @@ static bool choose_anchor(const world_box *box, float anchor[3]) {
     double grid = ldexp(1, exponent);
     bool moved = false;
     for (int axis = 0; axis < 3; axis++) {
-        float next =
-            distance > FAR_FROM_ORIGIN * size ? to_float(round(center[axis] / grid) * grid) : 0;
+        float next = distance > FAR_FROM_ORIGIN * size
+                         ? pen_within_reach(round(center[axis] / grid) * grid)
+                         : 0;
         moved |= next != anchor[axis];
         anchor[axis] = next;
     }
@@ -228,6 +229,5 @@ pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
     if (choose_anchor(&all, geometry->anchor))
         convert_all(geometry, gpu, scene);
     geometry->bounds = anchored(&all, geometry->anchor);
-    geometry->instances_version++;
     return pen_gpu_check(gpu);
 }

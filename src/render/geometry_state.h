@@ -2,6 +2,7 @@
 #ifndef PEN_RENDER_GEOMETRY_STATE_H
 #define PEN_RENDER_GEOMETRY_STATE_H
 
+#include "render/bvh_records.h"
 #include "render/geometry.h"
 #include "render/geometry_heap.h"
 #include "shaders/constants.h"
@@ -10,9 +11,9 @@
 typedef struct pen_stored_bvh {
     pen_bvh shape;
     pen_span span;
-    float built_cost;    /* against which refits are judged */
+    double built_cost;   /* against which refits are judged */
     uint64_t version;    /* of what it was last fitted to */
-    uint32_t generation; /* of the heap that it was written to; 0 if it has to be written */
+    uint32_t generation; /* of the heap that it was written to */
 } pen_stored_bvh;
 
 typedef struct pen_stored_mesh {
@@ -21,12 +22,21 @@ typedef struct pen_stored_mesh {
     uint32_t generation;
     pen_span span; /* the primitives, then the vertex planes */
     uint32_t primitive_count, vertex_count;
-    uint32_t flags;  /* the INSTANCE_* bits that come from the mesh */
-    bool drawn;      /* by a visible instance */
+    uint32_t flags; /* the INSTANCE_* bits that come from the mesh */
+    bool drawn;     /* by a visible instance */
+    bool has_job;
     float origin[3]; /* what the stored positions are relative to */
     pen_box bounds;  /* of the stored positions */
     pen_stored_bvh bvh;
 } pen_stored_mesh;
+
+/* A mesh whose BVH is on its way to the heap. */
+typedef struct pen_mesh_job {
+    const pen_mesh *mesh;
+    pen_stored_mesh *stored;
+    pen_bvh_fit *fits;
+    bool fitted;
+} pen_mesh_job;
 
 typedef struct pen_geometry_state {
     pen_heap heap;
@@ -34,11 +44,18 @@ typedef struct pen_geometry_state {
     pen_visit visit;
     pen_stored_bvh top;
     PEN_ARRAY(uint32_t) traced; /* the instances in `top` */
-    PEN_ARRAY(pen_box) boxes;   /* scratch */
+    PEN_ARRAY(pen_bvh_fit) top_fits;
+    PEN_ARRAY(pen_mesh_job) jobs;
 } pen_geometry_state;
 
 static inline pen_stored_mesh *pen_stored_mesh_of(const pen_geometry_state *state, uint64_t id) {
     return &state->meshes.items[pen_id_slot(id)];
+}
+
+/* Keeps sums and differences of coordinates finite. */
+static inline float pen_within_reach(double value) {
+    double capped = PEN_MIN(value, 1e30);
+    return (float)PEN_MAX(capped, -1e30);
 }
 
 /* Gives new meshes their room in the heap, and takes back that of removed ones. */
@@ -50,5 +67,7 @@ pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_gpu *gpu,
 /* Fills the public part of `geometry`, and uploads the instances that differ. */
 pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
                                         const pen_scene *scene);
+/* Builds or refits the hierarchies that changed, and uploads them. */
+pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene);
 
 #endif

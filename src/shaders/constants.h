@@ -55,6 +55,15 @@
 #define INSTANCE_NO_SHADOW 1024u
 #define INSTANCE_HIDDEN 2048u /* also when it has no extent */
 
+/* The last word of a BVH record. A BVH_FOR_* bit, shifted by a child's number, tells that rays of
+ * that kind can hit something in the child. */
+#define BVH_FOR_ALL 1u
+#define BVH_FOR_SHADOWS 16u
+#define BVH_FOR_LAYERS 256u
+#define BVH_TRIANGLE 4096u
+#define BVH_INSTANCE 8192u
+#define BVH_RECORD_CELLS 3u
+
 /* In place of a vertex's packed normal. */
 #define NO_NORMAL 0x80008000u
 
