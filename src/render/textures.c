@@ -112,8 +112,10 @@ static pen_result upload(batch *work, pen_gpu *gpu, const pen_texture *texture,
 }
 
 static pen_result write_table(const pen_atlas *atlas, pen_gpu *gpu, const pen_texture *textures) {
-    size_t rows = PEN_MAX(pen_divide_up(atlas->count * PEN_ATLAS_LEVELS, TABLE_WIDTH), 1);
-    uint32_t(*table)[4] = calloc(rows * TABLE_WIDTH, sizeof *table);
+    size_t texels = PEN_MAX(atlas->count, 1) * PEN_ATLAS_LEVELS;
+    size_t rows = pen_divide_up(texels, TABLE_WIDTH);
+    uint32_t width = (uint32_t)PEN_MIN(texels, TABLE_WIDTH);
+    uint32_t(*table)[4] = calloc(rows * width, sizeof *table);
     if (!table)
         return pen_out_of_memory();
     for (size_t i = 0; i < atlas->count; i++) {
@@ -131,10 +133,10 @@ static pen_result write_table(const pen_atlas *atlas, pen_gpu *gpu, const pen_te
     }
     pen_gpu_texture(gpu, "atlas_levels",
                     (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Uint,
-                                        .width = TABLE_WIDTH,
+                                        .width = width,
                                         .height = (uint32_t)rows});
-    pen_gpu_write_texture(gpu, "atlas_levels", 0, (WGPUOrigin3D){0, 0, 0}, TABLE_WIDTH,
-                          (uint32_t)rows, table);
+    pen_gpu_write_texture(gpu, "atlas_levels", 0, (WGPUOrigin3D){0, 0, 0}, width, (uint32_t)rows,
+                          table);
     free(table);
     return pen_gpu_check(gpu);
 }
