@@ -80,11 +80,12 @@ static bool add_outline(painter *pen, const pen_light_desc *light, vec3s at) {
            add_cone(pen, at, axis, light->inner_angle, length, 0);
 }
 
-/* The light's hue at full brightness, roughly sRGB-encoded. */
-static vec3s marker_color(const pen_light_desc *light) {
+void gizmo_color(const pen_light_desc *light, float rgb[3]) {
     vec3s color = vec3_load(light->color);
     float peak = glms_vec3_max(color);
-    return peak > 0 ? glms_vec3_sqrt(glms_vec3_divs(color, peak)) : (vec3s){{0.4f, 0.4f, 0.4f}};
+    bool dark = peak <= 0 || light->flags & PEN_LIGHT_HIDDEN;
+    vec3_store(dark ? (vec3s){{0.5f, 0.5f, 0.5f}} : glms_vec3_sqrt(glms_vec3_divs(color, peak)),
+               rgb);
 }
 
 static bool add_light(painter *pen, pen_light_id id) {
@@ -97,7 +98,7 @@ static bool add_light(painter *pen, pen_light_id id) {
                            .off = light.flags & PEN_LIGHT_HIDDEN};
     vec3s at;
     light_marker_position(&light, view->camera, at.raw);
-    pen->color = marker_color(&light);
+    gizmo_color(&light, pen->color.raw);
     pen->opacity = marker.selected ? 0.9f : 0.35f;
     if ((marker.selected || (view->light_count <= GIZMO_MAX_OUTLINES && !marker.off)) &&
         !add_outline(pen, &light, at))

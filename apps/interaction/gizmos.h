@@ -39,6 +39,9 @@ typedef struct gizmo_view {
 bool gizmos_build(gizmos *shapes, const gizmo_view *view, app_error *error);
 void gizmos_free(gizmos *shapes);
 
+/* The light's hue at full brightness, ready to show; grey if it is off. */
+void gizmo_color(const pen_light_desc *light, float rgb[3]);
+
 /* The light whose marker is nearest to the point and within `reach` of it; or null. */
 pen_light_id gizmos_pick(const gizmos *shapes, float x, float y, float reach);
 

@@ -18,7 +18,7 @@
 static const param rows[] = {
     {"mode", PARAM_CHOICE, FIELD(mode),
      .choices = PARAM_CHOICES("directional", "point", "spot", "all"), .initial = "all",
-     .group = "Lights", .help = "Which lights are on"},
+     .group = "Mode", .help = "Which lights are on"},
     {"shadows", PARAM_SWITCH, FIELD(shadows), .initial = "off",
      .help = "Whether the lights cast shadows"},
 

@@ -1,0 +1,1 @@
+penumbra_add_test(test_handling.c penumbra_interaction penumbra_static)

@@ -1,0 +1,148 @@
+/* Cameras, lights, playback and resolution under a user's hand. */
+#include "testing.h"
+
+#include "adaptive_resolution.h"
+#include "camera_control.h"
+#include "gizmos.h"
+#include "light_handling.h"
+#include "playback.h"
+
+enum { WIDTH = 400, HEIGHT = 200 };
+
+static const pen_camera_desc front = {
+    .struct_size = sizeof front, .eye = {0, 0, 5}, .fov_y = (float)(M_PI / 2)};
+
+static void assert_point(const float got[3], double x, double y, double z) {
+    assert_near(got[0], x, 1e-4);
+    assert_near(got[1], y, 1e-4);
+    assert_near(got[2], z, 1e-4);
+}
+
+static void orbiting_keeps_the_distance_and_stops_at_the_pole(void **state) {
+    (void)state;
+    pen_camera_desc camera = front;
+    camera_orbit(&camera, HEIGHT / 4.0, 0, HEIGHT);
+    assert_point(camera.eye, -5, 0, 0);
+    camera_orbit(&camera, 0, 10 * HEIGHT, HEIGHT);
+    assert_point(camera.eye, -5 * sin(0.01), 5 * cos(0.01), 0);
+
+    camera = (pen_camera_desc){.struct_size = sizeof camera, .eye = {0, -5, 0}, .up = {0, 0, 1}};
+    camera_orbit(&camera, HEIGHT / 4.0, 0, HEIGHT);
+    assert_point(camera.eye, -5, 0, 0);
+}
+
+static void panning_and_zooming(void **state) {
+    (void)state;
+    pen_camera_desc camera = front;
+    camera_pan(&camera, 20, 40, HEIGHT); /* the picture is 10 high at the target */
+    assert_point(camera.target, -1, 2, 0);
+    camera_zoom(&camera, 1000 * log(2));
+    assert_point(camera.eye, -1, 2, 10);
+    camera_zoom(&camera, -1e9);
+    assert_true(camera.eye[2] > 0);
+
+    camera = front;
+    camera.projection = PEN_PROJECTION_ORTHOGRAPHIC;
+    camera.height = 4;
+    camera_zoom(&camera, -1000 * log(2));
+    assert_near(camera.height, 2, 1e-5);
+    assert_point(camera.eye, 0, 0, 5);
+}
+
+static void a_new_light_is_as_bright_at_any_scale(void **state) {
+    (void)state;
+    for (int power = -3; power <= 5; power += 4) {
+        pen_camera_desc camera = front;
+        camera.eye[2] = powf(10, (float)power);
+        pen_light_desc spot = light_place_new(PEN_LIGHT_SPOT, &camera, 1);
+        const float *at = spot.position;
+        double distance = hypot(hypot(at[0], at[1]), at[2]);
+        assert_near(spot.intensity / (distance * distance), 1.5, 1e-4);
+        assert_point(spot.direction, -at[0] / distance, -at[1] / distance, -at[2] / distance);
+    }
+}
+
+static void a_marker_follows_the_pointer_and_a_cone_has_its_angle(void **state) {
+    (void)state;
+    pen_scene *scene;
+    pen_light_id id;
+    pen_light_desc spot = PEN_LIGHT_DESC_INIT;
+    spot.type = PEN_LIGHT_SPOT;
+    spot.position[2] = 3;
+    memcpy(spot.direction, (float[]){0, 0, -1}, sizeof spot.direction);
+    assert_ok(pen_scene_create(&scene));
+    assert_ok(pen_scene_add_lights(scene, &spot, 1, &id));
+
+    app_error error;
+    gizmos shapes = {0};
+    gizmo_view view = {scene, &front, WIDTH, HEIGHT, &id, 1, id};
+    assert_true(gizmos_build(&shapes, &view, &error));
+    double reach = 3 * sqrt(0.5); /* of the cone's sides, along the axis and across it */
+    const float *rim = shapes.lines.items[0].to;
+    assert_near(hypot(rim[0] - 200.0, rim[1] - 100.0), 100 * reach / (2 + reach), 1e-3);
+
+    light_drag(&spot, &front, 30, -20, HEIGHT);
+    assert_ok(pen_scene_set_light(scene, id, &spot));
+    assert_true(gizmos_build(&shapes, &view, &error));
+    assert_int_equal(gizmos_pick(&shapes, 230, 80, 0.01f).value, id.value);
+    assert_int_equal(gizmos_pick(&shapes, 200, 100, 12).value, 0);
+
+    spot.position[2] = 6; /* behind the camera */
+    assert_ok(pen_scene_set_light(scene, id, &spot));
+    assert_true(gizmos_build(&shapes, &view, &error));
+    assert_int_equal(shapes.markers.count, 0);
+    gizmos_free(&shapes);
+    pen_scene_destroy(scene);
+}
+
+static void playback_loops_or_stops_at_the_end(void **state) {
+    (void)state;
+    render_options options;
+    options_init(&options);
+    playback player = PLAYBACK_INIT;
+    assert_false(playback_advance(&player, &options, 2, 1));
+    playback_toggle(&player, &options, 2);
+    assert_true(playback_advance(&player, &options, 2, 2.5));
+    assert_near(options.time, 0.5, 0);
+    player.loop = false;
+    assert_true(playback_advance(&player, &options, 2, 9));
+    assert_true(options.time == 2 && !player.playing);
+    playback_toggle(&player, &options, 2);
+    assert_near(options.time, 0, 0);
+}
+
+/* Draws on an imagined adapter, and returns the frame's width. */
+static uint32_t draw(adaptive_resolution *resolution, double *now, double full_frame_seconds) {
+    pen_render_desc desc = {.width = 1000, .height = 1000};
+    resolution_begin_frame(resolution, *now, &desc);
+    *now += full_frame_seconds * desc.width * desc.height / 1e6;
+    resolution_end_frame(resolution, *now, &(pen_frame_stats){0});
+    return desc.width;
+}
+
+static void resolution_drops_only_in_motion_on_a_slow_adapter(void **state) {
+    (void)state;
+    adaptive_resolution resolution = {0};
+    double now = 0;
+    assert_int_equal(draw(&resolution, &now, 0.7), 1000);
+    for (int i = 0; i < 5; i++) {
+        resolution_note_motion(&resolution, now);
+        assert_int_equal(draw(&resolution, &now, 0.7), 250);
+    }
+    now += 1;
+    assert_int_equal(draw(&resolution, &now, 0.005), 1000);
+    resolution_note_motion(&resolution, now);
+    assert_int_equal(draw(&resolution, &now, 0.005), 1000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(orbiting_keeps_the_distance_and_stops_at_the_pole),
+        cmocka_unit_test(panning_and_zooming),
+        cmocka_unit_test(a_new_light_is_as_bright_at_any_scale),
+        cmocka_unit_test(a_marker_follows_the_pointer_and_a_cone_has_its_angle),
+        cmocka_unit_test(playback_loops_or_stops_at_the_end),
+        cmocka_unit_test(resolution_drops_only_in_motion_on_a_slow_adapter),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
