@@ -1,0 +1,31 @@
+# Checks beyond the tests. docs/development.md describes them.
+C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
+SHELL_SCRIPTS = $(shell git grep -lE '^.!/(usr/)?bin/(env )?(ba)?sh' -- ':!*.md')
+JOBS ?= $(shell nproc)
+
+# Drawing under the sanitizers is slow, and the driver is not ours to check.
+NOT_SANITIZED ?= _debian$$|^reference_(scale|interactive)|^example_python
+
+.PHONY: format lint sanitize
+format:
+	@scripts/setup lint
+	@clang-format -i $(C_FILES)
+
+lint:
+	@scripts/setup test lint
+	@clang-format --dry-run --Werror $(C_FILES)
+	@shellcheck $(SHELL_SCRIPTS)
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DPENUMBRA_TESTS=ON -DPENUMBRA_WERROR=ON
+	@cmake --build $(BUILD)
+	@nm -D --defined-only --format=just-symbols $(BUILD)/lib/libpenumbra.so > $(BUILD)/exports.txt
+	@if grep -v '^pen_\|^PENUMBRA_' $(BUILD)/exports.txt; then \
+	  echo "lint: the library exports these names, which lack pen_"; exit 1; fi
+	@for file in $(C_FILES); do grep -qF "/$$file\"" $(BUILD)/compile_commands.json && echo $$file; done | \
+	  xargs -P $(JOBS) -n 4 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
+
+sanitize:
+	@scripts/setup test
+	@cmake -S . -B $(BUILD)/sanitize -G Ninja --log-level=WARNING -DPENUMBRA_TESTS=ON \
+	  -DPENUMBRA_SANITIZE=ON
+	@cmake --build $(BUILD)/sanitize
+	@ctest --test-dir $(BUILD)/sanitize --output-on-failure -j $(JOBS) -E '$(NOT_SANITIZED)'
