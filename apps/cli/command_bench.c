@@ -1,0 +1,130 @@
+#include "bench.h"
+#include "commands.h"
+
+#include <string.h>
+
+#define FIELD(field) PARAM_FIELD(bench_options, field)
+
+static const param rows[] = {
+    {"lights", PARAM_INTEGER, FIELD(lights), PARAM_WORD(bench_options, lights_auto, "auto"),
+     .max = 1 << 24, .initial = "auto", .group = "Scene",
+     .help = "How many lights; auto is 4096 in the field and 1000 in an interior"},
+    {"rangeless", PARAM_SWITCH, FIELD(rangeless), .initial = "off",
+     .help = "Let every light reach everything"},
+    {"still", PARAM_SWITCH, FIELD(still), .initial = "off", .help = "Move nothing between frames"},
+    {"instances", PARAM_INTEGER, FIELD(instances), .max = 1 << 24,
+     .help = "Geometry: time only this many moving instances"},
+    {"triangles", PARAM_INTEGER, FIELD(triangles), .max = 1 << 28,
+     .help = "Geometry: time only one mesh of this many triangles"},
+
+    {"size", PARAM_SIZE, FIELD(size), .min = 1, .max = 16384, .initial = "1920x1080",
+     .group = "Drawing", .help = "Width and height in pixels"},
+    {"samples", PARAM_INTEGER, FIELD(samples), .min = 1, .max = 65536, .initial = "1",
+     .help = "Samples a pixel"},
+    {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "auto",
+     .choices = PARAM_CHOICES("auto", "off", "lights", "all"),
+     .help = "Auto is off in the field, and lights elsewhere"},
+    {"interactive", PARAM_SWITCH, FIELD(interactive), .initial = "off",
+     .help = "Draw as the viewer does, and compare the last frame with the exact one"},
+    {"ray-budget", PARAM_INTEGER, FIELD(ray_budget), .min = 1, .max = 8, .initial = "2",
+     .help = "Shadow rays a pixel in an interactive frame"},
+    {"visibility", PARAM_CHOICE, FIELD(visibility), .initial = "auto",
+     .choices = PARAM_CHOICES("auto", "raster", "rays"), .help = "What finds the first surfaces"},
+    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "software"),
+     .initial = "auto", .placeholder = "NAME|INDEX",
+     .help = "What draws; auto takes a GPU if there is one"},
+
+    {"frames", PARAM_INTEGER, FIELD(frames), .min = 1, .max = 1e5, .initial = "30",
+     .group = "Results", .help = "How many frames are timed, after a quarter as many that are not"},
+    {"json", PARAM_SWITCH, FIELD(json), .initial = "off",
+     .help = "Print a line of JSON for each scene"},
+    {"output", PARAM_PATH, FIELD(output), .letter = 'o', .placeholder = "OUT",
+     .help = "Save frame 60 as .png, .jpg, .exr or .npy"},
+};
+
+static const param_table bench_params = PARAM_TABLE("option", rows);
+
+enum { FIELD_SCENE, GEOMETRY_SCENE, INTERIOR_SCENE };
+static const char *const scene_names[] = {"field", "geometry", "interior", NULL};
+
+/* A geometry scene has instances or triangles. */
+typedef struct bench_case {
+    int scene;
+    uint32_t instances, triangles;
+    const char *path;
+} bench_case;
+
+static bool run_case(bench_case which, const bench_options *options, app_error *error) {
+    bench_scene bench = {0};
+    bool ok = app_check(pen_scene_create(&bench.scene), error) &&
+              (which.scene == FIELD_SCENE      ? bench_field(&bench, options, error)
+               : which.scene == INTERIOR_SCENE ? bench_interior(&bench, options, which.path, error)
+               : which.instances               ? bench_instances(&bench, which.instances, error)
+                                               : bench_terrain(&bench, which.triangles, error)) &&
+              bench_measure(&bench, options, error);
+    bench_scene_free(&bench);
+    return ok;
+}
+
+static bool run_geometry(const bench_options *options, app_error *error) {
+    /* In order of size, since the peak of memory that each reports is the process's. */
+    const uint32_t all[4][2] = {{10000, 0}, {100000, 0}, {0, 1000000}, {0, 10000000}};
+    const uint32_t chosen[4][2] = {{options->instances, 0}, {0, options->triangles}};
+    for (size_t i = 0; i < APP_COUNT_OF(all); i++) {
+        const uint32_t *counts = options->instances || options->triangles ? chosen[i] : all[i];
+        if ((counts[0] || counts[1]) &&
+            !run_case((bench_case){GEOMETRY_SCENE, counts[0], counts[1], NULL}, options, error))
+            return false;
+    }
+    return true;
+}
+
+static bool choose_scene(int argc, char **argv, const bench_options *options, int *scene,
+                         app_error *error) {
+    for (*scene = 0; argc && scene_names[*scene] && strcmp(argv[0], scene_names[*scene]) != 0;)
+        ++*scene;
+    if (!argc || !scene_names[*scene])
+        return app_fail(error, "name a benchmark: field, geometry or interior");
+    if (argc != (*scene == INTERIOR_SCENE ? 2 : 1))
+        return app_fail(error, "%s takes %s", argv[0],
+                        *scene == INTERIOR_SCENE ? "one model file" : "no file");
+    if (*scene != GEOMETRY_SCENE && (options->instances || options->triangles))
+        return app_fail(error, "--instances and --triangles are for geometry");
+    if (*scene == GEOMETRY_SCENE && (!options->lights_auto || options->rangeless))
+        return app_fail(error, "geometry has one light, so it takes no --lights or --rangeless");
+    const char *const kinds[] = {".png", ".jpg", ".jpeg", ".exr", ".npy"};
+    for (size_t i = 0; i < APP_COUNT_OF(kinds); i++)
+        if (!*options->output || app_has_extension(options->output, kinds[i]))
+            return true;
+    return app_fail(error, "%s: the output must end with .png, .jpg, .exr or .npy",
+                    options->output);
+}
+
+static int run_bench(int argc, char **argv) {
+    bench_options options = {0};
+    app_error error;
+    int scene;
+    params_reset(&bench_params, &options);
+    param_binding flags = {.table = &bench_params, .values = &options};
+    if (!params_parse_args(&flags, 1, &argc, argv, &error) ||
+        !choose_scene(argc, argv, &options, &scene, &error))
+        return fail_usage("bench", &error);
+    bool ok =
+        scene == GEOMETRY_SCENE
+            ? run_geometry(&options, &error)
+            : run_case((bench_case){.scene = scene, .path = argv[argc - 1]}, &options, &error);
+    return ok ? EXIT_DONE : fail_run(&error);
+}
+
+const command command_bench = {
+    .name = "bench",
+    .usage = "field | geometry | interior FILE",
+    .summary = "Time whole frames: move, upload, draw and wait",
+    .details = "The field is 400 spheres on a floor, under moving point lights. Geometry is 10,000 "
+               "and 100,000 moving instances, then meshes of 1 and 10 million triangles, under a "
+               "sun. An interior is your model, seen from inside and filled with moving point and "
+               "spot lights; its picture is checked against a sum over every light.",
+    .words = scene_names,
+    .tables = {&bench_params},
+    .run = run_bench,
+};

@@ -1,0 +1,35 @@
+# Benchmarks beside other renderers. BENCH_FLAGS goes to the script: try --help.
+PENUMBRA_TEST_DATA ?= ../shared
+STARTUP_MODELS ?= $(addprefix $(PENUMBRA_TEST_DATA)/corpus/,gltf/Suzanne/Suzanne.gltf \
+  gltf/GlamVelvetSofa/GlamVelvetSofa.glb gltf/LightsPunctualLamp/LightsPunctualLamp.gltf \
+  obj/spot/spot.obj)
+BENCH_ENV = PATH="$(CURDIR)/.deps/bench/bin:$$PATH"
+BENCH_DAWN = $(BUILD)/bench/node_modules/webgpu
+
+.PHONY: bench bench-build bench-startup lint-bench
+bench: bench-build
+	@$(BENCH_ENV) node $(BUILD)/bench/run.js $(BENCH_FLAGS)
+
+# Leaves a folder that needs only Node.js to run, on this machine or another of its kind.
+bench-build: all
+	@scripts/setup bench
+	@cmp -s bench/package.json bench/node_modules/package.json || (cd bench && \
+	  $(BENCH_ENV) npm install --no-package-lock --no-audit --no-fund --loglevel=error && \
+	  cp package.json node_modules/)
+	@$(BENCH_ENV) bench/node_modules/.bin/esbuild bench/run.js bench/measure_peer.js --bundle \
+	  --splitting --minify --format=esm --platform=node --external:webgpu --external:pngjs \
+	  --log-level=error --outdir=$(BUILD)/bench
+	@mkdir -p $(BENCH_DAWN)/dist
+	@cp bench/package.json $(BUILD)/bench/
+	@cp -r bench/node_modules/pngjs $(BUILD)/bench/node_modules/
+	@cp -r bench/node_modules/webgpu/package.json bench/node_modules/webgpu/index.js $(BENCH_DAWN)/
+	@cp -r bench/node_modules/webgpu/dist/linux-$$($(BENCH_ENV) node -p process.arch) $(BENCH_DAWN)/dist/
+
+bench-startup: all
+	@scripts/setup bench startup
+	@$(BENCH_ENV) xvfb-run -a node bench/startup.js --penumbra $(BUILD)/bin/penumbra \
+	  --out $(BUILD)/bench/results $(BENCH_FLAGS) $(STARTUP_MODELS)
+
+lint-bench: web-setup
+	@cd bench && $(WEB_ENV) ../apps/web/node_modules/.bin/eslint . && \
+	  $(WEB_ENV) ../apps/web/node_modules/.bin/tsc
