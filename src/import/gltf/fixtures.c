@@ -1,0 +1,123 @@
+#include "import/gltf/fixtures.h"
+
+#include "import/gltf/nodes.h"
+
+#include <math.h>
+#include <string.h>
+
+#define LIGHT(name, width) offsetof(pen_light_desc, name), width
+#define CAMERA(name) offsetof(pen_camera_desc, name), 1
+
+static const pen_gltf_property light_properties[] = {
+    {"color", LIGHT(color, 3), 0, FLT_MAX, GLTF_AS_IS},
+    {"intensity", LIGHT(intensity, 1), 0, FLT_MAX, GLTF_AS_IS},
+    {"range", LIGHT(range, 1), 0, PEN_RANGE_UNLIMITED, GLTF_UNBOUNDED},
+    {"spot/innerConeAngle", LIGHT(inner_angle, 1), 0, (float)M_PI, GLTF_AS_IS},
+    {"spot/outerConeAngle", LIGHT(outer_angle, 1), 0, (float)M_PI, GLTF_AS_IS},
+    {0}};
+
+static const pen_gltf_property camera_properties[][4] = {
+    [PEN_PROJECTION_PERSPECTIVE] = {{"perspective/yfov", CAMERA(fov_y), 0, 3.14f, GLTF_AS_IS},
+                                    {"perspective/znear", CAMERA(z_near), 0, FLT_MAX, GLTF_AS_IS},
+                                    {"perspective/zfar", CAMERA(z_far), 0, FLT_MAX,
+                                     GLTF_UNBOUNDED}},
+    [PEN_PROJECTION_ORTHOGRAPHIC] = {
+        {"orthographic/ymag", CAMERA(height), FLT_MIN, FLT_MAX, GLTF_DOUBLED},
+        {"orthographic/znear", CAMERA(z_near), 0, FLT_MAX, GLTF_AS_IS},
+        {"orthographic/zfar", CAMERA(z_far), 0, FLT_MAX, GLTF_UNBOUNDED}}};
+
+typedef struct fixture {
+    uint32_t first_node; /* of a list that `next_node` continues */
+    uint32_t copies, in_model;
+} fixture;
+
+static bool read_light(pen_gltf *gltf, pen_json object, pen_light_desc *light) {
+    static const char *const types[] = {[PEN_LIGHT_POINT] = "point",
+                                        [PEN_LIGHT_SPOT] = "spot",
+                                        [PEN_LIGHT_DIRECTIONAL] = "directional",
+                                        NULL};
+    *light = (pen_light_desc)PEN_LIGHT_DESC_INIT;
+    light->type =
+        pen_gltf_choose(gltf, pen_gltf_need(gltf, object, "type", PEN_JSON_STRING), types);
+    return pen_gltf_read_properties(gltf, object, light_properties, light);
+}
+
+static bool read_camera(pen_gltf *gltf, pen_json object, pen_camera_desc *camera) {
+    static const char *const types[] = {[PEN_PROJECTION_PERSPECTIVE] = "perspective",
+                                        [PEN_PROJECTION_ORTHOGRAPHIC] = "orthographic",
+                                        NULL};
+    *camera = (pen_camera_desc){.struct_size = sizeof *camera};
+    camera->projection =
+        pen_gltf_choose(gltf, pen_gltf_need(gltf, object, "type", PEN_JSON_STRING), types);
+    if (camera->projection == PEN_PROJECTION_ORTHOGRAPHIC)
+        pen_gltf_need(gltf, object, "orthographic/ymag", PEN_JSON_NUMBER);
+    pen_gltf_read_properties(gltf, object, camera_properties[camera->projection], camera);
+    if (camera->z_far > 0 && camera->z_far <= camera->z_near)
+        pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, object, "zfar is not past znear, and is ignored");
+    if (camera->z_far == FLT_MAX || camera->z_far <= camera->z_near)
+        camera->z_far = 0;
+    return !gltf->result;
+}
+
+/* A light has its node's name. A camera has its own, unless that cannot tell it from others. */
+static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object, const fixture *placed,
+                         const uint32_t *next_node) {
+    const pen_gltf_node *nodes = pen_gltf_nodes(gltf);
+    pen_gltf_name own_name = pen_gltf_name_of(gltf, object);
+    pen_light_desc light;
+    pen_camera_desc camera;
+    bool is_light = kind == GLTF_LIGHTS;
+    if (is_light ? !read_light(gltf, object, &light) : !read_camera(gltf, object, &camera))
+        return;
+    bool keeps_name = !is_light && placed->copies == 1 && *own_name.text;
+    for (uint32_t i = 0, node = placed->first_node; i < placed->copies && !gltf->result; i++) {
+        pen_gltf_name node_name = pen_gltf_name_of(gltf, gltf->objects[GLTF_NODES][node]);
+        const char *name = keeps_name || !*node_name.text ? own_name.text : node_name.text;
+        uint32_t at = nodes[node].in_model;
+        pen_gltf_check(gltf, is_light ? pen_model_add_light(gltf->model, at, &light, name)
+                                      : pen_model_add_camera(gltf->model, at, &camera, name));
+        node = next_node[node];
+    }
+}
+
+bool pen_gltf_load_fixtures(pen_gltf *gltf, pen_gltf_kind kind) {
+    const char *path = kind == GLTF_LIGHTS ? "extensions/KHR_lights_punctual/light" : "camera";
+    uint32_t node_count = gltf->counts[GLTF_NODES];
+    const pen_gltf_node *nodes = pen_gltf_nodes(gltf);
+    fixture *fixtures = pen_gltf_states(gltf, kind, sizeof *fixtures);
+    uint32_t *next_node = pen_gltf_temporary(gltf, gltf->root, node_count, sizeof *next_node);
+    if (!nodes || !fixtures || !next_node)
+        return false;
+    for (uint32_t node = node_count; node--;) {
+        uint32_t index = pen_gltf_get_index(gltf, gltf->objects[GLTF_NODES][node], path, kind);
+        if (index == PEN_INDEX_NONE || !nodes[node].in_scene)
+            continue;
+        next_node[node] = fixtures[index].first_node;
+        fixtures[index].first_node = node;
+        fixtures[index].copies++;
+    }
+    for (uint32_t i = 0, placed = 0; i < gltf->counts[kind] && !gltf->result; i++) {
+        fixtures[i].in_model = placed;
+        placed += fixtures[i].copies;
+        if (fixtures[i].copies)
+            place_copies(gltf, kind, gltf->objects[kind][i], &fixtures[i], next_node);
+    }
+    return !gltf->result;
+}
+
+bool pen_gltf_aim_at_fixture(pen_gltf *gltf, pen_gltf_kind kind, uint32_t index, const char *path,
+                             pen_gltf_aim *aim) {
+    const fixture *fixtures = pen_gltf_states(gltf, kind, sizeof *fixtures);
+    /* Pixels are square, so the picture's shape alone sets a camera's width. */
+    if (!fixtures || !fixtures[index].copies || !strcmp(path, "perspective/aspectRatio") ||
+        !strcmp(path, "orthographic/xmag"))
+        return true;
+    uint32_t first = fixtures[index].in_model;
+    bool found =
+        kind == GLTF_LIGHTS
+            ? pen_gltf_aim_at(light_properties, path, PEN_TARGET_LIGHT, first, aim)
+            : pen_gltf_aim_at(camera_properties[gltf->model->cameras.items[first].desc.projection],
+                              path, PEN_TARGET_CAMERA, first, aim);
+    aim->target.copies = fixtures[index].copies;
+    return found;
+}

@@ -1,0 +1,12 @@
+/* Materials and their extensions. */
+#ifndef PEN_IMPORT_GLTF_MATERIALS_H
+#define PEN_IMPORT_GLTF_MATERIALS_H
+
+#include "import/gltf/properties.h"
+
+/* PEN_INDEX_NONE gives glTF's default material. The id is null on failure. */
+pen_material_id pen_gltf_material(pen_gltf *gltf, uint32_t index);
+/* Returns whether `path` is that of something in a material that can be animated. */
+bool pen_gltf_aim_at_material(pen_gltf *gltf, uint32_t index, const char *path, pen_gltf_aim *aim);
+
+#endif
