@@ -41,6 +41,8 @@
 #define LEAST_ALPHA 0.001f
 #define LEAST_SHEEN_ALPHA 0.01f
 
+#define ENVIRONMENT_LEVELS 8u /* the picture, then ever more blurred */
+
 /* Instance.flags */
 #define INSTANCE_HAS_UV01 1u /* the four optional vertex planes, in their order */
 #define INSTANCE_HAS_UV23 2u

@@ -1,5 +1,6 @@
 // A material's values at one point of a surface, with its maps applied.
 
+#include "ggx.wgsl"
 #include "material_record.wgsl"
 #include "surface.wgsl"
 
@@ -170,6 +171,10 @@ fn tangent_frame(s: Surface, uvs: mat3x2f) -> mat3x3f {
     return mat3x3f(tangent, cross(s.normal, tangent) * select(1.0, -1.0, handedness < 0.0), s.normal);
 }
 
+fn clearcoat_fresnel(cosine: f32) -> f32 {
+    return mix(0.04, 1.0, grazing_weight(cosine));
+}
+
 fn material_at(s: Surface) -> Material {
     let header = material_header(s.material);
     var m = material_factors(s, header);
@@ -200,6 +205,9 @@ fn material_at(s: Surface) -> Material {
 #else
     m.normal = s.normal;
     m.clearcoat_normal = s.normal;
+#endif
+#if CLEARCOAT
+    m.emissive *= 1.0 - m.clearcoat * clearcoat_fresnel(abs(dot(m.clearcoat_normal, s.view)));
 #endif
     return m;
 }
