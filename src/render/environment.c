@@ -12,8 +12,8 @@ static const double pi = 3.14159265358979;
 /* Levels 1 and up of the atlas. */
 static const struct {
     uint32_t width, taps;
-} blurs[ENVIRONMENT_LEVELS - 1] = {{256, 12}, {256, 24}, {128, 64}, {64, 128},
-                                   {64, 192}, {32, 256}, {32, 384}};
+} blurs[ENVIRONMENT_LEVELS - 1] = {
+    {256, 12}, {256, 24}, {128, 64}, {64, 128}, {64, 192}, {32, 256}, {PEN_DIFFUSE_WIDTH, 0}};
 
 static uint64_t mix_in(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
@@ -122,7 +122,9 @@ static pen_result upload_blurs(pen_environment *environment, pen_gpu *gpu,
     for (uint32_t i = 0; !result && i < PEN_COUNT_OF(blurs); i++) {
         const float alpha = ldexpf(1, (int)i + 1 - (int)PEN_COUNT_OF(blurs));
         pen_panorama blurred;
-        result = pen_pyramid_blur(&pyramid, alpha, blurs[i].width, blurs[i].taps, &blurred);
+        result = alpha < 1
+                     ? pen_pyramid_blur(&pyramid, alpha, blurs[i].width, blurs[i].taps, &blurred)
+                     : pen_pyramid_diffuse(&pyramid, &blurred);
         if (!result)
             result = upload_level(environment, gpu, i + 1, top, &blurred);
         top += blurred.height + 2;

@@ -156,6 +156,11 @@ static void add_tap(const pen_pyramid *pyramid, lobe_tap tap, float sine, float 
     }
 }
 
+static void divide_by_weights(pen_panorama *sums) {
+    for (size_t i = 0; i < (size_t)sums->width * sums->height; i++)
+        sums->texels[i] /= sums->texels[i][3];
+}
+
 pen_result pen_pyramid_blur(const pen_pyramid *pyramid, float alpha, uint32_t width, uint32_t taps,
                             pen_panorama *result) {
     PEN_TRY(pen_panorama_create(width, width / 2, result));
@@ -167,7 +172,29 @@ pen_result pen_pyramid_blur(const pen_pyramid *pyramid, float alpha, uint32_t wi
                     result->texels + (size_t)y * width);
         }
     }
-    for (size_t i = 0; i < (size_t)width * result->height; i++)
-        result->texels[i] /= result->texels[i][3];
+    divide_by_weights(result);
+    return PEN_OK;
+}
+
+pen_result pen_pyramid_diffuse(const pen_pyramid *pyramid, pen_panorama *result) {
+    enum { WIDTH = 2 * PEN_DIFFUSE_WIDTH, HEIGHT = WIDTH / 2 };
+    const pen_panorama *source = &pyramid->levels[__builtin_ctz(PEN_PYRAMID_WIDTH / WIDTH)];
+    PEN_TRY(pen_panorama_create(WIDTH / 2, HEIGHT / 2, result));
+    float turn_cosines[WIDTH];
+    for (int shift = 0; shift < WIDTH; shift++)
+        turn_cosines[shift] = cosf(2 * pi * ((float)shift - 0.5f) / WIDTH);
+    for (size_t pair = 0; pair < (size_t)HEIGHT * HEIGHT / 2; pair++) {
+        const size_t y = pair / HEIGHT, row = pair % HEIGHT;
+        const float normal = pi * (float)(2 * y + 1) / HEIGHT;
+        const float light = pi * ((float)row + 0.5f) / HEIGHT, solid_angle = sinf(light);
+        const float upright = cosf(normal) * cosf(light), level = sinf(normal) * solid_angle;
+        for (size_t shift = 0; shift < WIDTH; shift++) {
+            const float weight = (upright + level * turn_cosines[shift]) * solid_angle;
+            for (size_t x = 0; weight > 0 && x < WIDTH / 2; x++)
+                result->texels[y * WIDTH / 2 + x] +=
+                    weight * source->texels[row * WIDTH + (2 * x + shift) % WIDTH];
+        }
+    }
+    divide_by_weights(result);
     return PEN_OK;
 }

@@ -27,7 +27,7 @@ static inline pen_texture pen_panorama_as_texture(const pen_panorama *panorama) 
 pen_result pen_panorama_resample(const pen_texture *source, uint32_t width, uint32_t height,
                                  pen_panorama *result);
 
-enum { PEN_PYRAMID_LEVELS = 7, PEN_PYRAMID_WIDTH = 512 };
+enum { PEN_PYRAMID_LEVELS = 7, PEN_PYRAMID_WIDTH = 512, PEN_DIFFUSE_WIDTH = 32 };
 
 /* Each level is twice as wide as high, and half the size of the one before. */
 typedef struct pen_pyramid {
@@ -40,5 +40,7 @@ void pen_pyramid_release(pen_pyramid *pyramid);
 /* The mean over a GGX lobe that is seen head on, for each direction. `width` is a power of two. */
 pen_result pen_pyramid_blur(const pen_pyramid *pyramid, float alpha, uint32_t width, uint32_t taps,
                             pen_panorama *result);
+/* The mean over a cosine lobe, which is GGX's at alpha 1, summed over every direction. */
+pen_result pen_pyramid_diffuse(const pen_pyramid *pyramid, pen_panorama *result);
 
 #endif

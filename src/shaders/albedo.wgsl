@@ -23,15 +23,17 @@ fn albedos_at(nv: f32, alpha: f32) -> Albedos {
 fn ggx_albedos(g: Ggx, view: vec3f) -> Albedos {
     var albedos = albedos_at(g.nv, sqrt(0.5 * dot(g.alpha, g.alpha)));
 #if ANISOTROPY
-    // A table would need four axes, so a stretched lobe is integrated here, on a Fibonacci lattice.
+    // A table would need four axes, so a stretched lobe is integrated here, on a Fibonacci lattice
+    // that is densest among the steep microfacets, where the light is lost.
     if g.alpha.x > 1.02 * g.alpha.y {
         const POINTS = 55.0;
         var sum = vec2f(0.0);
         for (var i = 0.5; i < POINTS; i += 1.0) {
-            let h = ggx_sample_normal(g, view, vec2f(i * 34.0, i) / POINTS);
+            let h = ggx_sample_normal(g, view, vec2f(i * 34.0 / POINTS, 1.0 - square(i / POINTS)));
             let to_light = reflect(-view, h);
             let nl = saturate(dot(g.axes[2], to_light));
-            sum += vec2f(1.0, grazing_weight(dot(view, h))) * nl / smith_masking(g, nl, smith_root(g, to_light, nl));
+            sum += vec2f(1.0, grazing_weight(dot(view, h))) * (2.0 * i / POINTS) * nl /
+                smith_masking(g, nl, smith_root(g, to_light, nl));
         }
         sum *= 2.0 * (g.nv + g.view_root) / POINTS;
         albedos.ggx = sum.x;

@@ -16,14 +16,28 @@ fn lobe_chances(b: Bsdf, with_refraction: bool) -> vec4f {
     return (counts - is_most * ((dot(counts, vec4f(1.0)) - 16.0) / dot(is_most, vec4f(1.0)))) / 16.0;
 }
 
-// The chance that a broad sample passes through the surface.
-fn translucent_share(b: Bsdf) -> f32 {
-#if DIFFUSE_TRANSMISSION
-    let through = greatest(b.translucent);
-    return through / max(through + greatest(b.diffuse + b.sheen.albedo / PI), 1e-20);
+// How broad samples are spread: by the cosine above the surface, by the cosine below it, and evenly
+// above it, which suits the sheen.
+fn broad_shares(b: Bsdf) -> vec3f {
+#if DIFFUSE_TRANSMISSION || SHEEN
+    let weights = vec3f(greatest(b.diffuse) + 1e-20, greatest(b.translucent), greatest(b.sheen.albedo) / PI);
+    return weights / (weights.x + weights.y + weights.z);
 #else
-    return 0.0;
+    return vec3f(1.0, 0.0, 0.0);
 #endif
+}
+
+fn broad_direction(b: Bsdf, random: vec2f) -> vec3f {
+    let shares = broad_shares(b);
+    let rest = 1.0 - random.y;
+    var height = sqrt((rest - shares.y - shares.z) / shares.x);
+    if rest <= shares.y {
+        height = -sqrt(rest / shares.y);
+    } else if rest <= shares.y + shares.z {
+        height = (rest - shares.y) / shares.z;
+    }
+    let turn = 2.0 * PI * random.x;
+    return basis_around(b.normal) * vec3f(sqrt(saturate(1.0 - height * height)) * vec2f(cos(turn), sin(turn)), height);
 }
 
 fn is_smooth(g: Ggx) -> bool {
@@ -56,12 +70,7 @@ fn bsdf_sample(b: Bsdf, chances: vec4f, random: vec2f) -> Scattering {
     let chosen = vec4f(1.0, passed) - vec4f(passed, 0.0);
     let within = (random.x - dot(chosen.yzw, ends)) / dot(chosen, chances);
     if chosen.x > 0.0 {
-        let share = translucent_share(b);
-        let through = random.y < share;
-        let sine2 = select((random.y - share) / (1.0 - share), random.y / share, through);
-        let turn = 2.0 * PI * within;
-        let local = vec3f(sqrt(sine2) * vec2f(cos(turn), sin(turn)), sqrt(max(1.0 - sine2, 1e-8)));
-        return Scattering(basis_around(b.normal) * select(local, -local, through), false);
+        return Scattering(broad_direction(b, vec2f(within, random.y)), false);
     }
     var lobe = b.ggx;
 #if CLEARCOAT
@@ -86,9 +95,8 @@ fn bsdf_sample(b: Bsdf, chances: vec4f, random: vec2f) -> Scattering {
 // Per solid angle, of the samples that are not refracted.
 fn bsdf_density(b: Bsdf, chances: vec4f, direction: vec3f) -> f32 {
     let cosine = dot(b.normal, direction);
-    let share = translucent_share(b);
-    var density = chances.x * cosine * select(-share, 1.0 - share, cosine > 0.0) / PI +
-        chances.y * ggx_density(b.ggx, b.view, direction);
+    let broad = vec3f(saturate(cosine), saturate(-cosine), select(0.0, 0.5, cosine > 0.0)) / PI;
+    var density = chances.x * dot(broad, broad_shares(b)) + chances.y * ggx_density(b.ggx, b.view, direction);
 #if CLEARCOAT
     density += chances.z * ggx_density(b.coat, b.view, direction);
 #endif

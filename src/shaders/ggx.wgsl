@@ -13,7 +13,7 @@ struct Ggx {
 // N.X (1 + 2 Lambda(X)), in Smith's masking function.
 fn smith_root(g: Ggx, direction: vec3f, cosine: f32) -> f32 {
 #if ANISOTROPY
-    return length(vec3f((direction * g.axes).xy * g.alpha, cosine));
+    return max(length(vec3f((direction * g.axes).xy * g.alpha, cosine)), 1e-4);
 #else
     return sqrt(g.area + (1.0 - g.area) * (cosine * cosine));
 #endif
