@@ -74,7 +74,7 @@ static float sheen_exponent(float x, float alpha) {
     const float t = (1 - alpha) * (1 - alpha);
     return (21.5473f + 3.7772f * t) /
                (1 + (3.82987f - 0.50552f * t) * powf(x, 0.19823f - 0.03022f * t)) +
-           (-1.97760f + 0.70367f * t) * x + (-4.32054f - 1.53913f * t);
+           (-1.97760f + 0.70367f * t) * x + (-4.32054f - 0.53913f * t);
 }
 
 static float sheen_lambda(float cosine, float alpha) {

@@ -177,22 +177,22 @@ pen_result pen_pyramid_blur(const pen_pyramid *pyramid, float alpha, uint32_t wi
 }
 
 pen_result pen_pyramid_diffuse(const pen_pyramid *pyramid, pen_panorama *result) {
-    enum { WIDTH = 2 * PEN_DIFFUSE_WIDTH, HEIGHT = WIDTH / 2 };
+    enum { WIDTH = PEN_DIFFUSE_WIDTH, HEIGHT = WIDTH / 2 };
     const pen_panorama *source = &pyramid->levels[__builtin_ctz(PEN_PYRAMID_WIDTH / WIDTH)];
-    PEN_TRY(pen_panorama_create(WIDTH / 2, HEIGHT / 2, result));
+    PEN_TRY(pen_panorama_create(WIDTH, HEIGHT, result));
     float turn_cosines[WIDTH];
     for (int shift = 0; shift < WIDTH; shift++)
-        turn_cosines[shift] = cosf(2 * pi * ((float)shift - 0.5f) / WIDTH);
-    for (size_t pair = 0; pair < (size_t)HEIGHT * HEIGHT / 2; pair++) {
+        turn_cosines[shift] = cosf(2 * pi * (float)shift / WIDTH);
+    for (size_t pair = 0; pair < (size_t)HEIGHT * HEIGHT; pair++) {
         const size_t y = pair / HEIGHT, row = pair % HEIGHT;
-        const float normal = pi * (float)(2 * y + 1) / HEIGHT;
+        const float normal = pi * ((float)y + 0.5f) / HEIGHT;
         const float light = pi * ((float)row + 0.5f) / HEIGHT, solid_angle = sinf(light);
         const float upright = cosf(normal) * cosf(light), level = sinf(normal) * solid_angle;
         for (size_t shift = 0; shift < WIDTH; shift++) {
             const float weight = (upright + level * turn_cosines[shift]) * solid_angle;
-            for (size_t x = 0; weight > 0 && x < WIDTH / 2; x++)
-                result->texels[y * WIDTH / 2 + x] +=
-                    weight * source->texels[row * WIDTH + (2 * x + shift) % WIDTH];
+            for (size_t x = 0; weight > 0 && x < WIDTH; x++)
+                result->texels[y * WIDTH + x] +=
+                    weight * source->texels[row * WIDTH + (x + shift) % WIDTH];
         }
     }
     divide_by_weights(result);

@@ -27,7 +27,7 @@ static inline pen_texture pen_panorama_as_texture(const pen_panorama *panorama) 
 pen_result pen_panorama_resample(const pen_texture *source, uint32_t width, uint32_t height,
                                  pen_panorama *result);
 
-enum { PEN_PYRAMID_LEVELS = 7, PEN_PYRAMID_WIDTH = 512, PEN_DIFFUSE_WIDTH = 32 };
+enum { PEN_PYRAMID_LEVELS = 7, PEN_PYRAMID_WIDTH = 512, PEN_DIFFUSE_WIDTH = 64 };
 
 /* Each level is twice as wide as high, and half the size of the one before. */
 typedef struct pen_pyramid {

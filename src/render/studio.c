@@ -14,10 +14,10 @@ typedef struct soft_box {
 } soft_box;
 
 static const soft_box boxes[] = {
-    {-22, 38, 0.42f, 0.32f, 5.2f}, /* the key, above and to the left of the usual cameras */
-    {88, 14, 0.20f, 0.50f, 2.6f},  /* the fill */
-    {160, 24, 0.11f, 0.55f, 7.0f}, /* two strips behind draw the outline */
-    {-112, 20, 0.13f, 0.55f, 5.0f}, {200, 72, 0.50f, 0.22f, 1.8f}, /* overhead */
+    {-22, 38, 0.42f, 0.32f, 4.8f}, /* the key, above and to the left of the usual cameras */
+    {88, 14, 0.20f, 0.50f, 2.2f},  /* the fill */
+    {160, 24, 0.11f, 0.55f, 6.0f}, /* two strips behind draw the outline */
+    {-112, 20, 0.13f, 0.55f, 4.2f}, {200, 72, 0.50f, 0.22f, 1.4f}, /* overhead */
 };
 
 static float smoothstep(float from, float to, float x) {
@@ -28,7 +28,7 @@ static float smoothstep(float from, float to, float x) {
 /* A pale floor, walls that are darkest just above it, and a lighter ceiling. */
 static float room(float height) {
     const float floor_radiance = 0.30f + 0.16f * smoothstep(0, -0.8f, height);
-    const float wall_radiance = 0.20f + 0.22f * smoothstep(0, 0.9f, height);
+    const float wall_radiance = 0.18f + 0.18f * smoothstep(0, 0.9f, height);
     return floor_radiance + (wall_radiance - floor_radiance) * smoothstep(-0.08f, 0.08f, height);
 }
 
