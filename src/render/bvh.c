@@ -10,6 +10,11 @@ enum {
     /* Items are binned by their centre's x, y and z, and by their size: a floor under many small
      * things has no centre that tells it from them. */
     KEYS = 4,
+    SIZE_KEY = 3,
+    /* Of more items than this, only a sample is binned, and those that are much the largest. */
+    SAMPLE_ITEMS = 256,
+    /* Up to this many items of about one size are simply cut across the middle. */
+    FEW_ITEMS = 32,
     PARALLEL_ITEMS = 1 << 14,
     PARALLEL_DEPTH = 3
 };
@@ -83,10 +88,19 @@ typedef struct binning {
     float low[KEYS], scale[KEYS];
 } binning;
 
-static binning binning_for(const group *whole) {
-    binning bins = {.count = (int)PEN_MIN(whole->count / 4 + 3, (uint32_t)BINS)};
+static float spread_of(const group *whole, int key) {
+    return whole->keys.high[key] - whole->keys.low[key];
+}
+
+static int longest_axis(const group *whole) {
+    int axis = spread_of(whole, 1) > spread_of(whole, 0);
+    return spread_of(whole, 2) > spread_of(whole, axis) ? 2 : axis;
+}
+
+static binning binning_for(const group *whole, int count) {
+    binning bins = {.count = count};
     for (int key = 0; key < KEYS; key++) {
-        float spread = whole->keys.high[key] - whole->keys.low[key];
+        float spread = spread_of(whole, key);
         bins.low[key] = whole->keys.low[key];
         bins.scale[key] = spread > 1e-30f ? ((float)bins.count - 0.01f) / spread : 0;
     }
@@ -121,33 +135,48 @@ static void try_cuts(const range *boxes, const uint32_t *counts, int bin_count, 
     }
 }
 
-static cut best_cut(const item *items, uint32_t count, const binning *bins) {
+static cut cheapest_cut(const item *items, const group *whole, const binning *bins) {
     range boxes[KEYS][BINS];
-    uint32_t counts[KEYS][BINS] = {{0}};
+    uint32_t counts[KEYS][BINS] = {{0}}, total = 0;
     for (int bin = 0; bin < bins->count; bin++)
         for (int key = 0; key < KEYS; key++)
             boxes[key][bin] = NOTHING;
-    for (const item *one = items; one < items + count; one++) {
-        range box = box_of_item(one);
-        int bin[KEYS];
-        for (int key = 0; key < KEYS; key++)
-            bin[key] = bin_of(bins, &box, key);
+    uint32_t stride = whole->count / SAMPLE_ITEMS | 1, next_sample = 0;
+    float large = spread_of(whole, longest_axis(whole)) / 16;
+    for (uint32_t i = 0; i < whole->count; i++) {
+        uint32_t weight = items[i].half_size > large ? 1 : i == next_sample ? stride : 0;
+        next_sample += i == next_sample ? stride : 0;
+        if (!weight)
+            continue;
+        range box = box_of_item(&items[i]);
         for (int key = 0; key < KEYS; key++) {
-            widen(&boxes[key][bin[key]], &box);
-            counts[key][bin[key]]++;
+            int bin = bin_of(bins, &box, key);
+            widen(&boxes[key][bin], &box);
+            counts[key][bin] += weight;
         }
+        total += weight;
     }
     cut best = {0};
     for (int key = 0; key < KEYS; key++)
-        try_cuts(boxes[key], counts[key], bins->count, count, key, &best);
+        try_cuts(boxes[key], counts[key], bins->count, total, key, &best);
     return best;
+}
+
+static cut choose_cut(const item *items, const group *whole, binning *bins) {
+    bool alike = whole->keys.high[SIZE_KEY] < 2 * whole->keys.low[SIZE_KEY];
+    if (whole->count == 2 || (alike && whole->count <= FEW_ITEMS)) {
+        *bins = binning_for(whole, 2);
+        return (cut){.key = longest_axis(whole), .bin = 1};
+    }
+    *bins = binning_for(whole, (int)PEN_MIN(whole->count / 4 + 3, (uint32_t)BINS));
+    return cheapest_cut(items, whole, bins);
 }
 
 /* Orders the group's items in two parts, and returns how many are in the first. */
 static uint32_t partition(item *all, const group *whole) {
     item *items = all + whole->first;
-    binning bins = binning_for(whole);
-    cut best = whole->count > 2 ? best_cut(items, whole->count, &bins) : (cut){0};
+    binning bins;
+    cut best = choose_cut(items, whole, &bins);
     uint32_t before = 0;
     for (uint32_t i = 0; best.bin && i < whole->count; i++) {
         item one = items[i];

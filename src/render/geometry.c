@@ -84,6 +84,8 @@ void pen_geometry_release(pen_geometry *geometry) {
         free(state->traced.items);
         free(state->top_fits.items);
         free(state->jobs.items);
+        free(state->blocks.items);
+        free(state->drawn_slots.items);
         free(state);
     }
     free(geometry->instances.items);

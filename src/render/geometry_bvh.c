@@ -47,33 +47,25 @@ static pen_bvh_items triangles_of(const pen_mesh_job *job) {
 
 /* ---- Instances as leaves ---- */
 
-typedef struct instance_list {
-    const pen_geometry *geometry;
-    const pen_instance *in_scene;
-} instance_list;
-
 static pen_box instance_box(const void *context, uint32_t item) {
-    const pen_geometry *geometry = ((const instance_list *)context)->geometry;
-    return geometry->instance_bounds.items[geometry->state->traced.items[item]];
+    const pen_geometry *geometry = context;
+    return geometry->instance_bounds.items[geometry->state->traced.items[item].index];
 }
 
 static uint32_t instance_rays(const void *context, uint32_t item) {
-    const pen_geometry *geometry = ((const instance_list *)context)->geometry;
-    uint32_t flags = geometry->instances.items[geometry->state->traced.items[item]].flags;
-    return BVH_FOR_ALL | (flags & INSTANCE_NO_SHADOW ? 0 : BVH_FOR_SHADOWS) |
-           (flags & INSTANCE_SEE_THROUGH ? BVH_FOR_LAYERS : 0);
+    const pen_geometry *geometry = context;
+    return geometry->state->traced.items[item].rays;
 }
 
 static void write_instance(const void *context, uint32_t item, pen_cell *record) {
-    const instance_list *list = context;
-    const pen_geometry_state *state = list->geometry->state;
-    uint32_t index = state->traced.items[item];
-    const pen_gpu_instance *instance = &list->geometry->instances.items[index];
+    const pen_geometry *geometry = context;
+    const pen_geometry_state *state = geometry->state;
+    pen_traced_instance traced = state->traced.items[item];
+    const pen_gpu_instance *instance = &geometry->instances.items[traced.index];
     memcpy(record, instance->mesh_from_world, sizeof instance->mesh_from_world);
-    record[0].words[3] =
-        pen_stored_mesh_of(state, list->in_scene[index].desc.mesh.value)->bvh.span.first;
-    record[1].words[3] = index;
-    record[2].words[3] = instance->flags << 16 | BVH_INSTANCE | instance_rays(context, item);
+    record[0].words[3] = state->meshes.items[state->drawn_slots.items[traced.index]].bvh.span.first;
+    record[1].words[3] = traced.index;
+    record[2].words[3] = instance->flags << 16 | BVH_INSTANCE | traced.rays;
 }
 
 /* ---- Either kind of hierarchy ---- */
@@ -168,20 +160,22 @@ static pen_result list_traced(pen_geometry *geometry) {
     pen_geometry_state *state = geometry->state;
     PEN_TRY(PEN_RESERVE(state->traced, geometry->instances.count));
     size_t count = 0;
-    for (uint32_t i = 0; i < geometry->instances.count; i++)
-        if (!(geometry->instances.items[i].flags &
-              (INSTANCE_HIDDEN | INSTANCE_LINES | INSTANCE_POINTS)))
-            state->traced.items[count++] = i;
+    for (uint32_t i = 0; i < geometry->instances.count; i++) {
+        uint32_t flags = geometry->instances.items[i].flags;
+        uint32_t rays = BVH_FOR_ALL | (flags & INSTANCE_NO_SHADOW ? 0 : BVH_FOR_SHADOWS) |
+                        (flags & INSTANCE_SEE_THROUGH ? BVH_FOR_LAYERS : 0);
+        if (!(flags & (INSTANCE_HIDDEN | INSTANCE_LINES | INSTANCE_POINTS)))
+            state->traced.items[count++] = (pen_traced_instance){i, rays};
+    }
     if (count != state->traced.count)
         state->top.shape.count = 0;
     state->traced.count = count;
     return PEN_RESERVE(state->top_fits, 2 * count);
 }
 
-static pen_result write_top(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+static pen_result write_top(pen_geometry *geometry, pen_gpu *gpu) {
     pen_geometry_state *state = geometry->state;
-    instance_list list = {geometry, scene->instances.items};
-    pen_bvh_items items = {&list, (uint32_t)state->traced.count, instance_box, instance_rays,
+    pen_bvh_items items = {geometry, (uint32_t)state->traced.count, instance_box, instance_rays,
                            write_instance};
     if (items.count && !refit_or_build(&state->top, &items, state->top_fits.items))
         return pen_out_of_memory();
@@ -212,7 +206,7 @@ static pen_result update(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *
         PEN_TRY(fit_meshes(state, gpu, scene));
     }
     PEN_TRY(write_mesh_bvhs(state, gpu));
-    return write_top(geometry, gpu, scene);
+    return write_top(geometry, gpu);
 }
 
 pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {

@@ -1,4 +1,5 @@
 /* Turns the scene's instances into the GPU's, in double precision and relative to the anchor. */
+#include "base/parallel.h"
 #include "render/geometry_state.h"
 
 #include <math.h>
@@ -8,16 +9,12 @@
 static const double FAR_FROM_ORIGIN = 8;
 /* The thickness that a flattened object is given, for its size. */
 static const double THINNEST = 1e-5;
-/* Changed instances with no more than this many between them are sent in one write. */
-enum { LONGEST_GAP = 32 };
+/* Of each block, the stretch from the first changed instance to the last is uploaded. */
+enum { BLOCK = 128, BLOCKS_PER_JOB = 64 };
 
 typedef struct matrix {
     double at[3][3]; /* row, column */
 } matrix;
-
-typedef struct world_box {
-    double min[3], max[3];
-} world_box;
 
 /* Returns the determinant. */
 static double find_cofactors(const matrix *m, matrix *cofactors) {
@@ -60,7 +57,7 @@ static double regularise(matrix *m, matrix *cofactors) {
 
 /* Sets the matrices and the flags that follow from them, and finds the box in the world. */
 static void place(pen_gpu_instance *out, const float transform[16], const pen_stored_mesh *mesh,
-                  const float anchor[3], world_box *box) {
+                  const float anchor[3], pen_world_box *box) {
     matrix m, cofactors;
     double shift[3];
     for (int row = 0; row < 3; row++) {
@@ -129,7 +126,7 @@ static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc
     return out;
 }
 
-static pen_box anchored(const world_box *box, const float anchor[3]) {
+static pen_box anchored(const pen_world_box *box, const float anchor[3]) {
     pen_box out;
     for (int axis = 0; axis < 3; axis++) {
         out.min[axis] = pen_within_reach(box->min[axis] - anchor[axis]);
@@ -138,21 +135,52 @@ static pen_box anchored(const world_box *box, const float anchor[3]) {
     return out;
 }
 
-static void count_visible(pen_geometry *geometry, pen_stored_mesh *mesh, const world_box *box,
-                          world_box *all) {
-    if (!geometry->drawn_primitives)
-        *all = *box;
+static const pen_world_box NOTHING = {{INFINITY, INFINITY, INFINITY},
+                                      {-INFINITY, -INFINITY, -INFINITY}};
+
+static void enclose(pen_world_box *all, const pen_world_box *box) {
     for (int axis = 0; axis < 3; axis++) {
         all->min[axis] = PEN_MIN(all->min[axis], box->min[axis]);
         all->max[axis] = PEN_MAX(all->max[axis], box->max[axis]);
     }
-    geometry->drawn_primitives += mesh->primitive_count;
-    if (mesh->drawn)
-        return;
-    mesh->drawn = true;
-    geometry->stored_primitives += mesh->primitive_count;
-    geometry->features |= (mesh->flags & INSTANCE_HAS_COLORS ? FEATURE_COLORS : 0) |
-                          (mesh->flags & (INSTANCE_LINES | INSTANCE_POINTS) ? FEATURE_WIRES : 0);
+}
+
+typedef struct conversion {
+    pen_geometry *geometry;
+    const pen_scene *scene;
+} conversion;
+
+static pen_instance_block convert_block(pen_geometry *geometry, const pen_scene *scene,
+                                        size_t first) {
+    const pen_instance *instances = scene->instances.items;
+    pen_instance_block block = {.visible = NOTHING};
+    for (size_t i = first; i < PEN_MIN(first + BLOCK, scene->instances.count); i++) {
+        const pen_instance_desc *desc = &instances[i].desc;
+        const pen_stored_mesh *mesh = pen_stored_mesh_of(geometry->state, desc->mesh.value);
+        pen_gpu_instance next = describe(scene, desc, mesh), *kept = &geometry->instances.items[i];
+        pen_world_box box;
+        place(&next, desc->transform, mesh, geometry->anchor, &box);
+        geometry->instance_bounds.items[i] = anchored(&box, geometry->anchor);
+        geometry->state->drawn_slots.items[i] =
+            next.flags & INSTANCE_HIDDEN ? PEN_INDEX_NONE : pen_id_slot(desc->mesh.value);
+        if (!(next.flags & INSTANCE_HIDDEN))
+            enclose(&block.visible, &box);
+        if (i < geometry->instances.count &&
+            !memcmp((const char *)&next, (const char *)kept, sizeof next))
+            continue;
+        *kept = next;
+        block.changed_first = block.changed_end ? block.changed_first : i;
+        block.changed_end = i + 1;
+    }
+    return block;
+}
+
+static void convert_blocks(void *context, size_t job) {
+    const conversion *work = context;
+    pen_geometry_state *state = work->geometry->state;
+    size_t end = PEN_MIN((job + 1) * BLOCKS_PER_JOB, state->blocks.count);
+    for (size_t i = job * BLOCKS_PER_JOB; i < end; i++)
+        state->blocks.items[i] = convert_block(work->geometry, work->scene, i * BLOCK);
 }
 
 static void upload(pen_geometry *geometry, pen_gpu *gpu, size_t first, size_t end) {
@@ -164,43 +192,52 @@ static void upload(pen_geometry *geometry, pen_gpu *gpu, size_t first, size_t en
 }
 
 /* One pass with the present anchor. Returns the box around the visible instances. */
-static world_box convert_all(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+static pen_world_box convert_all(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+    pen_geometry_state *state = geometry->state;
+    pen_parallel_for(pen_divide_up(state->blocks.count, BLOCKS_PER_JOB), convert_blocks,
+                     &(conversion){geometry, scene});
+    pen_world_box all = NOTHING;
+    size_t first = 0, end = 0;
+    for (size_t i = 0; i < state->blocks.count; i++) {
+        const pen_instance_block *block = &state->blocks.items[i];
+        enclose(&all, &block->visible);
+        if (!block->changed_end)
+            continue;
+        if (first == end || block->changed_first - end > BLOCK) {
+            upload(geometry, gpu, first, end);
+            first = block->changed_first;
+        }
+        end = block->changed_end;
+    }
+    upload(geometry, gpu, first, end);
+    geometry->instances_version += geometry->instances.count != scene->instances.count;
+    geometry->instances.count = geometry->instance_bounds.count = scene->instances.count;
+    return all.min[0] <= all.max[0] ? all : (pen_world_box){0};
+}
+
+static void count_drawn(pen_geometry *geometry) {
     pen_geometry_state *state = geometry->state;
     for (size_t i = 0; i < state->meshes.count; i++)
         state->meshes.items[i].drawn = false;
     geometry->drawn_primitives = geometry->stored_primitives = geometry->features = 0;
-
-    const pen_instance *instances = scene->instances.items;
-    world_box all = {0};
-    size_t run_first = 0, run_end = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        const pen_instance_desc *desc = &instances[i].desc;
-        pen_stored_mesh *mesh = pen_stored_mesh_of(state, desc->mesh.value);
-        pen_gpu_instance next = describe(scene, desc, mesh), *kept = &geometry->instances.items[i];
-        world_box box;
-        place(&next, desc->transform, mesh, geometry->anchor, &box);
-        geometry->instance_bounds.items[i] = anchored(&box, geometry->anchor);
-        if (!(next.flags & INSTANCE_HIDDEN))
-            count_visible(geometry, mesh, &box, &all);
-        if (i < geometry->instances.count &&
-            !memcmp((const char *)&next, (const char *)kept, sizeof next))
+    for (size_t i = 0; i < geometry->instances.count; i++) {
+        if (state->drawn_slots.items[i] == PEN_INDEX_NONE)
             continue;
-        *kept = next;
-        if (run_first == run_end || i - run_end > LONGEST_GAP) {
-            upload(geometry, gpu, run_first, run_end);
-            run_first = i;
-        }
-        run_end = i + 1;
+        pen_stored_mesh *mesh = &state->meshes.items[state->drawn_slots.items[i]];
+        geometry->drawn_primitives += mesh->primitive_count;
+        if (mesh->drawn)
+            continue;
+        mesh->drawn = true;
+        geometry->stored_primitives += mesh->primitive_count;
+        geometry->features |=
+            (mesh->flags & INSTANCE_HAS_COLORS ? FEATURE_COLORS : 0) |
+            (mesh->flags & (INSTANCE_LINES | INSTANCE_POINTS) ? FEATURE_WIRES : 0);
     }
-    upload(geometry, gpu, run_first, run_end);
-    geometry->instances_version += geometry->instances.count != scene->instances.count;
-    geometry->instances.count = geometry->instance_bounds.count = scene->instances.count;
-    return all;
 }
 
 /* On a grid as coarse as the scene is large, so that it seldom moves when instances do. Returns
  * whether it has. */
-static bool choose_anchor(const world_box *box, float anchor[3]) {
+static bool choose_anchor(const pen_world_box *box, float anchor[3]) {
     double center[3], size = 0, distance = 0;
     for (int axis = 0; axis < 3; axis++) {
         center[axis] = 0.5 * (box->min[axis] + box->max[axis]);
@@ -225,9 +262,14 @@ pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
                                         const pen_scene *scene) {
     PEN_TRY(PEN_RESERVE(geometry->instances, scene->instances.count));
     PEN_TRY(PEN_RESERVE(geometry->instance_bounds, scene->instances.count));
-    world_box all = convert_all(geometry, gpu, scene);
+    pen_geometry_state *state = geometry->state;
+    PEN_TRY(PEN_RESERVE(state->drawn_slots, scene->instances.count));
+    PEN_TRY(PEN_RESERVE(state->blocks, pen_divide_up(scene->instances.count, BLOCK)));
+    state->blocks.count = pen_divide_up(scene->instances.count, BLOCK);
+    pen_world_box all = convert_all(geometry, gpu, scene);
     if (choose_anchor(&all, geometry->anchor))
         convert_all(geometry, gpu, scene);
     geometry->bounds = anchored(&all, geometry->anchor);
+    count_drawn(geometry);
     return pen_gpu_check(gpu);
 }

@@ -38,12 +38,29 @@ typedef struct pen_mesh_job {
     bool fitted;
 } pen_mesh_job;
 
+typedef struct pen_world_box {
+    double min[3], max[3];
+} pen_world_box;
+
+/* What came of converting some neighbouring instances. */
+typedef struct pen_instance_block {
+    pen_world_box visible;
+    size_t changed_first, changed_end; /* both 0 if none did */
+} pen_instance_block;
+
+typedef struct pen_traced_instance {
+    uint32_t index;
+    uint32_t rays; /* BVH_FOR_* */
+} pen_traced_instance;
+
 typedef struct pen_geometry_state {
     pen_heap heap;
     PEN_ARRAY(pen_stored_mesh) meshes; /* by the slots of their ids */
     pen_visit visit;
+    PEN_ARRAY(pen_instance_block) blocks;
+    PEN_ARRAY(uint32_t) drawn_slots; /* each instance's mesh, or PEN_INDEX_NONE if it is hidden */
     pen_stored_bvh top;
-    PEN_ARRAY(uint32_t) traced; /* the instances in `top` */
+    PEN_ARRAY(pen_traced_instance) traced; /* the instances in `top` */
     PEN_ARRAY(pen_bvh_fit) top_fits;
     PEN_ARRAY(pen_mesh_job) jobs;
 } pen_geometry_state;
