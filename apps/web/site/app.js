@@ -1,0 +1,189 @@
+// What every page has: starting up, the frame loop, and explaining why there is no picture.
+import { Core, Refusal } from "./core.js";
+import { find, make } from "./dom.js";
+import { addMessage, clearMessages, hideNotice, messageOf, showNotice } from "./messages.js";
+
+const NO_WEBGPU_ADVICE =
+    "Penumbra draws with WebGPU. Try a current version of Chrome, Edge, Safari or Firefox, " +
+    "with graphics acceleration switched on. On some systems WebGPU must be enabled in the " +
+    "browser's settings.";
+
+/**
+ * @param {string} title
+ * @param {...(string | Node)} paragraphs
+ */
+function giveUp(title, ...paragraphs) {
+    showNotice(title, ...paragraphs);
+    find("panel").toggleAttribute("disabled", true);
+    document.getElementById("welcome")?.toggleAttribute("hidden", true);
+    Object.assign(find("picture"), { ariaBusy: "false", inert: true });
+}
+
+export class App {
+    canvas = /** @type {HTMLCanvasElement} */ (find("picture"));
+    /** Each runs after a change and after a frame.
+     * @type {((state: import("./core.js").State) => void)[]} */
+    watchers = [];
+    /** Each runs after a change that the user made.
+     * @type {(() => void)[]} */
+    changeWatchers = [];
+    stopped = false;
+    #looping = false;
+
+    /** @param {Core} core */
+    constructor(core) {
+        this.core = core;
+        this.device = core.wasm.WebGPU.mgrDevice.get(core.call("device"));
+        this.device.lost.then((info) =>
+            this.#stop(
+                "The graphics device was lost",
+                "The browser took the GPU away from this page. That can happen when a driver " +
+                    "restarts, memory runs out or the computer wakes from sleep.",
+                info.message,
+            ),
+        );
+        new ResizeObserver(() => this.wake()).observe(this.canvas);
+        this.#watchPixelRatio();
+        find("screenshot").onclick = () => this.#savePicture();
+    }
+
+    /**
+     * Does what a control asked for, and shows the reason if that is refused.
+     * @param {() => void} change
+     */
+    act(change) {
+        if (this.stopped) return;
+        clearMessages();
+        try {
+            change();
+        } catch (error) {
+            this.report(error);
+        }
+        this.changed();
+    }
+
+    /** @param {unknown} error */
+    report(error) {
+        if (error instanceof Refusal) addMessage("error", error.message);
+        else this.#stop("Penumbra has stopped", messageOf(error));
+    }
+
+    changed() {
+        for (const watcher of this.changeWatchers) watcher();
+        this.#notify();
+        this.wake();
+    }
+
+    /** Draws until the picture is right, and then idles. */
+    wake() {
+        if (this.#looping || this.stopped) return;
+        this.#looping = true;
+        this.canvas.ariaBusy = "true";
+        this.#loop()
+            .catch((error) => this.#explainFailedFrame(error))
+            .finally(() => {
+                this.#looping = false;
+                this.canvas.ariaBusy = "false";
+            });
+    }
+
+    async #loop() {
+        let before;
+        for (;;) {
+            const now = await new Promise(requestAnimationFrame);
+            if (this.stopped) return;
+            const seconds = (now - (before ?? now)) / 1000;
+            const { width, height } = this.canvas.getBoundingClientRect();
+            const begun = this.core.done("begin_frame", seconds, width, height, devicePixelRatio);
+            if (begun) await this.core.until("finish_frame");
+            if (this.stopped) return;
+            hideNotice();
+            this.#notify();
+            // The clock has not moved in the first round, so that cannot tell whether it runs.
+            if (!begun && seconds > 0) return;
+            before = now;
+        }
+    }
+
+    /** @param {unknown} error */
+    #explainFailedFrame(error) {
+        if (this.stopped) return;
+        if (error instanceof Refusal) showNotice("This cannot be drawn", error.message);
+        else this.report(error);
+    }
+
+    #notify() {
+        if (this.stopped) return;
+        const state = this.core.state();
+        for (const watcher of this.watchers) watcher(state);
+    }
+
+    /**
+     * @param {string} title
+     * @param {...string} paragraphs
+     */
+    #stop(title, ...paragraphs) {
+        this.stopped = true;
+        const reload = make("button", { className: "primary" }, "Reload the page");
+        reload.onclick = () => location.reload();
+        giveUp(title, ...paragraphs, reload);
+    }
+
+    // Moving to another display changes the ratio but not the canvas's size.
+    #watchPixelRatio() {
+        const changed = () => {
+            this.#watchPixelRatio();
+            this.wake();
+        };
+        const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+        query.addEventListener("change", changed, { once: true });
+    }
+
+    #savePicture() {
+        this.canvas.toBlob((blob) => {
+            if (!blob) return addMessage("error", "The browser could not save the picture.");
+            const href = URL.createObjectURL(blob);
+            make("a", { href, download: "penumbra.png" }).click();
+            setTimeout(() => URL.revokeObjectURL(href), 60_000);
+        });
+    }
+}
+
+/** @param {string} subject */
+async function connect(subject) {
+    const { default: instantiate } = await import("./penumbra.js");
+    const core = new Core(await instantiate());
+    core.must("create", subject);
+    try {
+        await core.until("connect");
+    } catch (error) {
+        return giveUp("WebGPU found no usable graphics device", NO_WEBGPU_ADVICE, messageOf(error));
+    }
+    find("adapter").textContent = `WebGPU · ${core.text("adapter_name")}`;
+    return new App(core);
+}
+
+/**
+ * Starts the renderer and then the page, or explains why not.
+ * @param {"lights" | "ggx" | "viewer"} subject
+ * @param {(app: App) => void} setUp
+ */
+export async function start(subject, setUp) {
+    if (!isSecureContext)
+        return giveUp(
+            "This page needs HTTPS or localhost",
+            "Browsers offer WebGPU only to pages that come over HTTPS or from localhost, and this " +
+                `one came from ${location.origin}. Serve it over HTTPS, or forward its port to ` +
+                "this computer and open it as localhost.",
+        );
+    if (!navigator.gpu) return giveUp("This browser has no WebGPU", NO_WEBGPU_ADVICE);
+    try {
+        const app = await connect(subject);
+        if (!app) return;
+        setUp(app);
+        find("panel").toggleAttribute("disabled", app.stopped);
+        app.wake();
+    } catch (error) {
+        giveUp("Penumbra could not start", messageOf(error));
+    }
+}

@@ -1,0 +1,192 @@
+// HTML controls for the rows of a C parameter table. Values travel as the text that flags use.
+import { make, setText } from "./dom.js";
+
+/**
+ * A row of the table, and what a page may add to it.
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {string} type
+ * @property {string} [group]
+ * @property {string} [help]
+ * @property {number} [count] of numbers in the value
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {number} [step]
+ * @property {string[]} [choices] on a number, the words that may stand in its place
+ * @property {string} [label] in place of the one made from the name
+ * @property {[value: string, label: string][]} [menu] asks for a menu of these values
+ * @property {number[]} [stops] asks for a slider over these values
+ * @property {(value: number) => string} [format] for a slider's read-out
+ */
+
+/** @typedef {(text: string) => void} Setter */
+/** @typedef {{element: HTMLElement, show: (text: string, readout?: string) => void}} Control */
+
+const MOST_BUTTONS = 4;
+/** @type {Record<string, string>} */
+const SPELLINGS = { uv: "UV", id: "ID", agx: "AgX", aces: "ACES" };
+
+/** @param {string} name such as "floor-uv-scale" */
+function labelFor(name) {
+    const text = name
+        .split("-")
+        .map((word) => SPELLINGS[word] ?? word)
+        .join(" ");
+    return text[0].toUpperCase() + text.slice(1);
+}
+
+/**
+ * @param {Row} row
+ * @param {HTMLElement} input
+ * @param {...HTMLElement} beside
+ */
+function field(row, input, ...beside) {
+    const isGroup = input instanceof HTMLDivElement;
+    input.id = `control-${row.name}`;
+    const text = row.label ?? labelFor(row.name);
+    const label = isGroup ? make("span", {}, text) : make("label", { htmlFor: input.id }, text);
+    if (isGroup) Object.assign(input, { role: "group", ariaLabel: text });
+    if (row.help) input.setAttribute("aria-description", row.help);
+    return make("div", { className: "field", title: row.help ?? "" }, label, ...beside, input);
+}
+
+/** @type {(row: Row, set: Setter) => Control} */
+function toggle(row, set) {
+    const input = make("input", { type: "checkbox", role: "switch" });
+    input.onchange = () => set(input.checked ? "on" : "off");
+    return { element: field(row, input), show: (text) => (input.checked = text === "on") };
+}
+
+/** @type {(row: Row, set: Setter) => Control} */
+function buttons(row, set) {
+    const all = (row.choices ?? []).map((value) =>
+        make("button", { value, onclick: () => set(value) }, labelFor(value)),
+    );
+    return {
+        element: field(row, make("div", { className: "choices" }, ...all)),
+        show(text) {
+            for (const button of all) button.ariaPressed = String(button.value === text);
+        },
+    };
+}
+
+/** @type {(row: Row, set: Setter) => Control} */
+export function menu(row, set) {
+    const entries = row.menu ?? (row.choices ?? []).map((value) => [value, labelFor(value)]);
+    const select = make("select");
+    for (const [value, label] of entries) select.append(make("option", { value }, label));
+    // A value that is none of the entries, as a scene file may bring, gets one of its own.
+    const other = make("option", { hidden: true }, "Other");
+    select.append(other);
+    select.onchange = () => set(select.value);
+    return {
+        element: field(row, select),
+        show(text) {
+            if (select.value === text) return;
+            other.value = text;
+            select.value = text;
+        },
+    };
+}
+
+/** @type {(row: Row, set: Setter) => Control} */
+function slider(row, set) {
+    const { stops } = row;
+    const [min, max, step] = stops ? [0, stops.length - 1, 1] : [row.min, row.max, row.step];
+    const input = make("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}` });
+    const output = make("output", { ariaHidden: "true" });
+    input.oninput = () => set(stops ? String(stops[input.valueAsNumber]) : input.value);
+    return {
+        element: field(row, input, output),
+        show(text, readout) {
+            const value = Number(text);
+            const isWord = Number.isNaN(value);
+            const position = stops?.findLastIndex((stop) => stop <= value) ?? value;
+            input.valueAsNumber = isWord ? Number(min) : position;
+            setText(output, isWord ? labelFor(text) : (row.format?.(value) ?? readout ?? text));
+            input.ariaValueText = output.textContent;
+        },
+    };
+}
+
+/** @type {(row: Row, set: Setter) => Control} */
+function numbers(row, set) {
+    const count = row.count ?? 1;
+    const label = row.label ?? labelFor(row.name);
+    const inputs = Array.from({ length: count }, (_, i) =>
+        make("input", {
+            type: "number",
+            step: "any",
+            value: "0",
+            ariaLabel: count > 1 ? `${label}, ${i + 1} of ${count}` : label,
+        }),
+    );
+    const word = row.choices?.[0];
+    const useWord = make("input", { type: "checkbox", role: "switch" });
+    const send = () => set(word && useWord.checked ? word : inputs.map((one) => one.value).join());
+    for (const input of [...inputs, useWord]) input.onchange = send;
+    const beside = word ? [make("label", { className: "word" }, labelFor(word), useWord)] : [];
+    return {
+        element: field(row, make("div", { className: "numbers" }, ...inputs), ...beside),
+        show(text) {
+            useWord.checked = text === word;
+            const values = text.split(",");
+            inputs.forEach((input, i) => {
+                input.disabled = useWord.checked;
+                if (!useWord.checked && input !== document.activeElement)
+                    input.value = String(Number(Number(values[i]).toFixed(4)));
+            });
+        },
+    };
+}
+
+/** @param {Row} row */
+function builderFor(row) {
+    if (row.menu) return menu;
+    if (row.type === "switch") return toggle;
+    if (row.type === "choice") return (row.choices ?? []).length > MOST_BUTTONS ? menu : buttons;
+    const isBounded = (row.count ?? 1) === 1 && Number(row.min) < Number(row.max);
+    return row.stops || isBounded ? slider : numbers;
+}
+
+/**
+ * @param {string} title
+ * @param {boolean} open
+ * @param {...Node} children
+ */
+export function section(title, open, ...children) {
+    return make("details", { open }, make("summary", {}, title), ...children);
+}
+
+/** Makes controls, and keeps them showing the subject's values. */
+export class Controls {
+    /** @type {Map<string, Control>} */
+    #made = new Map();
+
+    /** @param {import("./app.js").App} app */
+    constructor(app) {
+        this.app = app;
+        /** @type {Row[]} */
+        this.rows = app.core.json("schema");
+        app.watchers.push(({ values, readouts }) => {
+            for (const [name, { show }] of this.#made) show(values[name], readouts?.[name]);
+        });
+    }
+
+    /**
+     * It takes the place of an earlier control of that name.
+     * @param {string} name
+     * @param {Partial<Row>} changes
+     */
+    make(name, changes = {}) {
+        const { app } = this;
+        const found = this.rows.find((row) => row.name === name);
+        if (!found) throw new Error(`there is no parameter ${name}`);
+        const row = { ...found, ...changes };
+        const control = builderFor(row)(row, (text) =>
+            app.act(() => app.core.must("set", name, text)),
+        );
+        this.#made.set(name, control);
+        return control.element;
+    }
+}

@@ -1,0 +1,72 @@
+// Calls into the C. exports.h describes each function.
+
+/**
+ * @typedef {object} State
+ * @property {Record<string, string>} values each parameter, as text
+ * @property {Record<string, string>} [readouts] a lab's values, as it shows them
+ * @property {string} [caption] a lab's read-out
+ * @property {boolean} [playing] this and the rest are a viewer's
+ * @property {number} [duration]
+ * @property {number} [samples]
+ */
+
+/** A call that the C turned down with a reason, as opposed to a crash. */
+export class Refusal extends Error {}
+
+/** @param {(string | number)[]} values */
+const typesOf = (values) => values.map((value) => typeof value);
+
+export class Core {
+    /** @param {import("./penumbra.js").Wasm} wasm */
+    constructor(wasm) {
+        this.wasm = wasm;
+    }
+
+    /**
+     * @param {string} name without "web_"
+     * @param {...(string | number)} values
+     */
+    call(name, ...values) {
+        return this.wasm.ccall(`web_${name}`, "number", typesOf(values), values);
+    }
+
+    /**
+     * For a function that gives a bool: throws if it is false.
+     * @param {string} name
+     * @param {...(string | number)} values
+     */
+    must(name, ...values) {
+        if (!this.call(name, ...values)) throw new Refusal(this.text("error"));
+    }
+
+    /**
+     * For a function that gives a web_status: whether it is done. Throws if it failed.
+     * @param {string} name
+     * @param {...number} values
+     */
+    done(name, ...values) {
+        const status = this.call(name, ...values);
+        if (status < 0) throw new Refusal(this.text("error"));
+        return status > 0;
+    }
+
+    /** @param {string} name */
+    async until(name) {
+        while (!this.done(name)) await new Promise((resolve) => setTimeout(resolve, 1));
+    }
+
+    /** @param {string} name */
+    text(name) {
+        return this.wasm.ccall(`web_${name}`, "string", [], []);
+    }
+
+    /** @param {string} name */
+    json(name) {
+        return JSON.parse(this.text(name));
+    }
+
+    /** @returns {State} */
+    state() {
+        return this.json("state");
+    }
+}

@@ -1,0 +1,17 @@
+import { start } from "./app.js";
+import { Gestures } from "./gestures.js";
+import { setUpLab } from "./lab.js";
+
+await start("lights", (app) => {
+    const labels = {
+        theta: "Angle around",
+        phi: "Angle above the floor",
+        radius: "Distance",
+        "spot-inner": "Spot inner angle",
+        "spot-outer": "Spot outer angle",
+        "list-room": "Room in the light list",
+    };
+    setUpLab(app, { openGroups: 2, labels });
+    new Gestures(app, { canPan: false });
+    app.core.must("lab_run");
+});

@@ -1,0 +1,36 @@
+// What the page tells the user: a list in the panel, and a notice in place of the picture.
+import { find, make } from "./dom.js";
+
+/** @param {unknown} error */
+export function messageOf(error) {
+    return error instanceof Error ? error.message : String(error);
+}
+
+/**
+ * @param {"error" | "warning"} kind
+ * @param {string} text
+ */
+export function addMessage(kind, text) {
+    const heading = make("strong", {}, kind === "error" ? "Error: " : "Warning: ");
+    const list = find("messages");
+    list.append(make("li", { className: kind }, heading, text));
+    list.scrollIntoView({ block: "nearest" });
+}
+
+export function clearMessages() {
+    find("messages").replaceChildren();
+}
+
+/**
+ * @param {string} title
+ * @param {...(string | Node)} paragraphs
+ */
+export function showNotice(title, ...paragraphs) {
+    const notice = find("notice");
+    notice.replaceChildren(make("h2", {}, title), ...paragraphs.map((text) => make("p", {}, text)));
+    notice.hidden = false;
+}
+
+export function hideNotice() {
+    find("notice").hidden = true;
+}

@@ -1,0 +1,38 @@
+// What the showcase's page and the model viewer share.
+import { Controls, section } from "./controls.js";
+import { Decoders } from "./decoders.js";
+import { find } from "./dom.js";
+import { Gestures } from "./gestures.js";
+import { addMessage } from "./messages.js";
+
+/**
+ * What web_viewer_contents() gives.
+ * @typedef {Record<"triangles" | "instances" | "materials" | "textures" | "lights" | "scenes", number> &
+ *     Record<"cameras" | "animations" | "variants" | "parts", string[]>} Contents
+ */
+
+/** @param {import("./app.js").App} app */
+export function setUpViewing(app) {
+    app.core.wasm.decoders = new Decoders(app.device);
+    app.core.wasm.warn = (text) => addMessage("warning", text);
+    new Gestures(app, { canPan: true });
+    find("reset").onclick = () => app.act(() => app.core.call("reset"));
+    return new Controls(app);
+}
+
+/**
+ * @param {Controls} controls
+ * @param {...Node} more
+ */
+export function pictureSection(controls, ...more) {
+    /** @param {number} stops */
+    const format = (stops) => `${stops > 0 ? "+" : ""}${stops.toFixed(1)} EV`;
+    return section(
+        "Picture",
+        true,
+        controls.make("view"),
+        controls.make("tonemap", { label: "Tone map" }),
+        controls.make("exposure-compensation", { label: "Exposure", min: -6, max: 6, format }),
+        ...more,
+    );
+}

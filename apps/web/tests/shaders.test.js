@@ -1,0 +1,49 @@
+// A browser's shader compiler is stricter than wgpu-native's, and its limits are lower.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BUILD, newPage, SITE } from "./support/browser.js";
+
+const printed = execFileSync(process.execPath, [join(BUILD, "wasm/bin/print_shaders.cjs")], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+});
+const shaders = printed
+    .split(/^\/\/\/\/ /m)
+    .slice(1)
+    .map((part) => ({ name: part.split("\n", 1)[0], code: part.slice(part.indexOf("\n")) }));
+
+test("every shader compiles in the browser", async () => {
+    assert.ok(shaders.length > 0);
+    const page = await newPage();
+    await page.goto(`${SITE}icon.svg`);
+    const distinct = [...new Map(shaders.map((shader) => [shader.code, shader])).values()];
+    const faults = await page.evaluate(async (all) => {
+        const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+        device.pushErrorScope("validation");
+        const found = new Map();
+        for (const { name, code } of all) {
+            const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
+            for (const { message, lineNum } of messages)
+                found.set(`${message}: ${code.split("\n")[lineNum - 1]?.trim()}`, name);
+        }
+        return [...found].map(([message, name]) => `${name}: ${message}`);
+    }, distinct);
+    await page.close();
+    assert.deepEqual(faults, []);
+});
+
+test("every shader stays within the bindings that WebGPU promises", () => {
+    const limits = [
+        [/var<storage/g, 8],
+        [/: *texture_(2d|3d|cube|depth)\w*[<;][^,)\n]*$/gm, 16],
+        [/: *texture_storage_\w*<.*>;/g, 4],
+    ];
+    const faults = shaders.flatMap(({ name, code }) =>
+        limits
+            .filter(([binding, most]) => (code.match(binding) ?? []).length > most)
+            .map(([binding, most]) => `${name} has more than ${most} of ${binding}`),
+    );
+    assert.deepEqual(faults, []);
+});
