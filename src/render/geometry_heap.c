@@ -89,10 +89,13 @@ pen_result pen_heap_fit(pen_heap *heap, pen_gpu *gpu) {
 
 pen_result pen_heap_write(pen_heap *heap, pen_gpu *gpu, uint32_t address, uint32_t count,
                           pen_cell **cells) {
-    if (address != heap->pending_address + heap->pending.count ||
-        heap->pending.count + count > PEN_HEAP_MOST_WRITE) {
+    bool full = heap->pending.count + count > PEN_HEAP_MOST_WRITE;
+    if (full || address != heap->pending_address + heap->pending.count) {
         pen_heap_flush(heap, gpu);
         heap->pending_address = address;
+        /* So that the driver's copies of a large upload do not pile up. */
+        if (full)
+            PEN_TRY(pen_gpu_submit(gpu));
     }
     PEN_TRY(PEN_RESERVE(heap->pending, heap->pending.count + count));
     *cells = heap->pending.items + heap->pending.count;

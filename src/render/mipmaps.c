@@ -1,9 +1,12 @@
 #include "render/mipmaps.h"
 
+#include "base/array.h"
+#include "base/parallel.h"
+
 #include <math.h>
 #include <string.h>
 
-enum { LINEAR_PER_STEP = 65536 / PEN_LINEAR_STEPS };
+enum { LINEAR_PER_STEP = 65536 / PEN_LINEAR_STEPS, TEXELS_PER_JOB = 1 << 17 };
 
 static double decode(double byte) {
     double value = byte / 255;
@@ -62,12 +65,12 @@ static taps taps_at(size_t index, size_t size) {
 static void halve_odd_row(const pen_level *from, const pen_level *to, size_t y,
                           const pen_srgb_tables *srgb) {
     taps down = taps_at(y, from->height);
-    uint8_t *out = to->texels + y * to->row_bytes;
+    uint8_t *out = to->texels + 4 * y * to->width;
     for (size_t x = 0; x < to->width; x++) {
         taps across = taps_at(x, from->width);
         float sum[4] = {0};
         for (size_t j = 0; j < down.count; j++) {
-            const uint8_t *texel = from->texels + (2 * y + j) * from->row_bytes + 8 * x;
+            const uint8_t *texel = from->texels + 4 * (2 * y + j) * from->width + 8 * x;
             for (size_t i = 0; i < across.count; i++, texel += 4)
                 for (size_t c = 0; c < 4; c++)
                     sum[c] += down.weights[j] * across.weights[i] *
@@ -79,27 +82,29 @@ static void halve_odd_row(const pen_level *from, const pen_level *to, size_t y,
     }
 }
 
-void pen_level_halve(const pen_level *from, const pen_level *to, const pen_srgb_tables *srgb) {
-    for (size_t y = 0; y < to->height; y++) {
-        const uint8_t *upper = from->texels + 2 * y * from->row_bytes;
-        uint8_t *out = to->texels + y * to->row_bytes;
+typedef struct halving {
+    const pen_level *from, *to;
+    const pen_srgb_tables *srgb;
+    size_t rows_per_job;
+} halving;
+
+static void halve_rows(void *context, size_t job) {
+    const halving *work = context;
+    const pen_level *from = work->from, *to = work->to;
+    size_t end = PEN_MIN((job + 1) * work->rows_per_job, to->height);
+    for (size_t y = job * work->rows_per_job; y < end; y++) {
+        const uint8_t *upper = from->texels + 8 * y * from->width, *lower = upper + 4 * from->width;
+        uint8_t *out = to->texels + 4 * y * to->width;
         if (from->width % 2 || from->height % 2)
-            halve_odd_row(from, to, y, srgb);
-        else if (srgb)
-            halve_srgb_row(upper, upper + from->row_bytes, out, to->width, srgb);
+            halve_odd_row(from, to, y, work->srgb);
+        else if (work->srgb)
+            halve_srgb_row(upper, lower, out, to->width, work->srgb);
         else
-            halve_linear_row(upper, upper + from->row_bytes, out, to->width);
+            halve_linear_row(upper, lower, out, to->width);
     }
 }
 
-void pen_level_add_border(const pen_level *level) {
-    size_t used = 4 * level->width, stride = level->row_bytes;
-    for (size_t y = 0; y < level->height; y++) {
-        uint8_t *row = level->texels + y * stride;
-        memcpy(row - 4, row + used - 4, 4);
-        memcpy(row + used, row, 4);
-    }
-    uint8_t *top = level->texels - 4, *bottom = top + (level->height - 1) * stride;
-    memcpy(top - stride, bottom, used + 8);
-    memcpy(bottom + stride, top, used + 8);
+void pen_level_halve(const pen_level *from, const pen_level *to, const pen_srgb_tables *srgb) {
+    halving work = {from, to, srgb, pen_divide_up(TEXELS_PER_JOB, to->width)};
+    pen_parallel_for(pen_divide_up(to->height, work.rows_per_job), halve_rows, &work);
 }

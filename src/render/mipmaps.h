@@ -14,14 +14,12 @@ typedef struct pen_srgb_tables {
 } pen_srgb_tables;
 
 typedef struct pen_level {
-    uint8_t *texels;
-    size_t width, height, row_bytes;
+    uint8_t *texels; /* tightly packed */
+    size_t width, height;
 } pen_level;
 
 void pen_srgb_tables_fill(pen_srgb_tables *tables);
 /* `to` is half the size of `from`, rounded down but at least 1. `srgb` is NULL for linear data. */
 void pen_level_halve(const pen_level *from, const pen_level *to, const pen_srgb_tables *srgb);
-/* Copies each edge to just outside the opposite one, where there must be room. */
-void pen_level_add_border(const pen_level *level);
 
 #endif

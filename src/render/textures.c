@@ -1,101 +1,70 @@
 #include "render/textures.h"
 
-#include "base/parallel.h"
 #include "render/device_texture.h"
 #include "render/mipmaps.h"
 
 #include <string.h>
 
 enum {
-    TABLE_WIDTH = 1024, /* as in texture.wgsl */
-    BATCH_TEXTURES = 64,
-    BATCH_BYTES = 192 << 20
+    TABLE_WIDTH = 1024,   /* as in texture.wgsl */
+    BAND_BYTES = 1 << 20, /* small enough to stay in the processor's cache */
+    /* Submitting this often lets the device copy while the host prepares more. */
+    SUBMIT_BYTES = 8 << 20
 };
 
-/* One texture's levels with their borders, one after another. */
-typedef struct chain {
-    const pen_texture *texture;
-    const pen_atlas_entry *entry;
-    uint8_t *bytes;
-} chain;
-
-/* Textures whose levels are made side by side. */
-typedef struct batch {
+/* Scratch memory, kept from one texture to the next. */
+typedef struct uploader {
     pen_srgb_tables srgb;
-    chain chains[BATCH_TEXTURES];
-    size_t count, bytes;
-} batch;
+    uint8_t band[BAND_BYTES];
+    PEN_ARRAY(uint8_t) levels[2]; /* the odd and the even ones */
+    uint64_t submitted_bytes;
+} uploader;
 
-static size_t level_bytes(const pen_atlas_entry *entry, uint32_t level) {
-    return (size_t)4 * (pen_level_size(entry->width, level) + PEN_ATLAS_BORDERS) *
-           (pen_level_size(entry->height, level) + PEN_ATLAS_BORDERS);
-}
-
-static size_t chain_bytes(const pen_atlas_entry *entry, uint32_t level_count) {
-    size_t bytes = 0;
-    for (uint32_t level = 0; level < level_count; level++)
-        bytes += level_bytes(entry, level);
-    return bytes;
-}
-
-static pen_level level_of(const chain *levels, uint32_t level) {
-    pen_level out = {.width = pen_level_size(levels->entry->width, level),
-                     .height = pen_level_size(levels->entry->height, level)};
-    out.row_bytes = 4 * (out.width + PEN_ATLAS_BORDERS);
-    out.texels = levels->bytes + chain_bytes(levels->entry, level) + out.row_bytes + 4;
-    return out;
-}
-
-static void make_levels(void *context, size_t index) {
-    const batch *work = context;
-    const chain *levels = &work->chains[index];
-    const pen_texture *texture = levels->texture;
-    pen_level from = {texture->pixels, texture->width, texture->height, (size_t)4 * texture->width};
-    if (levels->entry->first_level == 0) {
-        pen_level to = level_of(levels, 0);
-        for (size_t y = 0; y < from.height; y++)
-            memcpy(to.texels + y * to.row_bytes, from.texels + y * from.row_bytes, from.row_bytes);
-        pen_level_add_border(&to);
-    }
-    for (uint32_t level = 1; level < levels->entry->level_count; level++) {
-        pen_level to = level_of(levels, level);
-        pen_level_halve(&from, &to, texture->flags & PEN_TEXTURE_SRGB ? &work->srgb : NULL);
-        pen_level_add_border(&to);
-        from = to;
+/* Each row, and the level as a whole, is written between copies of its opposite ends. */
+static void write_level(uploader *work, pen_gpu *gpu, const pen_level *level,
+                        pen_atlas_place place) {
+    size_t inside = 4 * level->width, row_bytes = 4 * (level->width + PEN_ATLAS_BORDERS);
+    size_t rows = level->height + PEN_ATLAS_BORDERS, band_rows = BAND_BYTES / row_bytes;
+    for (size_t top = 0; top < rows; top += band_rows) {
+        size_t count = PEN_MIN(band_rows, rows - top);
+        for (size_t y = 0; y < count; y++) {
+            const uint8_t *from =
+                level->texels + (top + y + level->height - 1) % level->height * inside;
+            uint8_t *to = work->band + y * row_bytes;
+            memcpy(to, from + inside - 4, 4);
+            memcpy(to + 4, from, inside);
+            memcpy(to + 4 + inside, from, 4);
+        }
+        pen_gpu_write_texture(gpu, "atlas", 0,
+                              (WGPUOrigin3D){place.x, place.y + (uint32_t)top, place.layer},
+                              (uint32_t)(row_bytes / 4), (uint32_t)count, work->band);
+        if (gpu->uploaded_bytes - work->submitted_bytes > SUBMIT_BYTES) {
+            work->submitted_bytes = gpu->uploaded_bytes;
+            pen_gpu_submit(gpu);
+        }
     }
 }
 
-static void write_levels(pen_gpu *gpu, const chain *levels) {
-    const pen_atlas_entry *entry = levels->entry;
-    for (uint32_t level = entry->first_level; level < entry->level_count; level++) {
-        pen_atlas_place place = entry->places[level - entry->first_level];
-        pen_gpu_write_texture(gpu, "atlas", 0, (WGPUOrigin3D){place.x, place.y, place.layer},
-                              pen_level_size(entry->width, level) + PEN_ATLAS_BORDERS,
-                              pen_level_size(entry->height, level) + PEN_ATLAS_BORDERS,
-                              levels->bytes + chain_bytes(entry, level));
+static pen_result write_levels(uploader *work, pen_gpu *gpu, const pen_texture *texture,
+                               const pen_atlas_entry *entry) {
+    pen_level level = {texture->pixels, texture->width, texture->height};
+    for (uint32_t i = 0; i < entry->level_count; i++) {
+        if (i) {
+            pen_level next = {NULL, pen_level_size(entry->width, i),
+                              pen_level_size(entry->height, i)};
+            PEN_TRY(PEN_RESERVE(work->levels[i % 2], 4 * next.width * next.height));
+            next.texels = work->levels[i % 2].items;
+            pen_level_halve(&level, &next, texture->flags & PEN_TEXTURE_SRGB ? &work->srgb : NULL);
+            level = next;
+        }
+        if (i >= entry->first_level)
+            write_level(work, gpu, &level, entry->places[i - entry->first_level]);
     }
-}
-
-static pen_result finish_batch(batch *work, pen_gpu *gpu) {
-    if (!work->count)
-        return PEN_OK;
-    uint8_t *bytes = malloc(work->bytes), *next = bytes;
-    if (!bytes)
-        return pen_out_of_memory();
-    for (chain *levels = work->chains; levels < work->chains + work->count; levels++) {
-        levels->bytes = next;
-        next += chain_bytes(levels->entry, levels->entry->level_count);
-    }
-    pen_srgb_tables_fill(&work->srgb);
-    pen_parallel_for(work->count, make_levels, work);
-    for (size_t i = 0; i < work->count; i++)
-        write_levels(gpu, &work->chains[i]);
-    free(bytes);
-    work->count = work->bytes = 0;
     return pen_gpu_check(gpu);
 }
 
-static pen_result upload(batch *work, pen_gpu *gpu, const pen_texture *texture,
+/* Makes the uploader on first use. */
+static pen_result upload(uploader **work, pen_gpu *gpu, const pen_texture *texture,
                          const pen_atlas_entry *entry) {
     if (entry->first_level)
         pen_log(&gpu->logger, PEN_LOG_WARNING,
@@ -105,10 +74,20 @@ static pen_result upload(batch *work, pen_gpu *gpu, const pen_texture *texture,
                 pen_level_size(entry->height, entry->first_level));
     if (!texture->pixels)
         return pen_device_texture_copy(gpu, texture, entry);
-    work->chains[work->count++] = (chain){texture, entry, NULL};
-    work->bytes += chain_bytes(entry, entry->level_count);
-    return work->count == BATCH_TEXTURES || work->bytes > BATCH_BYTES ? finish_batch(work, gpu)
-                                                                      : PEN_OK;
+    if (!*work) {
+        *work = calloc(1, sizeof **work);
+        if (!*work)
+            return pen_out_of_memory();
+        pen_srgb_tables_fill(&(*work)->srgb);
+        (*work)->submitted_bytes = gpu->uploaded_bytes;
+    }
+    return write_levels(*work, gpu, texture, entry);
+}
+
+static void free_uploader(uploader *work) {
+    for (size_t i = 0; work && i < PEN_COUNT_OF(work->levels); i++)
+        free(work->levels[i].items);
+    free(work);
 }
 
 static pen_result write_table(const pen_atlas *atlas, pen_gpu *gpu, const pen_texture *textures) {
@@ -184,9 +163,9 @@ static pen_result update(const pen_textures *before, pen_atlas *atlas, pen_gpu *
                                                       .srgb_view = true});
     const pen_texture *textures = scene->textures.items;
     bool changed = is_new || !pen_gpu_find(gpu, "atlas_levels");
-    batch work;
-    work.count = work.bytes = 0;
-    for (size_t i = 0; i < atlas->count; i++) {
+    uploader *work = NULL;
+    pen_result result = PEN_OK;
+    for (size_t i = 0; i < atlas->count && !result; i++) {
         const pen_atlas_entry *entry = &atlas->entries[i];
         bool kept = !is_new && i < before->atlas.count &&
                     !memcmp(entry, &before->atlas.entries[i], sizeof *entry) &&
@@ -194,10 +173,10 @@ static pen_result update(const pen_textures *before, pen_atlas *atlas, pen_gpu *
         if (kept || !entry->level_count)
             continue;
         changed = true;
-        PEN_TRY(upload(&work, gpu, &textures[i], entry));
+        result = upload(&work, gpu, &textures[i], entry);
     }
-    PEN_TRY(finish_batch(&work, gpu));
-    return changed ? write_table(atlas, gpu, textures) : PEN_OK;
+    free_uploader(work);
+    return changed && !result ? write_table(atlas, gpu, textures) : result;
 }
 
 pen_result pen_textures_sync(pen_textures *textures, pen_gpu *gpu, const pen_scene *scene) {

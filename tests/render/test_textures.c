@@ -234,6 +234,37 @@ static void a_long_footprint_blurs_only_along_itself(void **state) {
     assert_near(the.colors[3][0], 0.5, 0.5);
 }
 
+/* It is halved by several threads, and uploaded in bands. Red and green tell 16 x 16 blocks apart.
+ */
+static void a_large_texture_arrives_whole(void **state) {
+    (void)state;
+    enum { SIDE = 2048, BLOCKS = SIDE / 16 };
+    uint8_t(*texels)[4] = calloc((size_t)SIDE * SIDE, sizeof *texels);
+    require(texels, "out of memory");
+    for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {
+        texels[i][0] = (uint8_t)(i % SIDE / 16);
+        texels[i][1] = (uint8_t)(i / SIDE / 16);
+    }
+    pen_texture_desc desc = {
+        .struct_size = sizeof desc, .width = SIDE, .height = SIDE, .pixels = texels};
+    pen_texture_id id;
+    assert_ok(pen_scene_add_texture(the.scene, &desc, &id));
+    free(texels);
+    use_in_a_material(id);
+    for (uint32_t i = 0; i < LOOKUPS; i++)
+        the.lookups[i] =
+            (lookup){{((float)(i % 127) + 0.5f) / BLOCKS, ((float)(i % BLOCKS) + 0.5f) / BLOCKS},
+                     {(float)(1 << i % 5) / SIDE, 0},
+                     {0},
+                     0,
+                     PEN_FILTER_ISOTROPIC << 4};
+    look_up();
+    for (size_t i = 0; i < LOOKUPS; i++) {
+        assert_near(255 * the.colors[i][0], i % 127, 0.25);
+        assert_near(255 * the.colors[i][1], i % BLOCKS, 0.25);
+    }
+}
+
 static void only_changes_are_uploaded(void **state) {
     (void)state;
     picture large = noise(64, 64, false), small = noise(8, 8, true);
@@ -332,6 +363,7 @@ int main(void) {
         cmocka_unit_test_setup(trilinear_at_every_wrap_size_and_encoding, new_scene),
         cmocka_unit_test_setup(nearest_magnifies_without_blending, new_scene),
         cmocka_unit_test_setup(a_long_footprint_blurs_only_along_itself, new_scene),
+        cmocka_unit_test_setup(a_large_texture_arrives_whole, new_scene),
         cmocka_unit_test_setup(only_changes_are_uploaded, new_scene),
         cmocka_unit_test_setup(too_large_a_texture_is_reduced_with_a_warning, new_scene),
         cmocka_unit_test_setup(a_device_texture_brings_its_own_levels, new_scene),
