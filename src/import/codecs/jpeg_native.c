@@ -26,13 +26,16 @@ static void rgba_from_cmyk(uint8_t *pixel, size_t count) {
     }
 }
 
-/* Stray bytes between markers are common and harmless, but missing ones are not. */
+/* By its text, since a fatal error that follows a warning still has a warning's code. */
 static pen_result judge_complaint(tjhandle decoder) {
-    bool fatal = tjGetErrorCode(decoder) == TJERR_FATAL;
+    static const char *const harmless[] = {"extraneous bytes", "JFIF revision", "Adobe color",
+                                           "SOS parameters"};
     const char *complaint = tjGetErrorStr2(decoder);
-    if (strcasestr(complaint, "premature end"))
-        return pen_truncated_image();
-    return fatal ? pen_bad_image("%s", complaint) : PEN_OK;
+    for (size_t i = 0; i < PEN_COUNT_OF(harmless); i++)
+        if (strstr(complaint, harmless[i]))
+            return PEN_OK;
+    return strcasestr(complaint, "premature end") ? pen_truncated_image()
+                                                  : pen_bad_image("%s", complaint);
 }
 
 pen_result pen_decode_jpeg(const uint8_t *bytes, size_t size, pen_pixels *pixels) {

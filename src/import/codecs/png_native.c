@@ -1,4 +1,5 @@
 #include "import/codecs/codecs.h"
+#include "import/codecs/png_fast.h"
 
 #include <spng.h>
 
@@ -23,6 +24,8 @@ pen_result pen_measure_png(const uint8_t *bytes, size_t size, pen_pixels *pixels
 }
 
 pen_result pen_decode_png(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    if (pen_try_common_png(bytes, size, pixels))
+        return PEN_OK;
     spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     int error = decoder ? spng_set_png_buffer(decoder, bytes, size) : SPNG_EMEM;
     if (!error)

@@ -50,7 +50,7 @@ void pen_lines_close(pen_lines *lines) {
 }
 
 void pen_lines_rewind(pen_lines *lines) {
-    lines->next = lines->text.start;
+    lines->next = lines->line_feed = lines->text.start;
     lines->lines_read = 0;
 }
 
@@ -62,10 +62,15 @@ static pen_word trim(pen_word word) {
     return word;
 }
 
+static const char *find(const char *start, const char *end, char wanted) {
+    const char *found = memchr(start, wanted, (size_t)(end - start));
+    return found ? found : end;
+}
+
 static pen_word take_line(pen_lines *lines) {
-    pen_word line = {lines->next, lines->next};
-    while (line.end < lines->text.end && *line.end != '\n' && *line.end != '\r')
-        line.end++;
+    if (lines->line_feed <= lines->next)
+        lines->line_feed = find(lines->next, lines->text.end, '\n');
+    pen_word line = {lines->next, find(lines->next, lines->line_feed, '\r')};
     size_t ending = starts_with((pen_word){line.end, lines->text.end}, "\r\n") ? 2 : 1;
     lines->next = line.end + (line.end < lines->text.end ? ending : 0);
     lines->lines_read++;

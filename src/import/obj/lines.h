@@ -21,6 +21,7 @@ typedef struct pen_lines {
     const char *file; /* for messages; NULL for the model's own */
     pen_word text;
     const char *next;
+    const char *line_feed; /* the next one, kept since in a file of CR endings it is far off */
     uint32_t lines_read;
 
     uint32_t number; /* of the statement's first line */
