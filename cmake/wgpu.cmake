@@ -1,6 +1,9 @@
 # The `wgpu` target: wgpu-native from WGPU_ROOT, or else the copy that scripts/setup installs.
 set(native_prefix ${PROJECT_SOURCE_DIR}/.deps/native)
 set(roots ${WGPU_ROOT} $ENV{WGPU_ROOT} ${native_prefix})
+if(NOT WGPU_ROOT AND NOT DEFINED ENV{WGPU_ROOT} AND NOT EXISTS ${native_prefix})
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/setup --no-system-packages)
+endif()
 find_library(WGPU_LIBRARY wgpu_native HINTS ${roots} PATH_SUFFIXES lib)
 find_path(WGPU_INCLUDE_DIR wgpu.h HINTS ${roots} PATH_SUFFIXES include include/webgpu)
 find_path(WEBGPU_INCLUDE_DIR webgpu.h HINTS ${roots} PATH_SUFFIXES include include/webgpu)

@@ -1,0 +1,82 @@
+# What `make install` and `make package` put in place. Every path in it is relative, so it can move.
+
+# The names that a project links, whether it adds this one as a folder or finds it installed.
+add_library(penumbra_with_wgpu INTERFACE)
+target_link_libraries(penumbra_with_wgpu INTERFACE penumbra wgpu)
+add_library(penumbra::penumbra ALIAS penumbra_with_wgpu)
+add_library(penumbra::static ALIAS penumbra_static)
+
+# wgpu-native lies in a folder of ours, where it cannot clash with another copy.
+get_target_property(wgpu_path wgpu IMPORTED_LOCATION)
+cmake_path(GET wgpu_path FILENAME wgpu_file)
+set_target_properties(penumbra PROPERTIES INSTALL_RPATH "$ORIGIN/penumbra")
+install(TARGETS penumbra penumbra_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(FILES ${wgpu_path} DESTINATION lib/penumbra)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/penumbra DESTINATION include)
+install(FILES ${PROJECT_BINARY_DIR}/include/webgpu.h ${PROJECT_BINARY_DIR}/include/wgpu.h
+  DESTINATION include/penumbra)
+
+foreach(program penumbra_cli penumbra-viewer)
+  if(TARGET ${program})
+    set_target_properties(${program} PROPERTIES
+      INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/penumbra")
+    install(TARGETS ${program} RUNTIME DESTINATION bin)
+  endif()
+endforeach()
+
+# The manual page and shell completions. The build tree's own software driver stays behind.
+if(TARGET penumbra_cli)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share
+    REGEX "/share/penumbra/software_icd\\.json$" EXCLUDE)
+endif()
+
+# What a program that links the static library must link as well.
+get_target_property(static_libraries penumbra_static INTERFACE_LINK_LIBRARIES)
+list(REMOVE_ITEM static_libraries wgpu PkgConfig::codecs)
+list(APPEND static_libraries ${codecs_LIBRARIES} stdc++)
+list(JOIN static_libraries " -l" static_flags)
+
+set(generated ${PROJECT_BINARY_DIR}/package-files)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/package/penumbra.pc.in ${generated}/penumbra.pc @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/package/penumbra-static.pc.in
+  ${generated}/penumbra-static.pc @ONLY)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/package/penumbra-config.cmake.in
+  ${generated}/penumbra-config.cmake @ONLY)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(${generated}/penumbra-config-version.cmake
+  COMPATIBILITY AnyNewerVersion)
+install(FILES ${generated}/penumbra.pc ${generated}/penumbra-static.pc DESTINATION lib/pkgconfig)
+install(FILES ${generated}/penumbra-config.cmake ${generated}/penumbra-config-version.cmake
+  DESTINATION lib/cmake/penumbra)
+
+set(documents share/doc/penumbra)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents} RENAME copyright)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents} OPTIONAL)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
+
+# The licences of what is bundled, from conda's records, and of what is compiled in, from Debian's.
+cmake_path(GET WGPU_LIBRARY PARENT_PATH wgpu_folder)
+foreach(package wgpu-native webgpu-headers)
+  set(kept ${generated}/licenses/${package})
+  file(GLOB record ${wgpu_folder}/../conda-meta/${package}-[0-9]*.json)
+  if(record)
+    file(READ ${record} record)
+    string(JSON unpacked ERROR_VARIABLE ignored GET "${record}" extracted_package_dir)
+    if(EXISTS ${unpacked}/info/licenses)
+      file(COPY ${unpacked}/info/licenses/ DESTINATION ${kept} NO_SOURCE_PERMISSIONS)
+    endif()
+  endif()
+  if(EXISTS ${kept})
+    install(DIRECTORY ${kept} DESTINATION ${documents}/licenses)
+  else()
+    install(CODE "message(WARNING \"Add the licence of ${package} before you pass this tree on\")")
+  endif()
+endforeach()
+foreach(package libcglm-dev libjsmn-dev libstb-dev libimgui-dev fonts-open-sans)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licenses/${package}
+    OPTIONAL)
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(${CMAKE_CURRENT_LIST_DIR}/package/cpack.cmake)
+endif()
