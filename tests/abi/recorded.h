@@ -1,4 +1,4 @@
-/* What programs built against a release rely on. Written by `make record-abi`. */
+/* What programs built against a release rely on. Written by "make record-abi". */
 /* clang-format off */
 TYPE(pen_result, uint32_t)
 FUNCTION(pen_version, const char *(void))
