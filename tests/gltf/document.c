@@ -168,7 +168,7 @@ const pen_material *material_of(size_t instance) {
     return pen_pool_find(&doc.scene->materials, instance_at(instance)->desc.material.value);
 }
 
-pen_light_desc light_at(size_t index) {
+pen_light_desc model_light(size_t index) {
     pen_light_desc light = {.struct_size = sizeof light};
     require(index < doc.scene->lights.count, "there is no light %zu", index);
     pen_light_id id = {doc.scene->lights.ids.items[index]};
@@ -176,7 +176,7 @@ pen_light_desc light_at(size_t index) {
     return light;
 }
 
-pen_camera_desc camera_at(uint32_t index) {
+pen_camera_desc model_camera(uint32_t index) {
     pen_camera_desc camera = {.struct_size = sizeof camera};
     assert_ok(pen_scene_get_model_camera(doc.scene, doc.model, index, NULL, &camera));
     return camera;

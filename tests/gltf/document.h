@@ -75,8 +75,8 @@ pen_model_info model_info(void);
 const pen_instance *instance_at(size_t index);
 const pen_mesh *mesh_of(size_t instance);
 const pen_material *material_of(size_t instance);
-pen_light_desc light_at(size_t index);
-pen_camera_desc camera_at(uint32_t index);
+pen_light_desc model_light(size_t index);
+pen_camera_desc model_camera(uint32_t index);
 
 void check_floats(const char *what, const float *got, const float *want, size_t size);
 void check_corner(size_t instance, uint32_t corner, const float want[3]);

@@ -205,15 +205,15 @@ static void pointers_reach_materials_lights_cameras_and_visibility(void **state)
     load_pointer("/materials/1/alphaCutoff", three);
     assert_true(material_of(0)->desc.alpha_cutoff == 0.5f);
     load_pointer("/extensions/KHR_lights_punctual/lights/0/intensity", three);
-    assert_true(light_at(0).intensity == 3 && light_at(1).intensity == 3);
+    assert_true(model_light(0).intensity == 3 && model_light(1).intensity == 3);
     load_pointer("/cameras/0/orthographic/ymag", three);
-    assert_true(camera_at(0).height == 6);
+    assert_true(model_camera(0).height == 6);
     load_pointer("/nodes/0/extensions/KHR_node_visibility/visible",
                  add_accessor("SCALAR", 5121, false, ARRAY(uint8_t, 0)));
     assert_true(instance_at(0)->desc.flags & PEN_INSTANCE_HIDDEN &&
-                light_at(1).flags & PEN_LIGHT_HIDDEN);
+                model_light(1).flags & PEN_LIGHT_HIDDEN);
     pose(PEN_INDEX_NONE, 0);
-    assert_true(!instance_at(0)->desc.flags && light_at(1).flags == PEN_LIGHT_CAST_SHADOWS);
+    assert_true(!instance_at(0)->desc.flags && model_light(1).flags == PEN_LIGHT_CAST_SHADOWS);
 }
 
 static void faulty_animations(void **state) {

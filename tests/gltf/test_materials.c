@@ -239,7 +239,7 @@ static void variants_switch_materials(void **state) {
     assert_loads(
         MESH(",'material':0,'extensions':{'KHR_materials_variants':{'mappings':["
              "{'material':1,'variants':[0,2]}]}}") "," ONE_NODE ",'materials':[{'name':'plain'},{'"
-                                                                "name':'fancy'}],'extensions':{"
+                                                   "name':'fancy'}],'extensions':{"
                                                    "'KHR_materials_variants':{'variants':[{'name':'"
                                                    "a'},{'name':'b'},{'name':'c'}]}}");
     const char *name;

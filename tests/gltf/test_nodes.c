@@ -62,15 +62,16 @@ static void broken_hierarchies_are_refused(void **state) {
 
 static void lights_have_the_defaults_of_their_extension(void **state) {
     (void)state;
-    assert_loads(LIGHTS("{'type':'spot','spot':{}},{'type':'point','range':0},"
-                        "{'type':'directional','color':[1,0.5,0],'intensity':3},"
-                        "{'type':'spot','range':7,'spot':{'innerConeAngle':0.1,'outerConeAngle':0."
-                        "2}}") ",'nodes':[{" LIGHT(0) "},{" LIGHT(1) "},{" LIGHT(2) "},{" LIGHT(3) "}]");
-    pen_light_desc spot = light_at(0), sun = light_at(2), narrow = light_at(3);
+    assert_loads(
+        LIGHTS("{'type':'spot','spot':{}},{'type':'point','range':0},"
+               "{'type':'directional','color':[1,0.5,0],'intensity':3},"
+               "{'type':'spot','range':7,'spot':{'innerConeAngle':0.1,'outerConeAngle':0."
+               "2}}") ",'nodes':[{" LIGHT(0) "},{" LIGHT(1) "},{" LIGHT(2) "},{" LIGHT(3) "}]");
+    pen_light_desc spot = model_light(0), sun = model_light(2), narrow = model_light(3);
     assert_int_equal(spot.type, PEN_LIGHT_SPOT);
     assert_int_equal(spot.flags, PEN_LIGHT_CAST_SHADOWS);
     assert_true(spot.falloff == PEN_FALLOFF_GLTF && spot.cone == PEN_CONE_GLTF);
-    assert_true(spot.range == PEN_RANGE_UNLIMITED && light_at(1).range == PEN_RANGE_UNLIMITED);
+    assert_true(spot.range == PEN_RANGE_UNLIMITED && model_light(1).range == PEN_RANGE_UNLIMITED);
     assert_floats(spot.direction, 0, 0, -1);
     assert_floats(&spot.inner_angle, 0, (float)M_PI_4);
     assert_int_equal(sun.type, PEN_LIGHT_DIRECTIONAL);
@@ -96,7 +97,7 @@ static void scale_moves_and_aims_a_light_and_no_more(void **state) {
                                                                        "{'scale':[1e-30,1e-30,1e-"
                                                                        "30]," QUARTER_ABOUT_X
                                                                        "," LIGHT(0) "}]");
-    pen_light_desc mirrored = light_at(0), collapsed = light_at(1), tiny = light_at(2);
+    pen_light_desc mirrored = model_light(0), collapsed = model_light(1), tiny = model_light(2);
     assert_floats(mirrored.position, 100, -200, 300);
     assert_floats(mirrored.direction, 0, -1, 0);
     assert_true(mirrored.range == 7 && mirrored.intensity == 5);
@@ -112,7 +113,7 @@ static void cameras_keep_the_order_of_their_definitions(void **state) {
         "{'type':'orthographic','orthographic':{'xmag':9,'ymag':2,'znear':0,'zfar':8}}],"
         "'nodes':[{'camera':1,'name':'plan'},"
         "{'camera':0,'translation':[0,-4,0],'scale':[9,9,9]," QUARTER_ABOUT_X "}]");
-    pen_camera_desc wide = camera_at(0), plan = camera_at(1);
+    pen_camera_desc wide = model_camera(0), plan = model_camera(1);
     assert_true(wide.fov_y == 1 && wide.z_near == 0.5f && wide.z_far == 0);
     assert_true(plan.projection == PEN_PROJECTION_ORTHOGRAPHIC && plan.height == 4 &&
                 plan.z_far == 8);
@@ -138,7 +139,7 @@ static void a_hidden_node_hides_all_below_it(void **state) {
                                                 "visible':true}}},{" LIGHT(0) "}]");
     assert_is_triangle();
     assert_int_equal(instance_at(1)->desc.flags, PEN_INSTANCE_HIDDEN);
-    assert_true(light_at(0).flags & PEN_LIGHT_HIDDEN);
+    assert_true(model_light(0).flags & PEN_LIGHT_HIDDEN);
 }
 
 static void instances_are_placed_within_their_node(void **state) {

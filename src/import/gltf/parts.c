@@ -141,55 +141,70 @@ static bool add_weights(pen_gltf *gltf, const placement *place, uint32_t count, 
 
 /* ---- Instancing */
 
-static bool read_instances(pen_gltf *gltf, placement *place) {
-    static const char *const names[] = {"TRANSLATION", "ROTATION", "SCALE"};
-    static const uint32_t widths[] = {3, 4, 3};
-    pen_json attributes = pen_gltf_get(
-        gltf, place->object, "extensions/EXT_mesh_gpu_instancing/attributes", PEN_JSON_OBJECT);
+static const char *const instance_attributes[] = {"TRANSLATION", "ROTATION", "SCALE"};
+
+typedef struct instancing {
+    pen_json attributes;
     const pen_gltf_accessor *accessors[3];
-    uint32_t count = PEN_INDEX_NONE;
+    bool in_use;
+    uint32_t count;
+} instancing;
+
+static instancing find_instancing(pen_gltf *gltf, pen_json node) {
+    instancing found = {.attributes = pen_gltf_get(gltf, node,
+                                                   "extensions/EXT_mesh_gpu_instancing/attributes",
+                                                   PEN_JSON_OBJECT)};
     for (int i = 0; i < 3; i++) {
-        pen_json reference = pen_gltf_get(gltf, attributes, names[i], PEN_JSON_NUMBER);
-        accessors[i] = pen_gltf_find_accessor(gltf, reference, widths[i], widths[i]);
-        if (accessors[i] && count != PEN_INDEX_NONE && count != accessors[i]->count)
-            return pen_gltf_bad(gltf, reference, "has %u elements for %u instances",
-                                accessors[i]->count, count);
-        if (accessors[i])
-            count = accessors[i]->count;
+        pen_json reference =
+            pen_gltf_get(gltf, found.attributes, instance_attributes[i], PEN_JSON_NUMBER);
+        uint32_t width = i == 1 ? 4 : 3;
+        const pen_gltf_accessor *accessor = pen_gltf_find_accessor(gltf, reference, width, width);
+        if (!accessor)
+            continue;
+        if (found.in_use && accessor->count != found.count)
+            pen_gltf_fail(gltf, PEN_ERROR_BAD_FILE, reference, "has %u elements for %u instances",
+                          accessor->count, found.count);
+        found.accessors[i] = accessor;
+        found.count = accessor->count;
+        found.in_use = true;
     }
-    if (!accessors[0] && !accessors[1] && !accessors[2])
-        return !gltf->result;
+    return found;
+}
+
+/* Returns false on failure, and if there are to be no instances at all. */
+static bool read_instances(pen_gltf *gltf, placement *place) {
+    instancing copies = find_instancing(gltf, place->object);
     pen_model *model = gltf->model;
-    if (!count || !pen_gltf_spend(gltf, attributes, (uint64_t)count * sizeof(pen_affine)) ||
-        !pen_gltf_check(gltf, PEN_RESERVE(model->matrices, model->matrices.count + count)))
+    if (!pen_gltf_spend(gltf, copies.attributes, (uint64_t)copies.count * sizeof(pen_affine)) ||
+        !pen_gltf_check(gltf, PEN_RESERVE(model->matrices, model->matrices.count + copies.count)))
         return false;
     place->part.first_matrix = (uint32_t)model->matrices.count;
-    place->part.matrix_count = count;
-    for (uint32_t instance = 0; instance < count; instance++) {
+    place->part.matrix_count = copies.count;
+    for (uint32_t instance = 0; instance < copies.count; instance++) {
         float values[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
-        for (int i = 0; i < 3; i++)
-            if (accessors[i] &&
-                !pen_gltf_read_floats(accessors[i], &instance, 1, widths[i], values[i]))
-                return pen_gltf_bad(gltf, pen_json_get(attributes, names[i]),
+        for (int i = 0; i < 3; i++) {
+            const pen_gltf_accessor *source = copies.accessors[i];
+            if (source && !pen_gltf_read_floats(source, &instance, 1, source->width, values[i]))
+                return pen_gltf_bad(gltf, pen_json_get(copies.attributes, instance_attributes[i]),
                                     "element %u is not finite", instance);
+        }
         model->matrices.items[model->matrices.count++] =
             pen_affine_compose(values[0], values[1], values[2]);
     }
-    return true;
+    return copies.count || !copies.in_use;
 }
 
 /* ---- Parts */
 
 static bool add_part(pen_gltf *gltf, const placement *place, const primitive *each,
                      pen_mesh_id mesh_id) {
-    enum { INSTANCE_BYTES = sizeof(pen_instance) + 64 }; /* with its ids and its place in pools */
     pen_part_desc part = place->part;
     part.mesh = mesh_id;
     part.material = each->material;
     part.first_choice = each->first_choice;
     part.choice_count = each->choice_count;
-    uint64_t bytes = (uint64_t)PEN_MAX(part.matrix_count, 1) * (INSTANCE_BYTES + strlen(part.name));
-    return pen_gltf_spend(gltf, place->object, bytes + part.choice_count) && mesh_id.value &&
+    uint64_t names = (uint64_t)PEN_MAX(part.matrix_count, 1) * strlen(part.name);
+    return pen_gltf_spend(gltf, place->object, names + part.choice_count) && mesh_id.value &&
            pen_gltf_check(gltf, pen_model_add_part(gltf->model, &part));
 }
 
@@ -256,6 +271,29 @@ static void place_mesh(pen_gltf *gltf, pen_json object, pen_gltf_node *node) {
         place_primitive(gltf, &place, placed, &placed->primitives[i]);
 }
 
+/* A few nodes, primitives and GPU instances can multiply to a great many: they are counted before
+ * any is made. */
+static bool spend_on_instances(pen_gltf *gltf, const pen_gltf_node *nodes) {
+    enum { INSTANCE_BYTES = sizeof(pen_instance) + sizeof(pen_part) + 32 /* for its ids */ };
+    double total = 0;
+    for (uint32_t i = 0; i < gltf->counts[GLTF_NODES]; i++) {
+        pen_json node = gltf->objects[GLTF_NODES][i];
+        uint32_t index = nodes[i].in_scene ? pen_gltf_get_index(gltf, node, "mesh", GLTF_MESHES)
+                                           : PEN_INDEX_NONE;
+        if (index == PEN_INDEX_NONE)
+            continue;
+        instancing copies = find_instancing(gltf, node);
+        pen_json primitives =
+            pen_gltf_get(gltf, gltf->objects[GLTF_MESHES][index], "primitives", PEN_JSON_ARRAY);
+        total += (double)pen_json_count(primitives) * PEN_MAX(copies.count, 1);
+        if (total * INSTANCE_BYTES > (double)pen_gltf_allowance(gltf))
+            return pen_gltf_fail(
+                gltf, PEN_ERROR_LIMIT, node,
+                "this brings the scene to %.0f instances, too many for a file of its size", total);
+    }
+    return pen_gltf_spend(gltf, gltf->root, (uint64_t)total * INSTANCE_BYTES);
+}
+
 bool pen_gltf_load_parts(pen_gltf *gltf, float share) {
     for (uint32_t i = 0; i < gltf->counts[GLTF_VARIANTS] && !gltf->result; i++) {
         pen_gltf_name name = pen_gltf_name_of(gltf, gltf->objects[GLTF_VARIANTS][i]);
@@ -263,7 +301,9 @@ bool pen_gltf_load_parts(pen_gltf *gltf, float share) {
     }
     pen_gltf_node *nodes = pen_gltf_nodes(gltf);
     uint32_t count = gltf->counts[GLTF_NODES];
-    for (uint32_t i = 0; nodes && i < count; i++) {
+    if (!nodes || !spend_on_instances(gltf, nodes))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
         if (nodes[i].in_scene)
             place_mesh(gltf, gltf->objects[GLTF_NODES][i], &nodes[i]);
         float done = share * (float)(i + 1) / (float)count;
