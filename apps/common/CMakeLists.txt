@@ -4,4 +4,4 @@ add_library(penumbra_app_common STATIC ${sources} $<TARGET_OBJECTS:penumbra_supp
 target_include_directories(penumbra_app_common PUBLIC
   . ${PROJECT_SOURCE_DIR}/support ${PROJECT_SOURCE_DIR}/include/penumbra)
 # The program chooses between the shared and the static libpenumbra.
-target_link_libraries(penumbra_app_common PUBLIC m)
+target_link_libraries(penumbra_app_common PUBLIC penumbra_showcase m)

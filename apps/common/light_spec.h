@@ -22,11 +22,16 @@ extern const param_table material_params;
 
 /* Reads "TYPE KEY=VALUE ...". */
 bool light_spec_parse(const char *text, light_spec *spec, app_error *error);
+/* Refuses what no light can be made from. */
+bool light_spec_check(const light_spec *spec, app_error *error);
 /* Changes the fields of `desc` that the spec gives. */
-bool light_spec_apply(const light_spec *spec, pen_light_desc *desc, app_error *error);
-/* A new light: the defaults of its type, and then what the spec gives. */
-bool light_spec_create(const light_spec *spec, pen_light_desc *desc, app_error *error);
-/* The spec that turns `base` into `desc`. With a NULL base, the one that creates it. */
-light_spec light_spec_describe(const pen_light_desc *desc, const pen_light_desc *base);
+void light_spec_apply(const light_spec *spec, pen_light_desc *desc);
+/* A new light. Where the spec is silent, it is placed and aimed so as to light these bounds. */
+pen_light_desc light_spec_create(const light_spec *spec, const pen_scene_info *bounds);
+/* The spec that creates exactly this light. */
+light_spec light_spec_describe(const pen_light_desc *desc);
+/* The spec that turns `base` into `desc`, and gives what `also` gives in any case. */
+light_spec light_spec_difference(const pen_light_desc *desc, const pen_light_desc *base,
+                                 param_set also);
 
 #endif

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include <showcase.h>
 #include <string.h>
 
 #define FIELD(field) PARAM_FIELD(render_options, field)
@@ -56,9 +57,10 @@ static const param rows[] = {
 
     {"light", PARAM_REPEATED, .placeholder = "'TYPE KEY=VALUE ...'", .group = "Light",
      .help = "Add a point, spot or directional light; repeatable"},
-    {"env", PARAM_PATH, FIELD(env), .choices = PARAM_CHOICES("studio", "none"), .initial = "studio",
-     .placeholder = "FILE.hdr",
-     .help = "Light from all around; the studio is only a fill where the scene has lights"},
+    {"env", PARAM_PATH, FIELD(env), .choices = PARAM_CHOICES("studio", "sky", "none"),
+     .initial = "studio", .placeholder = "FILE.hdr",
+     .help = "Light from all around; the studio is only a fill where the scene has lights, and the "
+             "sky is the showcase's"},
     {"env-intensity", PARAM_FLOAT, AUTO(env_intensity), .max = 1e30, .step = 0.01,
      .help = "Multiplies that light; auto is 1, or the strength of a fill"},
     {"env-rotation", PARAM_FLOAT, FIELD(env_rotation), .flags = PARAM_DEGREES, .min = -360,
@@ -140,6 +142,10 @@ void options_set_camera(render_options *options, const pen_camera_desc *camera) 
     options->z_near_auto = camera->z_near == 0;
     options->z_far = camera->z_far;
     options->z_far_auto = camera->z_far == 0;
+}
+
+uint32_t options_showcase_lights(const render_options *options) {
+    return options->showcase_lights_auto ? SHOWCASE_DEFAULT_LIGHTS : options->showcase_lights;
 }
 
 pen_render_desc options_render_desc(const render_options *options) {

@@ -40,7 +40,7 @@ typedef struct render_options {
     float z_far;
     uint32_t z_far_auto;
 
-    char env[OPTION_PATH_MAX]; /* "studio", "none" or a path */
+    char env[OPTION_PATH_MAX]; /* "studio", "sky", "none" or a path */
     float env_intensity;
     uint32_t env_intensity_auto;
     float env_rotation; /* radians */
@@ -78,6 +78,8 @@ void options_overlay(render_options *options, const render_options *layer, param
 
 /* Makes the options describe exactly this camera. */
 void options_set_camera(render_options *options, const pen_camera_desc *camera);
+
+uint32_t options_showcase_lights(const render_options *options);
 
 /* The desc of a still. A viewer then sets its own size and adds PEN_RENDER_INTERACTIVE. */
 pen_render_desc options_render_desc(const render_options *options);

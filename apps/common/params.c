@@ -188,6 +188,11 @@ static void format_float(const param *row, float value, char text[32]) {
 }
 
 const char *param_word(const param *row, const void *values) {
+    if (is_text(row)) {
+        const char *text = (const char *)values + row->offset;
+        int choice = find_choice(row->choices, text);
+        return choice < 0 ? NULL : row->choices[choice];
+    }
     uint32_t word = has_words(row) ? read_u32(values, row->word_offset) : 0;
     return word ? row->choices[word - 1] : NULL;
 }

@@ -81,7 +81,7 @@ const char *param_format(const param *row, const void *values, char text[PARAM_T
 /* What the value may be, for help: "WxH", "auto|EV", "off|lights|all". Returns `text`. */
 const char *param_describe_value(const param *row, char text[PARAM_TEXT_MAX]);
 
-/* The word that stands in place of the number now, or NULL. */
+/* The word that stands in place of a number, a name or a path now, or NULL. */
 const char *param_word(const param *row, const void *values);
 /* 1 for "on", "true" or "yes", 0 for their opposites, and -1 for other text. */
 int param_switch_value(const char *text);

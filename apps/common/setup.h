@@ -45,7 +45,7 @@ typedef struct setup {
     param_set from_files; /* by scene files */
     bool has_input;       /* without one, the showcase is drawn */
     APP_LIST(model_setup) models;
-    APP_LIST(pen_light_desc) lights; /* beside the models' own */
+    APP_LIST(light_spec) lights; /* beside the models' own */
 } setup;
 
 void setup_init(setup *wanted);
@@ -61,6 +61,14 @@ bool setup_add_input(setup *wanted, const char *path, app_error *error);
 /* Adds a model with no edits, at the origin. A NULL path is the showcase. */
 bool setup_add_model(setup *wanted, const char *path, app_error *error);
 
+/* Takes the rows in `which` from a file, over those of earlier files and under the flags. */
+void setup_add_file_options(setup *wanted, const render_options *layer, param_set which);
+
+/* Text that is the same for two setups if they load the same models in the same way. The caller
+ * frees it; NULL if memory runs out. */
+char *setup_load_key(const setup *wanted);
+
+bool model_setup_is_moved(const model_setup *model);
 void model_setup_free(model_setup *model);
 
 #endif

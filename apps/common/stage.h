@@ -23,17 +23,23 @@ void stage_destroy(stage *shown);
 
 /* Replaces what the stage holds, and applies the options. `options` receives the setup's, over the
  * showcase's own look if that is drawn. Models and an environment file that the stage holds already
- * are not loaded again. A failure leaves the stage empty: to keep a scene while another is tried,
- * load into a second stage. */
+ * are not loaded again. After a failure there is nothing to draw: to keep a scene while another is
+ * tried, load into a second stage. */
 bool stage_load(stage *shown, const setup *wanted, render_options *options, app_error *error);
 
-/* Brings time, animation, variant and environment up to date. Does no work for what is unchanged,
- * so it can be called for every frame. Scene, strict and asset-root need stage_load(). */
+/* Brings time, animation, variant, environment and showcase-lights up to date. Does no work for
+ * what is unchanged, so it can be called for every frame. Scene, strict and asset-root need
+ * stage_load(). */
 bool stage_apply(stage *shown, const render_options *options, app_error *error);
 
 /* The camera that the options ask for, in the present pose, for a picture of options->size. */
 bool stage_get_camera(const stage *shown, const render_options *options, pen_camera_desc *camera,
                       app_error *error);
+
+/* Whether that camera is fitted around the scene, and so would follow it from pose to pose. */
+bool stage_frames_scene(const stage *shown, const render_options *options);
+/* What a camera looks at unless it is told otherwise. */
+void stage_get_middle(const stage *shown, float middle[3]);
 
 /* The stage owns it. It may be another after stage_load(). */
 pen_scene *stage_scene(const stage *shown);

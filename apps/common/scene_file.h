@@ -1,0 +1,32 @@
+/* Scene files: a setup as JSON. docs/scene-files.md describes the format. */
+#ifndef APP_SCENE_FILE_H
+#define APP_SCENE_FILE_H
+
+#include "params_json.h"
+#include "setup.h"
+
+enum { SCENE_FILE_VERSION = 1, SCENE_FILE_SIZE_LIMIT = 1 << 30 };
+
+/* Both add to the setup, which may hold a part of the file after a failure. */
+bool scene_file_read(const char *path, setup *wanted, app_error *error);
+bool scene_file_parse(const char *path, const char *text, size_t size, setup *wanted,
+                      app_error *error);
+
+/* The keys that a scene file and a batch job share. */
+typedef struct option_layer {
+    render_options options;
+    param_set given;
+} option_layer;
+
+/* Whether the member is an option, or "lights". */
+bool scene_file_is_option(pen_json member);
+/* Reads such a member: an option into the layer, or lights into the setup. */
+bool scene_file_read_option(json_source source, pen_json member, option_layer *layer, setup *wanted,
+                            app_error *error);
+
+/* Writes the models and lights, and the options that are in `given`. */
+bool scene_file_write(const char *path, const setup *saved, app_error *error);
+/* The value of "models". With a NULL `path`, the models' paths are written as they are. */
+bool scene_file_write_models(const setup *saved, const char *path, FILE *out);
+
+#endif

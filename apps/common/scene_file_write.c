@@ -1,0 +1,107 @@
+#include "scene_file.h"
+#include "text_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <whole_file.h>
+
+static bool write_path(const char *file, const char *path, FILE *out) {
+    char *relative = file ? path_relative_to(file, path) : strdup(path);
+    if (relative)
+        json_write_string(relative, out);
+    free(relative);
+    return relative != NULL;
+}
+
+/* Opens an edit's object, and returns what must come before its next member. */
+static const char *write_selector(part_selector which, size_t place, FILE *out) {
+    fputs(place ? ",\n        {" : "\n        {", out);
+    if (which.name) {
+        fputs("\"name\": ", out);
+        json_write_string(which.name, out);
+    } else if (which.index != PEN_INDEX_NONE) {
+        fprintf(out, "\"index\": %u", which.index);
+    }
+    return which.name || which.index != PEN_INDEX_NONE ? ", " : "";
+}
+
+static void write_edits(const model_setup *model, FILE *out) {
+    for (size_t i = 0; i < model->light_edits.count; i++) {
+        const light_edit *edit = &model->light_edits.items[i];
+        fputs(i ? "" : ",\n      \"lights\": [", out);
+        const char *separator = write_selector(edit->which, i, out);
+        fputs(edit->remove || edit->spec.given ? separator : "", out);
+        if (edit->remove)
+            fputs("\"remove\": true", out);
+        else
+            params_write_json(&light_params, &edit->spec, edit->spec.given, ", ", out);
+        fputs(i + 1 < model->light_edits.count ? "}" : "}\n      ]", out);
+    }
+    for (size_t i = 0; i < model->material_edits.count; i++) {
+        const material_edit *edit = &model->material_edits.items[i];
+        fputs(i ? "" : ",\n      \"materials\": [", out);
+        const char *separator = write_selector(edit->which, i, out);
+        fputs(edit->given ? separator : "", out);
+        params_write_json(&material_params, &edit->desc, edit->given, ", ", out);
+        fputs(i + 1 < model->material_edits.count ? "}" : "}\n      ]", out);
+    }
+}
+
+bool scene_file_write_models(const setup *saved, const char *path, FILE *out) {
+    bool ok = true;
+    fputc('[', out);
+    for (size_t i = 0; i < saved->models.count; i++) {
+        const model_setup *model = &saved->models.items[i];
+        fprintf(out, "%s\n    {\n      %s", i ? "," : "",
+                model->path ? "\"input\": " : "\"showcase\": true");
+        if (model->path)
+            ok = write_path(path, model->path, out) && ok;
+        if (model_setup_is_moved(model)) {
+            fputs(",\n      \"matrix\": ", out);
+            json_write_floats(model->transform, 16, out);
+        }
+        write_edits(model, out);
+        fputs("\n    }", out);
+    }
+    fputs(saved->models.count ? "\n  ]" : "]", out);
+    return ok;
+}
+
+static bool write_options(const char *path, const setup *saved, FILE *out) {
+    const render_options *options = &saved->options;
+    bool ok = true;
+    for (size_t i = 0; i < option_params.count; i++) {
+        const param *row = &option_params.rows[i];
+        if (row->type == PARAM_REPEATED || !(saved->given & param_bit(&option_params, row)))
+            continue;
+        fprintf(out, ",\n  \"%s\": ", row->name);
+        const char *text = (const char *)options + row->offset;
+        if (row->type == PARAM_PATH && *text && !param_word(row, options))
+            ok = write_path(path, text, out) && ok;
+        else
+            param_write_json(row, options, out);
+    }
+    return ok;
+}
+
+bool scene_file_write(const char *path, const setup *saved, app_error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return app_fail(error, "out of memory");
+    fprintf(out, "{\n  \"version\": %d,\n  \"models\": ", SCENE_FILE_VERSION);
+    bool ok = scene_file_write_models(saved, path, out);
+    for (size_t i = 0; i < saved->lights.count; i++) {
+        const light_spec *light = &saved->lights.items[i];
+        fputs(i ? ",\n    {" : ",\n  \"lights\": [\n    {", out);
+        params_write_json(&light_params, light, light->given, ", ", out);
+        fputs(i + 1 < saved->lights.count ? "}" : "}\n  ]", out);
+    }
+    ok = write_options(path, saved, out) && ok;
+    fputs("\n}\n", out);
+    ok = (!fclose(out) && ok) || app_fail(error, "out of memory");
+    int failure = ok ? pen_write_whole_file(path, &(pen_file_part){text, size}, 1) : 0;
+    free(text);
+    return failure ? app_fail(error, "cannot write %s: %s", path, strerror(failure)) : ok;
+}
