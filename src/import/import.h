@@ -21,6 +21,7 @@ typedef struct pen_import {
     bool names_are_uris;
     char *real_root; /* desc.asset_root, with its links resolved */
     pen_bytes file;  /* the model's own, if it was read here; an importer may free and zero it */
+    uint64_t bytes_read; /* from the files that it names */
     uint32_t warning_count;
     float progress;              /* the latest that was reported */
     struct pen_folders *folders; /* what looking for files has learnt so far */

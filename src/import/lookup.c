@@ -8,6 +8,8 @@
 
 /* A path that does not exist here is also tried with only its last few parts. */
 enum { MOST_KEPT_PARTS = 4 };
+/* A small model could otherwise name one large file in any number of spellings. */
+static const uint64_t MOST_BYTES_READ = UINT64_C(8) << 30;
 
 typedef struct search {
     pen_import *import;
@@ -171,6 +173,8 @@ static bool is_url(const char *reference) {
 static pen_result find_and_read(search *hunt, const char *reference) {
     if (!strncasecmp(reference, "file://", 7))
         reference += 7;
+    if (hunt->import->bytes_read > MOST_BYTES_READ)
+        return pen_fail(PEN_ERROR_LIMIT, "the files before it are already more than 8 GiB");
     if (is_url(reference))
         return pen_fail(PEN_ERROR_IO, "it is a URL, and those are never fetched");
     if (hunt->import->from_memory && !hunt->import->desc.read)
@@ -191,6 +195,7 @@ pen_result pen_import_read(pen_import *import, const char *reference, const char
     pen_result result = find_and_read(&hunt, reference);
     if (result)
         return pen_fail(result, "cannot read \"%.500s\": %s", reference, pen_last_error());
+    import->bytes_read += bytes->size;
     if (path && !(*path = strdup(hunt.path))) {
         free(bytes->data);
         *bytes = (pen_bytes){0};

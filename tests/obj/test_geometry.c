@@ -60,6 +60,8 @@ static void lines_and_points(void **state) {
     assert_memory_equal(loaded_mesh(0)->indices, ((uint32_t[]){0, 1, 1, 2, 2, 3}), 24);
     assert_int_equal(loaded_mesh(1)->topology, PEN_TOPOLOGY_POINTS);
     assert_vector(loaded_mesh(1)->positions, 0, 1, 0);
+    assert_int_equal(loaded_material(1)->desc.shading, PEN_SHADING_UNLIT);
+    assert_vector(loaded_material(1)->desc.base_color, 0.8, 0.8, 0.8);
     assert_ok(load_obj(SQUARE, NULL, 0));
     assert_warned("shown as points");
     assert_int_equal(loaded_mesh(0)->index_count, 4);
@@ -151,6 +153,10 @@ static void errors_name_the_line(void **state) {
     char long_name[2048];
     snprintf(long_name, sizeof long_name, SQUARE "g %01500d", 0);
     assert_fails(load_obj(long_name, NULL, 0), PEN_ERROR_LIMIT, "line 5: a name is longer");
+    char libraries[20000], *end = stpcpy(libraries, SQUARE);
+    for (int i = 0; i <= 1000; i++)
+        end += snprintf(end, 20, "mtllib %d.mtl\n", i);
+    assert_fails(load_obj(libraries, NULL, 0), PEN_ERROR_LIMIT, "line 1005: there are more than");
 }
 
 static void flaws_that_leave_a_model_whole_are_one_warning_each(void **state) {

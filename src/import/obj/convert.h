@@ -7,6 +7,10 @@
 /* With `vertex_colored`, a material that states no colour is white. */
 pen_result pen_obj_add_material(pen_obj_textures *textures, const pen_mtl *source, const char *name,
                                 bool vertex_colored, pen_material_id *id);
+/* Lines and points without normals show their base colour as it is, so for them a Blinn-Phong
+ * material needs a twin that is not divided by pi. Any other is its own twin. */
+pen_result pen_obj_add_unlit_twin(struct pen_model *model, pen_material_id lit,
+                                  pen_material_id *id);
 
 /* Working memory for meshes. Set `obj` and zero the rest. */
 typedef struct pen_obj_mesher {

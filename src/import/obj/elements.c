@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { POSITION, UV, NORMAL, KINDS };
-enum { MOST_CORNERS = 1 << 30 };
+enum { MOST_CORNERS = 1 << 30, MOST_LIBRARIES = 1000 };
 
 typedef struct parser {
     pen_obj *obj;
@@ -216,6 +216,9 @@ static pen_result read_libraries(parser *p) {
             *end = '\0';
         uint32_t index;
         PEN_TRY(pen_names_add(&p->obj->libraries, name, &index));
+        if (index >= MOST_LIBRARIES)
+            return pen_lines_fail(p->lines, PEN_ERROR_LIMIT, "there are more than %d libraries",
+                                  MOST_LIBRARIES);
     }
     return PEN_OK;
 }

@@ -170,3 +170,19 @@ pen_result pen_obj_add_material(pen_obj_textures *textures, const pen_mtl *sourc
     *id = c.id;
     return pen_scene_set_material(textures->import->scene, c.id, &c.desc); /* its alpha mode */
 }
+
+pen_result pen_obj_add_unlit_twin(pen_model *model, pen_material_id lit, pen_material_id *id) {
+    pen_material_desc desc = {.struct_size = sizeof desc};
+    pen_map_desc map = {.struct_size = sizeof map};
+    PEN_TRY(pen_scene_get_material(model->scene, lit, &desc));
+    PEN_TRY(pen_scene_get_material_map(model->scene, lit, PEN_MAP_BASE_COLOR, &map));
+    *id = lit;
+    if (desc.shading != PEN_SHADING_BLINN_PHONG)
+        return PEN_OK;
+    desc.shading = PEN_SHADING_UNLIT;
+    for (int i = 0; i < 3; i++)
+        desc.base_color[i] = fminf(desc.base_color[i] * (float)M_PI + desc.emissive[i], 1);
+    memset(desc.emissive, 0, sizeof desc.emissive);
+    PEN_TRY(pen_model_add_material(model, &desc, pen_scene_get_name(model->scene, lit.value), id));
+    return pen_scene_set_material_map(model->scene, *id, PEN_MAP_BASE_COLOR, &map);
+}

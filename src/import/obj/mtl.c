@@ -89,7 +89,7 @@ static bool take_number(pen_lines *lines, float *number) {
 
 static pen_result read_option(pen_lines *lines, const struct option *option, pen_mtl_map *map) {
     float unit = option->kind == SCALE ? 1 : 0;
-    float values[3] = {unit, option->kind == RANGE ? 1 : unit, unit};
+    float second = option->kind == RANGE ? 1 : unit, values[3] = {unit, second, unit};
     size_t count = 0;
     while (count < option->numbers && take_number(lines, &values[count]))
         count++;
@@ -105,7 +105,7 @@ static pen_result read_option(pen_lines *lines, const struct option *option, pen
         map->clamp = pen_word_is(word, "on");
     else if (option->kind == CHANNEL && word.start)
         map->channel = (char)(*word.start | 0x20 /* lower case */);
-    else if (option->kind != HINT && (values[0] != 0 || values[1] != (option->kind == RANGE)))
+    else if (option->kind != HINT && (values[0] != 0 || values[1] != second))
         return pen_lines_warn(lines, PEN_ERROR_UNSUPPORTED,
                               "the map option %s is not supported, and is left out", option->name);
     return PEN_OK;
@@ -268,6 +268,8 @@ pen_result pen_mtl_read_libraries(pen_import *import, const pen_obj *obj, pen_mt
         char *path;
         pen_result result =
             pen_import_read(import, obj->libraries.texts.items[i], NULL, &file, &path);
+        if (result && result != PEN_ERROR_IO)
+            return pen_import_fail(import, result, "mtllib: %s", pen_last_error());
         warned |= result != PEN_OK;
         PEN_TRY(result ? pen_import_warn(import, result, "mtllib: %s", pen_last_error())
                        : read_library(import, obj, set, file, path));

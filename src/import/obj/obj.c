@@ -4,13 +4,17 @@
 
 #include <string.h>
 
+typedef struct material_pair {
+    pen_material_id lit, unlit; /* null until a part needs it */
+} material_pair;
+
 typedef struct importer {
     pen_import *import;
     pen_obj obj;
     pen_mtl_set library;
     pen_obj_textures textures;
     pen_obj_mesher mesher;
-    pen_material_id *materials; /* for each of obj.materials, once a part has needed it */
+    material_pair *materials; /* for each of obj.materials */
 } importer;
 
 static pen_result parse(pen_import *import, const uint8_t *bytes, size_t size, pen_obj *obj) {
@@ -27,19 +31,27 @@ static pen_result parse(pen_import *import, const uint8_t *bytes, size_t size, p
     return result;
 }
 
+static pen_result get_material(importer *state, uint32_t index, bool lit, pen_material_id *id) {
+    material_pair *pair = &state->materials[index];
+    if (!pair->lit.value)
+        PEN_TRY(pen_obj_add_material(&state->textures, &state->library.materials[index],
+                                     state->obj.materials.texts.items[index],
+                                     state->obj.colors.count > 0, &pair->lit));
+    if (!lit && !pair->unlit.value)
+        PEN_TRY(pen_obj_add_unlit_twin(state->textures.model, pair->lit, &pair->unlit));
+    *id = lit ? pair->lit : pair->unlit;
+    return PEN_OK;
+}
+
 static pen_result add_part(importer *state, pen_model *model, const pen_obj_part *part) {
-    const pen_obj *obj = &state->obj;
-    pen_material_id *material = &state->materials[part->material];
-    if (!material->value)
-        PEN_TRY(pen_obj_add_material(&state->textures, &state->library.materials[part->material],
-                                     obj->materials.texts.items[part->material],
-                                     obj->colors.count > 0, material));
     pen_mesh_desc mesh;
     PEN_TRY(pen_obj_make_mesh(&state->mesher, part, &mesh));
-    pen_part_desc placed = {.material = *material, .name = mesh.name};
+    bool lit = mesh.topology == PEN_TOPOLOGY_TRIANGLES || mesh.normals;
+    pen_part_desc placed = {.name = mesh.name};
     pen_result result = pen_model_adopt_mesh(model, &mesh, &placed.mesh);
     if (result)
         return pen_import_fail(state->import, result, "%s", pen_last_error());
+    PEN_TRY(get_material(state, part->material, lit, &placed.material));
     return pen_model_add_part(model, &placed);
 }
 

@@ -143,7 +143,7 @@ static pen_result mix(pen_obj_textures *textures, pen_obj_recipe recipe,
 }
 
 static pen_result make(pen_obj_textures *textures, pen_obj_recipe recipe,
-                       const pen_mtl_map *const maps[2]) {
+                       const pen_mtl_map *const maps[2], const char *name) {
     if (textures->pixels_made > PEN_MOST_PIXELS_IN_MODEL)
         return pen_import_fail(textures->import, PEN_ERROR_LIMIT,
                                "its textures have more than %llu pixels together",
@@ -153,8 +153,8 @@ static pen_result make(pen_obj_textures *textures, pen_obj_recipe recipe,
     textures->pixels_made += (uint64_t)pixels.width * pixels.height;
     pen_obj_texture texture = {.alpha_mode =
                                    maps[1] ? pen_pixels_alpha_mode(&pixels) : PEN_ALPHA_OPAQUE};
-    pen_texture_desc desc = pen_pixels_desc(&pixels, recipe == PEN_OBJ_COLOR ? PEN_TEXTURE_SRGB : 0,
-                                            maps[!maps[0]]->file);
+    pen_texture_desc desc =
+        pen_pixels_desc(&pixels, recipe == PEN_OBJ_COLOR ? PEN_TEXTURE_SRGB : 0, name);
     PEN_TRY(pen_model_adopt_texture(textures->model, &desc, &texture.id));
     return PEN_PUSH(textures->made, texture);
 }
@@ -170,7 +170,7 @@ pen_result pen_obj_textures_get(pen_obj_textures *textures, pen_obj_recipe recip
     PEN_TRY(pen_names_add(&textures->recipes, key, &index));
     const pen_mtl_map *const maps[] = {first, second};
     if (index == textures->made.count)
-        PEN_TRY(make(textures, recipe, maps));
+        PEN_TRY(make(textures, recipe, maps, first ? a->file : b->file));
     for (int i = 0; i < 2; i++)
         if (maps[i])
             textures->uses.items[maps[i]->image - 1]--;
