@@ -37,7 +37,7 @@ PEN_API pen_result pen_scene_add_device_texture(pen_scene *scene, WGPUDevice dev
  * an RGBA8 image. If `depth` is given (Depth32Float or Depth24Plus, of the same size), it receives
  * the first surface's depth under pen_camera_get_matrices(), and 0 where there is none: draw your
  * own things against it with WGPUCompareFunction_Greater.
- * PEN_ERROR_LIMIT if that picture was so large that it was drawn in tiles. */
+ * PEN_ERROR_LIMIT if that picture is larger than the device's textures, or 2^26 pixels. */
 PEN_API pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth);
 
 #ifdef __cplusplus

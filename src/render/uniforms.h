@@ -35,6 +35,8 @@ typedef struct pen_step {
 
 _Static_assert(sizeof(pen_step) == PEN_GPU_STEP_SIZE, "a step fills its uniform");
 
+enum { PEN_HIT_BYTES = 32, PEN_PATH_BYTES = 64 };
+
 typedef struct pen_status {
     uint32_t problems, rounds_needed, layers_needed, samples_done;
     float exposure_ev;

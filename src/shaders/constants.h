@@ -119,3 +119,9 @@
 
 /* Beside the PEN_FORMAT_* of an image: the picture that stays on the device. */
 #define OUTPUT_PICTURE 0xffu
+
+/* present.wgsl tests nothing else, so this shares a bit. */
+#define FEATURE_PRESENT_DEPTH (1u << 0u)
+
+/* The ground's shadows fade out by this many of the scene's radii. */
+#define GROUND_RADII 5.0

@@ -1,0 +1,65 @@
+/* The passes that turn a region's samples into the picture and the caller's images. */
+#include "render/renderer.h"
+
+static uint32_t view_of(const pen_job *job, uint32_t content) {
+    static const uint32_t views[] = {
+        [PEN_CONTENT_ALBEDO] = PEN_VIEW_ALBEDO,
+        [PEN_CONTENT_NORMAL] = PEN_VIEW_NORMAL,
+        [PEN_CONTENT_DEPTH] = PEN_VIEW_DEPTH,
+        [PEN_CONTENT_ID] = PEN_VIEW_ID,
+    };
+    return content == PEN_CONTENT_PICTURE ? job->frame.view : views[content];
+}
+
+/* `format` is a PEN_FORMAT_* or OUTPUT_PICTURE. */
+static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, bool keep) {
+    const pen_job *job = &renderer->job;
+    const uint32_t view = view_of(job, content);
+    pen_step step = {.sample = job->last_sample - 1,
+                     .numbers = {format, view, content == PEN_CONTENT_PICTURE, keep}};
+    pen_gpu_pass(&renderer->gpu, "resolve");
+    pen_dispatch_pixels(&renderer->gpu, view >= PEN_VIEW_ALBEDO ? "data.wgsl" : "resolve.wgsl",
+                        job->plan.features, &job->frame, &step);
+}
+
+static bool wants_data(const pen_job *job) {
+    bool wants = job->frame.view >= PEN_VIEW_ALBEDO;
+    for (size_t i = 0; i < job->image_count; i++)
+        wants |= job->images[i].content != PEN_CONTENT_PICTURE;
+    return wants;
+}
+
+static void meter(pen_renderer *renderer) {
+    const pen_job *job = &renderer->job;
+    pen_gpu_pass(&renderer->gpu, "resolve");
+    pen_gpu_dispatch(&renderer->gpu, "meter.wgsl", job->plan.features,
+                     &(pen_step){.sample = job->last_sample - 1}, 1, 1);
+}
+
+void pen_record_finish(pen_renderer *renderer, uint64_t at) {
+    const pen_job *job = &renderer->job;
+    pen_gpu *gpu = &renderer->gpu;
+    const uint64_t pixels = (uint64_t)job->frame.size[0] * job->frame.size[1];
+    if (job->metering || (pen_is_metered(job) && pen_region_count(&job->plan) == 1))
+        meter(renderer);
+    if (job->metering)
+        return;
+    if (wants_data(job))
+        pen_record_first_hits(renderer, (pen_step){0});
+
+    bool to_keep = job->plan.keeps_picture;
+    pen_gpu_buffer(gpu, "output", 0);
+    for (const pen_image_desc *image = job->images; image < job->images + job->image_count;
+         image++) {
+        const uint64_t bytes = pixels * pen_format_bytes(image->format);
+        bool keep =
+            to_keep && image->content == PEN_CONTENT_PICTURE && image->format == PEN_FORMAT_RGBA8;
+        to_keep &= !keep;
+        pen_gpu_buffer(gpu, "output", bytes);
+        develop(renderer, image->content, image->format, keep);
+        pen_gpu_read_copy(gpu, "output", at, bytes);
+        at += bytes;
+    }
+    if (to_keep)
+        develop(renderer, PEN_CONTENT_PICTURE, OUTPUT_PICTURE, true);
+}

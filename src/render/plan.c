@@ -1,0 +1,196 @@
+/* Decides how a frame is drawn. Only the request, the scene and the adapter have a say, so the same
+ * input gives the same picture whatever was drawn before. */
+#include "base/parallel.h"
+#include "gpu/shader_source.h"
+#include "render/renderer.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    EDGE_SAMPLES = 8,   /* the default */
+    NOISY_SAMPLES = 32, /* the default where light is sampled too */
+    /* These bound a dispatch's time, since desktop drivers reset the device after two seconds. */
+    SHADOWED_PER_ROUND = 256,
+    UNSHADOWED_PER_ROUND = 1024,
+    MOST_REGION_PIXELS = 1 << 24,
+    MOST_KEPT_PIXELS = 1 << 26,
+    FILTER_MARGIN = 64,
+};
+
+/* Data-centre GPUs trace a picture's rays faster than their small rasterisers draw it. */
+static bool has_small_rasteriser(const pen_adapter_info *adapter) {
+    static const char *const names[] = {"A100", "A800", "H100", "H200", "H800",
+                                        "H20",  "B100", "B200", "B300"};
+    for (size_t i = 0; i < PEN_COUNT_OF(names); i++) {
+        const char *found = strstr(adapter->name, names[i]);
+        if (found && strchr(" -", found[strlen(names[i])]))
+            return true;
+    }
+    return false;
+}
+
+static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc *desc) {
+    const pen_geometry *geometry = &renderer->geometry;
+    if (geometry->features & FEATURE_WIRES) /* which no ray can meet */
+        return true;
+    if (desc->visibility != PEN_VISIBILITY_AUTO)
+        return desc->visibility == PEN_VISIBILITY_RASTER;
+    if (has_small_rasteriser(&renderer->gpu.info))
+        return false;
+    /* A ray costs about as much as four triangles, and building the BVH as drawing them 8 times. */
+    uint64_t pixels = (uint64_t)desc->width * desc->height;
+    bool repays_build = desc->flags & PEN_RENDER_INTERACTIVE ||
+                        geometry->drawn_primitives * renderer->job.plan.pattern_samples >=
+                            8 * geometry->stored_primitives;
+    return geometry->drawn_primitives <= PEN_MAX(4 * pixels, 1u << 19) || !repays_build;
+}
+
+static uint32_t lighting_features(const pen_scene *scene, const pen_render_desc *desc) {
+    uint32_t features = 0;
+    if (scene->environment.source != PEN_ENVIRONMENT_NONE)
+        features |= FEATURE_ENVIRONMENT;
+    if (desc->view >= PEN_VIEW_ALBEDO)
+        return features;
+    if (desc->shadows != PEN_SHADOWS_OFF)
+        features |= FEATURE_SHADOWS;
+    if (desc->flags & PEN_RENDER_BRUTE_FORCE)
+        features |= FEATURE_BRUTE_FORCE;
+    return features;
+}
+
+static void describe_camera(const pen_camera *camera, const float anchor[3],
+                            pen_frame_uniform *frame) {
+    for (int i = 0; i < 3; i++) {
+        frame->eye[i] = (float)(camera->eye[i] - anchor[i]);
+        frame->right[i] = (float)camera->right[i];
+        frame->up[i] = (float)camera->up[i];
+        frame->forward[i] = (float)camera->forward[i];
+    }
+    frame->orthographic = camera->orthographic;
+    frame->z_near = (float)camera->z_near;
+    frame->z_far = (float)PEN_MIN(camera->z_far, 1e30);
+    frame->pixel_size = (float)(2 * camera->half_height / frame->picture_size[1]);
+}
+
+static void describe_scene(const pen_scene *scene, const pen_box *bounds,
+                           pen_frame_uniform *frame) {
+    double diagonal_squared = 0;
+    for (int i = 0; i < 3; i++) {
+        double extent = (double)bounds->max[i] - bounds->min[i];
+        diagonal_squared += extent * extent;
+        frame->scene_center[i] = (float)(bounds->min[i] + extent / 2);
+        frame->ambient[i] = scene->environment.ambient[i];
+    }
+    frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
+    frame->ground_height = bounds->min[1] - 1e-4f * frame->scene_radius;
+}
+
+static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen_plan *plan) {
+    const float *color = desc->background_color;
+    return (pen_frame_uniform){
+        .picture_size = {desc->width, desc->height},
+        .footprint_scale = plan->pattern_samples >= 4 ? 0.5f : 1,
+        .background_color = {color[0], color[1], color[2]},
+        .background = desc->background,
+        .view = desc->view,
+        .sample_count = plan->pattern_samples,
+        .tonemap = desc->tonemap,
+        .transfer = desc->transfer,
+        .flags = desc->flags,
+        .exposure_ev = desc->exposure_ev,
+        .bounces = desc->bounces,
+        .ray_budget = desc->ray_budget ? desc->ray_budget : 2,
+        .lights_per_round =
+            plan->features & FEATURE_SHADOWS ? SHADOWED_PER_ROUND : UNSHADOWED_PER_ROUND,
+    };
+}
+
+/* Numbers the planes that the frame has; pen_region_select() turns the numbers into places. */
+static void number_planes(pen_plan *plan) {
+    const bool has[PLANE_COUNT] = {
+        [PLANE_LIT] = true,
+        [PLANE_UNLIT] = plan->features & FEATURE_UNLIT,
+        [PLANE_GROUND] = plan->features & FEATURE_GROUND,
+        [PLANE_NOISY] = plan->features & FEATURE_NOISY,
+        [PLANE_ALBEDO] = plan->features & FEATURE_NOISY,
+        [PLANE_NORMAL] = plan->features & FEATURE_NOISY,
+        [PLANE_METER] = plan->frame.flags & PEN_RENDER_AUTO_EXPOSURE,
+    };
+    for (size_t plane = 0; plane < PLANE_COUNT; plane++)
+        plan->frame.planes[plane] = has[plane] ? plan->plane_count++ : 0;
+}
+
+static void divide_into_regions(const pen_gpu *gpu, pen_plan *plan) {
+    const uint32_t *size = plan->frame.picture_size;
+    const uint32_t pixel_bytes = PEN_MAX(16 * plan->plane_count, PEN_PATH_BYTES);
+    const uint64_t most_pixels = PEN_MIN(pen_gpu_page_bytes(gpu) / pixel_bytes, MOST_REGION_PIXELS);
+    const uint64_t pixels = (uint64_t)size[0] * size[1];
+    const bool fits_texture = PEN_MAX(size[0], size[1]) <= gpu->limits.texture_size;
+    /* Whole tiles count, since the light lists are kept by tile. */
+    const bool whole = fits_texture && pen_divide_up(size[0], TILE_SIZE) * TILE_SIZE *
+                                               pen_divide_up(size[1], TILE_SIZE) * TILE_SIZE <=
+                                           most_pixels;
+    plan->keeps_picture = fits_texture && pixels <= MOST_KEPT_PIXELS;
+    plan->margin = !whole && plan->features & FEATURE_NOISY ? FILTER_MARGIN : 0;
+    uint32_t side = PEN_MIN((uint32_t)sqrt((double)most_pixels), gpu->limits.texture_size);
+    side = side / TILE_SIZE * TILE_SIZE - 2 * plan->margin;
+    for (int axis = 0; axis < 2; axis++) {
+        plan->region_size[axis] = whole ? size[axis] : side;
+        plan->region_counts[axis] = (uint32_t)pen_divide_up(size[axis], plan->region_size[axis]);
+    }
+}
+
+static pen_result upload_scene(pen_renderer *renderer, const pen_scene *scene) {
+    pen_gpu *gpu = &renderer->gpu;
+    PEN_TRY(pen_geometry_sync(&renderer->geometry, gpu, scene));
+    PEN_TRY(pen_textures_sync(&renderer->textures, gpu, scene));
+    PEN_TRY(pen_materials_sync(&renderer->materials, gpu, scene));
+    return pen_lights_sync(&renderer->lights, gpu, scene, renderer->geometry.anchor);
+}
+
+static pen_result prepare_rays(pen_renderer *renderer, const pen_scene *scene) {
+    const uint32_t features = renderer->job.plan.features;
+    const bool traces = !(features & FEATURE_RASTER) ||
+                        features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
+                        (features & FEATURE_SHADOWS && renderer->lights.counts.shadowed);
+    const double started = pen_now_ms();
+    PEN_TRY(pen_geometry_sync_bvh(&renderer->geometry, &renderer->gpu, scene, traces));
+    renderer->job.stats.bvh_build_ms = (float)(pen_now_ms() - started);
+    return PEN_OK;
+}
+
+pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
+    const pen_request *request = &renderer->job.request;
+    const pen_render_desc *desc = &request->desc;
+    pen_plan *plan = &renderer->job.plan;
+    PEN_TRY(upload_scene(renderer, scene));
+
+    *plan = (pen_plan){.features = lighting_features(scene, desc) | renderer->geometry.features |
+                                   renderer->materials.features,
+                       .listed_lights = renderer->lights.counts.shining};
+    if (plan->features & FEATURE_WIRES)
+        plan->features |= FEATURE_UNLIT;
+    plan->pattern_samples = desc->view >= PEN_VIEW_ALBEDO    ? 1
+                            : desc->samples                  ? desc->samples
+                            : plan->features & FEATURE_NOISY ? NOISY_SAMPLES
+                                                             : EDGE_SAMPLES;
+    if (should_rasterise(renderer, desc))
+        plan->features |= FEATURE_RASTER;
+
+    pen_camera camera;
+    PEN_TRY(pen_camera_resolve(&request->camera, &camera));
+    PEN_TRY(pen_camera_get_matrices(&request->camera, (float)desc->width / (float)desc->height,
+                                    NULL, plan->clip_from_view));
+    plan->frame = describe_request(desc, plan);
+    describe_camera(&camera, renderer->geometry.anchor, &plan->frame);
+    describe_scene(scene, &renderer->geometry.bounds, &plan->frame);
+    number_planes(plan);
+    divide_into_regions(&renderer->gpu, plan);
+
+    PEN_TRY(prepare_rays(renderer, scene));
+    if (plan->features & FEATURE_RASTER)
+        PEN_TRY(
+            pen_raster_cull(&renderer->raster, &renderer->gpu, &renderer->geometry, &plan->frame));
+    return pen_gpu_check(&renderer->gpu);
+}

@@ -1,0 +1,79 @@
+/* Hands the picture and its depth to a host's textures. */
+#include "render/renderer.h"
+
+static bool is_srgb(WGPUTextureFormat format) {
+    return format == WGPUTextureFormat_RGBA8UnormSrgb || format == WGPUTextureFormat_BGRA8UnormSrgb;
+}
+
+static bool is_target(WGPUTexture texture) {
+    return wgpuTextureGetUsage(texture) & WGPUTextureUsage_RenderAttachment &&
+           wgpuTextureGetDimension(texture) == WGPUTextureDimension_2D &&
+           wgpuTextureGetSampleCount(texture) == 1;
+}
+
+static pen_result check_targets(WGPUTexture color, WGPUTexture depth) {
+    WGPUTextureFormat format = color ? wgpuTextureGetFormat(color) : WGPUTextureFormat_Undefined;
+    if ((!is_srgb(format) && format != WGPUTextureFormat_RGBA8Unorm &&
+         format != WGPUTextureFormat_BGRA8Unorm) ||
+        !is_target(color))
+        return pen_invalid("pen_present: color must be a single-sampled 2D texture with "
+                           "RenderAttachment usage, in RGBA8Unorm, BGRA8Unorm or their sRGB forms");
+    if (!depth)
+        return PEN_OK;
+    format = wgpuTextureGetFormat(depth);
+    if ((format != WGPUTextureFormat_Depth32Float && format != WGPUTextureFormat_Depth24Plus) ||
+        !is_target(depth) || wgpuTextureGetWidth(depth) != wgpuTextureGetWidth(color) ||
+        wgpuTextureGetHeight(depth) != wgpuTextureGetHeight(color))
+        return pen_invalid("pen_present: depth must be a Depth32Float or Depth24Plus texture of "
+                           "color's size, with RenderAttachment usage");
+    return PEN_OK;
+}
+
+static WGPUTextureView first_level(WGPUTexture texture) {
+    WGPUTextureViewDescriptor desc = {.format = wgpuTextureGetFormat(texture),
+                                      .dimension = WGPUTextureViewDimension_2D,
+                                      .mipLevelCount = 1,
+                                      .arrayLayerCount = 1,
+                                      .aspect = WGPUTextureAspect_All};
+    return wgpuTextureCreateView(texture, &desc);
+}
+
+static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
+    pen_draw_target target = {
+        .color = first_level(color),
+        .color_format = wgpuTextureGetFormat(color),
+        .depth = depth ? first_level(depth) : NULL,
+        .depth_format = depth ? wgpuTextureGetFormat(depth) : WGPUTextureFormat_Undefined,
+    };
+    pen_draw draw = {.shader = "present.wgsl",
+                     .features = depth ? FEATURE_PRESENT_DEPTH : 0,
+                     .topology = WGPUPrimitiveTopology_TriangleList,
+                     .cull = WGPUCullMode_None,
+                     .depth_test = WGPUCompareFunction_Always,
+                     .vertex_count = 3};
+    const float *clip = renderer->job.plan.clip_from_view;
+    pen_step step = {.numbers = {is_srgb(target.color_format), 0, wgpuTextureGetWidth(color),
+                                 wgpuTextureGetHeight(color)},
+                     .values = {-clip[10], clip[14], -clip[11], clip[15]}};
+    pen_gpu_pass(&renderer->gpu, NULL);
+    pen_gpu_draw(&renderer->gpu, &target, &draw, 1, &step);
+    wgpuTextureViewRelease(target.color);
+    if (target.depth)
+        wgpuTextureViewRelease(target.depth);
+}
+
+pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
+    PEN_TRY(pen_renderer_check_ready(renderer));
+    PEN_TRY(check_targets(color, depth));
+    PEN_TRY(pen_gpu_check(&renderer->gpu));
+    if (!renderer->has_picture)
+        return pen_invalid("pen_present: no picture has been finished");
+    if (!renderer->job.plan.keeps_picture)
+        return pen_fail(PEN_ERROR_LIMIT, "pen_present: the picture is too large for a texture");
+    if (pen_gpu_encoder(&renderer->gpu))
+        draw_picture(renderer, color, depth);
+    pen_result result = pen_gpu_submit(&renderer->gpu);
+    if (result && !renderer->job.active)
+        pen_renderer_reset(renderer);
+    return result;
+}

@@ -1,0 +1,173 @@
+#include "render/raster.h"
+
+#include <math.h>
+
+enum { DRAW_DOUBLE_SIDED = 1, DRAW_MASKED = 2, DRAW_LINES = 4, DRAW_POINTS = 5, NOT_DRAWN = 255 };
+
+/* A point p is inside where dot(normal, p - eye) + offset >= 0. */
+typedef struct plane {
+    float normal[3], offset;
+} plane;
+
+enum { PLANE_TOTAL = 6 };
+
+static void frustum_of(const pen_frame_uniform *frame, plane planes[PLANE_TOTAL]) {
+    for (int side = 0; side < 4; side++) {
+        const float *axis = side < 2 ? frame->right : frame->up;
+        /* With a margin for jitter and the width of lines. */
+        float reach = ((float)frame->picture_size[side / 2] / 2 + 3) * frame->pixel_size;
+        for (int i = 0; i < 3; i++)
+            planes[side].normal[i] = (side % 2 ? axis[i] : -axis[i]) +
+                                     (frame->orthographic ? 0 : reach * frame->forward[i]);
+        planes[side].offset = frame->orthographic ? reach : 0;
+    }
+    for (int i = 0; i < 3; i++) {
+        planes[4].normal[i] = frame->forward[i];
+        planes[5].normal[i] = -frame->forward[i];
+    }
+    planes[4].offset = 0;
+    planes[5].offset = frame->z_far * 1.001f;
+}
+
+static bool is_outside(const pen_box *box, const float eye[3], const plane planes[PLANE_TOTAL]) {
+    for (const plane *p = planes; p < planes + PLANE_TOTAL; p++) {
+        float inmost = p->offset;
+        for (int i = 0; i < 3; i++)
+            inmost += p->normal[i] * ((p->normal[i] > 0 ? box->max[i] : box->min[i]) - eye[i]);
+        if (inmost < 0)
+            return true;
+    }
+    return false;
+}
+
+static uint8_t draw_for(uint32_t flags) {
+    if (flags & INSTANCE_HIDDEN)
+        return NOT_DRAWN;
+    if (flags & (INSTANCE_LINES | INSTANCE_POINTS))
+        return flags & INSTANCE_LINES ? DRAW_LINES : DRAW_POINTS;
+    if (flags & INSTANCE_SEE_THROUGH)
+        return NOT_DRAWN;
+    return (flags & INSTANCE_DOUBLE_SIDED ? DRAW_DOUBLE_SIDED : 0) |
+           (flags & INSTANCE_MASKED ? DRAW_MASKED : 0);
+}
+
+/* In the instances' order, so that surfaces at the same depth come out the same on every run. */
+static pen_result list_clusters(pen_raster *raster, pen_gpu *gpu, const pen_geometry *geometry) {
+    size_t total = 0, next[PEN_RASTER_DRAWS] = {0};
+    const uint8_t *draws = raster->draw_of_instance.items;
+    for (size_t i = 0; i < geometry->instances.count; i++)
+        if (draws[i] != NOT_DRAWN)
+            next[draws[i]] +=
+                pen_divide_up(geometry->instances.items[i].primitive_count, CLUSTER_SIZE);
+    for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++) {
+        raster->cluster_counts[draw] = next[draw];
+        next[draw] = total;
+        total += raster->cluster_counts[draw];
+    }
+    uint64_t most = PEN_MIN(gpu->limits.binding_bytes / 8, UINT32_MAX / (3 * CLUSTER_SIZE));
+    if (total > most)
+        return pen_fail(PEN_ERROR_LIMIT,
+                        "about %llu primitives are in view; %s can rasterise %llu in one pass",
+                        (unsigned long long)total * CLUSTER_SIZE, gpu->info.name,
+                        (unsigned long long)most * CLUSTER_SIZE);
+
+    PEN_TRY(PEN_RESERVE(raster->clusters, 2 * total));
+    for (size_t i = 0; i < geometry->instances.count; i++) {
+        uint32_t count = draws[i] == NOT_DRAWN ? 0 : geometry->instances.items[i].primitive_count;
+        for (uint32_t first = 0; first < count; first += CLUSTER_SIZE) {
+            uint32_t *cluster = raster->clusters.items + 2 * next[draws[i]]++;
+            cluster[0] = (uint32_t)i;
+            cluster[1] = first;
+        }
+    }
+    pen_gpu_buffer(gpu, "clusters", total * sizeof(uint32_t[2]));
+    pen_gpu_write(gpu, "clusters", 0, raster->clusters.items, total * sizeof(uint32_t[2]));
+    return PEN_OK;
+}
+
+pen_result pen_raster_cull(pen_raster *raster, pen_gpu *gpu, const pen_geometry *geometry,
+                           const pen_frame_uniform *frame) {
+    const size_t count = geometry->instances.count;
+    PEN_TRY(PEN_RESERVE(raster->draw_of_instance, count));
+    plane planes[PLANE_TOTAL];
+    frustum_of(frame, planes);
+    bool same = raster->listed && raster->instances_version == geometry->instances_version;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t draw = is_outside(&geometry->instance_bounds.items[i], frame->eye, planes)
+                           ? NOT_DRAWN
+                           : draw_for(geometry->instances.items[i].flags);
+        same = same && raster->draw_of_instance.items[i] == draw;
+        raster->draw_of_instance.items[i] = draw;
+    }
+    if (same)
+        return PEN_OK;
+    raster->listed = false;
+    PEN_TRY(list_clusters(raster, gpu, geometry));
+    raster->instances_version = geometry->instances_version;
+    raster->listed = true;
+    return PEN_OK;
+}
+
+static pen_draw draw_state(int draw, uint32_t features) {
+    pen_draw state = {.shader = "raster.wgsl",
+                      .topology = WGPUPrimitiveTopology_TriangleList,
+                      .cull = draw & DRAW_DOUBLE_SIDED ? WGPUCullMode_None : WGPUCullMode_Back,
+                      .depth_test = WGPUCompareFunction_Greater};
+    if (draw >= DRAW_LINES) {
+        state.features = FEATURE_WIRES;
+        state.topology =
+            draw == DRAW_LINES ? WGPUPrimitiveTopology_LineList : WGPUPrimitiveTopology_PointList;
+        state.cull = WGPUCullMode_None;
+        state.depth_test = WGPUCompareFunction_GreaterEqual;
+    } else if (draw & DRAW_MASKED) {
+        state.features = features & ~FEATURE_WIRES;
+    }
+    return state;
+}
+
+/* Fitted to the scene, since orthographic depth is linear and has little precision to spare. */
+static void set_orthographic_range(const pen_frame_uniform *frame, pen_step *step) {
+    float middle = 0;
+    for (int i = 0; i < 3; i++)
+        middle += (frame->scene_center[i] - frame->eye[i]) * frame->forward[i];
+    float slack = 1.01f * frame->scene_radius + 1e-5f * fabsf(middle);
+    float nearest = PEN_MAX(middle - slack, frame->z_near);
+    step->values[0] = PEN_MAX(middle, nearest) + slack;
+    step->values[1] = 1 / PEN_MAX(step->values[0] - nearest, FLT_MIN);
+}
+
+void pen_raster_draw(const pen_raster *raster, pen_gpu *gpu, const pen_frame_uniform *frame,
+                     pen_step step, uint32_t features) {
+    pen_texture_shape shape = {.format = WGPUTextureFormat_RG32Uint,
+                               .width = frame->size[0],
+                               .height = frame->size[1],
+                               .usage = WGPUTextureUsage_RenderAttachment};
+    pen_gpu_texture(gpu, "visibility", shape);
+    shape.format = WGPUTextureFormat_Depth32Float;
+    pen_gpu_texture(gpu, "raster_depth", shape);
+    const pen_resource *ids = pen_gpu_require(gpu, "visibility");
+    const pen_resource *depth = pen_gpu_require(gpu, "raster_depth");
+    if (!ids || !depth)
+        return;
+
+    pen_draw draws[PEN_RASTER_DRAWS];
+    size_t count = 0;
+    uint32_t first_vertex = 0;
+    for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++) {
+        draws[count] = draw_state(draw, features);
+        draws[count].first_vertex = first_vertex;
+        draws[count].vertex_count = (uint32_t)raster->cluster_counts[draw] * 3 * CLUSTER_SIZE;
+        first_vertex += draws[count].vertex_count;
+        count += raster->cluster_counts[draw] > 0;
+    }
+    set_orthographic_range(frame, &step);
+    pen_draw_target target = {ids->view, depth->view, ids->shape.format, depth->shape.format};
+    pen_gpu_pass(gpu, "visibility");
+    pen_gpu_draw(gpu, &target, draws, count, &step);
+}
+
+void pen_raster_release(pen_raster *raster) {
+    free(raster->draw_of_instance.items);
+    free(raster->clusters.items);
+    *raster = (pen_raster){0};
+}

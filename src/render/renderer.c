@@ -1,0 +1,113 @@
+#include "render/renderer.h"
+
+#include "base/desc.h"
+#include "gpu/platform.h"
+
+static pen_result allocate(const pen_renderer_desc *given, pen_renderer_desc *desc,
+                           pen_renderer **renderer) {
+    if (!renderer)
+        return pen_invalid("the place for the new renderer is NULL");
+    *renderer = NULL;
+    *desc = (pen_renderer_desc){0};
+    if (given)
+        PEN_TRY(PEN_DESC_READ(pen_renderer_desc, desc, given));
+    if (desc->flags & ~(uint32_t)PEN_RENDERER_TIME_PASSES)
+        return pen_invalid("pen_renderer_desc.flags has an unknown bit: %#x", desc->flags);
+    *renderer = calloc(1, sizeof **renderer);
+    if (!*renderer)
+        return pen_out_of_memory();
+    (*renderer)->gpu.logger = (pen_logger){desc->log, desc->user};
+    (*renderer)->progress = desc->progress;
+    (*renderer)->user = desc->user;
+    return PEN_OK;
+}
+
+static pen_result keep_unless_failed(pen_result result, pen_renderer **renderer) {
+    if (result) {
+        pen_renderer_destroy(*renderer);
+        *renderer = NULL;
+    }
+    return result;
+}
+
+pen_result pen_renderer_create_begin(const pen_renderer_desc *given, pen_renderer **renderer) {
+    pen_renderer_desc desc;
+    PEN_TRY(allocate(given, &desc, renderer));
+    bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
+    return keep_unless_failed(pen_gpu_open_begin(&(*renderer)->gpu, desc.adapter, timed), renderer);
+}
+
+pen_result pen_renderer_create_poll(pen_renderer *renderer, int *ready) {
+    if (!renderer || !ready)
+        return pen_invalid("pen_renderer_create_poll: renderer or ready is NULL");
+    pen_result result = pen_gpu_open_poll(&renderer->gpu);
+    *ready = !result && renderer->gpu.ready;
+    return result;
+}
+
+pen_result pen_renderer_create(const pen_renderer_desc *desc, pen_renderer **renderer) {
+    if (!PEN_CAN_BLOCK)
+        return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser needs pen_renderer_create_begin()");
+    PEN_TRY(pen_renderer_create_begin(desc, renderer));
+    return keep_unless_failed(pen_gpu_open_poll(&(*renderer)->gpu), renderer);
+}
+
+pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
+                                         const pen_renderer_desc *given, pen_renderer **renderer) {
+    if (!adapter || !device)
+        return pen_invalid("pen_renderer_create_on_device: adapter or device is NULL");
+    pen_renderer_desc desc;
+    PEN_TRY(allocate(given, &desc, renderer));
+    bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
+    return keep_unless_failed(pen_gpu_adopt(&(*renderer)->gpu, adapter, device, timed), renderer);
+}
+
+void pen_renderer_reset(pen_renderer *renderer) {
+    pen_gpu_recover(&renderer->gpu);
+    pen_geometry_release(&renderer->geometry);
+    pen_textures_release(&renderer->textures);
+    pen_materials_release(&renderer->materials);
+    pen_lights_release(&renderer->lights);
+    pen_raster_release(&renderer->raster);
+    renderer->job = (pen_job){0};
+    renderer->can_resume = renderer->has_picture = false;
+}
+
+void pen_renderer_destroy(pen_renderer *renderer) {
+    if (!renderer)
+        return;
+    pen_renderer_reset(renderer);
+    pen_gpu_close(&renderer->gpu);
+    free(renderer);
+}
+
+pen_result pen_renderer_check_ready(const pen_renderer *renderer) {
+    if (!renderer)
+        return pen_invalid("the renderer is NULL");
+    if (!renderer->gpu.ready)
+        return pen_invalid(
+            "the renderer is not ready: call pen_renderer_create_poll() until it is");
+    return PEN_OK;
+}
+
+pen_result pen_renderer_get_adapter(const pen_renderer *renderer, pen_adapter_info *info) {
+    PEN_TRY(pen_renderer_check_ready(renderer));
+    return PEN_DESC_WRITE(pen_adapter_info, info, &renderer->gpu.info);
+}
+
+pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *instance,
+                                   WGPUAdapter *adapter, WGPUDevice *device) {
+    PEN_TRY(pen_renderer_check_ready(renderer));
+    if (instance)
+        *instance = renderer->gpu.instance;
+    if (adapter)
+        *adapter = renderer->gpu.adapter;
+    if (device)
+        *device = renderer->gpu.device;
+    return PEN_OK;
+}
+
+pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_frame_stats *stats) {
+    PEN_TRY(pen_renderer_check_ready(renderer));
+    return PEN_DESC_WRITE(pen_frame_stats, stats, &renderer->stats);
+}

@@ -1,0 +1,85 @@
+/* The passes of one sample: for each layer of surfaces, find them, and light them in rounds. */
+#include "render/renderer.h"
+
+enum { ROUNDS_PER_SUBMISSION = 4 };
+
+/* The first two dimensions of Sobol's sequence, centred in their cells: any leading run is spread
+ * evenly over the pixel, and a single sample lies in the middle. */
+static void place_sample(uint32_t index, uint32_t count, float jitter[2]) {
+    uint32_t bits[2] = {0, 0}, directions[2] = {1u << 31, 1u << 31};
+    float half_cell = 0.5f;
+    for (uint32_t bit = 1; bit < count; bit *= 2) {
+        if (index & bit) {
+            bits[0] ^= directions[0];
+            bits[1] ^= directions[1];
+        }
+        directions[0] >>= 1;
+        directions[1] ^= directions[1] >> 1;
+        half_cell /= 2;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        jitter[axis] = (float)bits[axis] * 0x1p-32f + half_cell - 0.5f;
+}
+
+static uint64_t region_pixels(const pen_job *job) {
+    return (uint64_t)job->frame.size[0] * job->frame.size[1];
+}
+
+static void dispatch(pen_renderer *renderer, const char *pass, const char *kernel,
+                     const pen_step *step) {
+    pen_gpu_pass(&renderer->gpu, pass);
+    pen_dispatch_pixels(&renderer->gpu, kernel, renderer->job.plan.features, &renderer->job.frame,
+                        step);
+}
+
+void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
+    const pen_job *job = &renderer->job;
+    pen_gpu *gpu = &renderer->gpu;
+    const uint32_t features = job->plan.features;
+    pen_gpu_buffer(gpu, "hits", region_pixels(job) * PEN_HIT_BYTES);
+    if (features & FEATURE_LAYERS)
+        pen_gpu_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
+    if (features & FEATURE_RASTER)
+        pen_raster_draw(&renderer->raster, gpu, &job->frame, step, features);
+    step.numbers[0] = job->plan.keeps_picture && !job->metering && step.sample == 0;
+    dispatch(renderer, features & FEATURE_RASTER ? "locate" : "visibility", "locate.wgsl", &step);
+}
+
+static void light_layer(pen_renderer *renderer, pen_step step) {
+    const pen_job *job = &renderer->job;
+    const pen_plan *plan = &job->plan;
+    for (; step.round < step.round_count; step.round++) {
+        if (!(plan->features & FEATURE_BRUTE_FORCE))
+            pen_lights_assign(&renderer->gpu, &job->frame, step, plan->listed_lights);
+        dispatch(renderer, "shade", "shade.wgsl", &step);
+        /* Some drivers time a whole submission, not each dispatch. */
+        if ((step.round + 1) % ROUNDS_PER_SUBMISSION == 0)
+            pen_gpu_submit(&renderer->gpu);
+    }
+}
+
+void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
+    const pen_job *job = &renderer->job;
+    const pen_plan *plan = &job->plan;
+    pen_gpu *gpu = &renderer->gpu;
+    const uint64_t film_bytes = region_pixels(job) * plan->plane_count * sizeof(float[4]);
+    pen_gpu_buffer(gpu, "film", film_bytes);
+    pen_gpu_clear(gpu, "film", 0, film_bytes);
+
+    pen_step step = {
+        .sample = sample, .seed = sample, .layer_count = job->layers, .round_count = job->rounds};
+    place_sample(sample, plan->pattern_samples, step.jitter);
+    pen_record_first_hits(renderer, step);
+    for (; step.layer < step.layer_count; step.layer++) {
+        if (step.layer)
+            dispatch(renderer, "layers", "locate.wgsl", &step);
+        light_layer(renderer, step);
+        if (plan->features & FEATURE_LAYERS)
+            dispatch(renderer, "layers", "advance.wgsl", &step);
+    }
+    if (plan->features & FEATURE_SUMMED) {
+        pen_gpu_buffer(gpu, "sums", film_bytes);
+        step.numbers[0] = plan->plane_count;
+        dispatch(renderer, "resolve", "accumulate.wgsl", &step);
+    }
+}

@@ -1,0 +1,135 @@
+// Finds the surface that each line of sight meets next. The rasteriser draws only what is opaque,
+// so see-through surfaces in front of that, and whatever a bent ray meets, are found by rays.
+// current.numbers.x: 1 to record the depth for pen_present().
+
+#include "film.wgsl"
+#include "geometry.wgsl"
+#if LAYERS || !RASTER
+#include "trace.wgsl"
+#endif
+
+@bind var<storage, read_write> hits: array<Hit>;
+@bind var picture_depth: texture_storage_2d<r32float, write>;
+#if RASTER
+@bind var visibility: texture_2d<u32>;
+#endif
+
+const NOTHING = Hit(vec3f(0.0), NO_HIT, vec2f(0.0), NO_HIT, 0.0);
+
+fn mesh_corners(instance: u32, primitive: u32) -> mat3x3f {
+    let at = primitive_corners(instance, primitive) + instances[instance].vertices;
+    let a = vertex_position(geometry_at(at.x));
+    return mat3x3f(a, vertex_position(geometry_at(at.y)) - a, vertex_position(geometry_at(at.z)) - a);
+}
+
+// `corners` holds the first corner and the edges from it. The point is kept just inside the edges:
+// on one, it would lie in the plane of the next wall, and light could slip past that.
+fn hit_on(instance: u32, primitive: u32, corners: mat3x3f, barycentrics: vec2f, path: Path) -> Hit {
+    var weights = clamp(corner_weights(barycentrics), vec3f(2e-6), vec3f(1e6));
+    weights /= weights.x + weights.y + weights.z;
+    let position = vec4f(corners * vec3f(1.0, weights.yz), 1.0) * instances[instance].world_from_mesh;
+    let distance = path.travelled + dot(position - path.origin, path.direction);
+    return Hit(position, instance, weights.yz, primitive, max(distance, 1e-30));
+}
+
+#if RASTER
+// The rasteriser snaps vertices to a grid, so the point is found anew with the exact ray.
+fn rasterised_hit(pixel: vec2u, path: Path) -> Hit {
+    let ids = textureLoad(visibility, pixel, 0).xy;
+    if ids.x == 0u {
+        return NOTHING;
+    }
+    let instance = ids.x - 1u;
+    let corners = mesh_corners(instance, ids.y);
+    let world_from_mesh = instances[instance].world_from_mesh;
+    let first = vec4f(corners[1], 0.0) * world_from_mesh;
+    let second = vec4f(corners[2], 0.0) * world_from_mesh;
+    let to_corner = vec4f(corners[0], 1.0) * world_from_mesh - path.origin;
+    let shift = path.direction * dot(to_corner, path.direction) - to_corner;
+
+    var across_second = cross(path.direction, second);
+#if WIRES
+    if (instances[instance].flags & INSTANCE_LINES) != 0u {
+        let along = first - path.direction * dot(first, path.direction);
+        let share = saturate(dot(shift, along) / max(dot(along, along), 1e-37));
+        return hit_on(instance, ids.y, corners, vec2f(share, 0.0), path);
+    }
+#endif
+    let area = dot(first, across_second);
+    let barycentrics = vec2f(dot(shift, across_second), dot(shift, cross(first, path.direction))) / area;
+    return hit_on(instance, ids.y, corners, select(vec2f(0.0), barycentrics, abs(area) > 1e-37), path);
+}
+#endif
+
+#if GROUND
+fn ground_hit(path: Path) -> Hit {
+    let distance = (frame.ground_height - path.origin.y) / min(path.direction.y, -1e-9);
+    let position = path.origin + path.direction * distance;
+    if distance <= 0.0 || length(position - frame.scene_center) > GROUND_RADII * frame.scene_radius {
+        return NOTHING;
+    }
+    return Hit(vec3f(position.x, frame.ground_height, position.z), NO_HIT, vec2f(0.0), GROUND_HIT, distance);
+}
+#endif
+
+fn next_hit(pixel: vec2u) -> Hit {
+    var path = path_at(pixel);
+    if (path.state & PATH_ALIVE) == 0u {
+        return NOTHING;
+    }
+    let straight = (path.state & PATH_BENT) == 0u;
+    let per_depth = 1.0 / dot(path.direction, frame.forward);
+    var limit = select(HUGE, frame.z_far * per_depth, straight);
+    var hit = NOTHING;
+#if RASTER
+    if straight {
+        hit = rasterised_hit(pixel, path);
+    }
+    if hit.distance > limit {
+        hit = NOTHING;
+    }
+#endif
+
+#if LAYERS || !RASTER
+    var options = select(0u, TRACE_CULL_BACKFACES, straight);
+    var after = RayHit(path.passed_t, path.passed_instance, path.passed_primitive, vec2f(0.0));
+    if current.layer == 0u {
+        after.t = frame.z_near * per_depth;
+    }
+#if RASTER
+    options |= select(0u, TRACE_SEE_THROUGH_ONLY, straight);
+    // A decal in the plane of an opaque surface lies on top of it.
+    limit = select(hit.distance * 1.00002, limit, hit.instance == NO_HIT);
+#endif
+    let met = trace_closest(path.origin, path.direction, after, limit, options);
+    if met.instance != NO_HIT {
+        hit = hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, path);
+    }
+#if LAYERS
+    path.passed_t = met.t;
+    path.passed_instance = met.instance;
+    path.passed_primitive = met.primitive;
+    paths[pixel_index(pixel)] = path;
+#endif
+#endif
+
+#if GROUND
+    if straight && hit.instance == NO_HIT {
+        hit = ground_hit(path);
+    }
+#endif
+    return hit;
+}
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if !in_region(id.xy) {
+        return;
+    }
+    let hit = next_hit(id.xy);
+    hits[pixel_index(id.xy)] = hit;
+    if current.numbers.x != 0u {
+        let depth = select(view_depth(hit.position), -1.0, hit.instance == NO_HIT);
+        textureStore(picture_depth, id.xy + frame.origin, vec4f(depth));
+    }
+}

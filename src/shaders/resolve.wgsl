@@ -1,0 +1,66 @@
+// Turns the film into a picture: exposure, tone map, background, encoding.
+
+#include "status.wgsl"
+#include "film_mean.wgsl"
+#include "output.wgsl"
+#include "tonemap.wgsl"
+
+// Lit surfaces as they are shown, premultiplied. Each keeps its own brightness at an edge.
+fn develop(lit: vec4f) -> vec3f {
+    if !wants_bytes() {
+        return lit.rgb;
+    }
+    let coverage = clamp(lit.a, 1e-6, 1.0);
+    let exposed = lit.rgb * (exp2(frame.exposure_ev + status.exposure_ev) / coverage);
+    return saturate(tone_map(min(exposed, vec3f(1e9)), frame.tonemap)) * coverage;
+}
+
+// Less than half a level, so that what is exactly on a level stays there.
+fn dither(pixel: vec2u) -> f32 {
+    let place = pixel + frame.origin;
+    return (fraction_of(place.x * 0xc13fa9a9u + place.y * 0x91e10da5u) - 0.5) * (0.98 / 255.0);
+}
+
+fn finished_pixel(pixel: vec2u) -> vec4f {
+    let index = pixel_index(pixel);
+    var lit = lit_mean(index);
+    var rest = vec4f(0.0);
+#if UNLIT
+    rest = film_mean(PLANE_UNLIT, index);
+#endif
+    var open = saturate(1.0 - lit.a - rest.a);
+    open = select(open, 0.0, open < 1e-5);
+#if GROUND
+    let ground = film_mean(PLANE_GROUND, index);
+    let shadow = min(ground.z * saturate(1.0 - ground.x / max(ground.y, 1e-30)) * f32(ground.y > 0.0), open);
+    rest.a += shadow;
+    open -= shadow;
+#endif
+
+    let is_color = frame.background == PEN_BACKGROUND_COLOR;
+    if open == 1.0 && greatest(lit.rgb) == 0.0 {
+        return select(vec4f(0.0), vec4f(frame.background_color, 1.0), is_color);
+    }
+    var color = develop(lit) + rest.rgb;
+    var alpha = 1.0;
+    if frame.background == PEN_BACKGROUND_TRANSPARENT {
+        alpha = 1.0 - open;
+        color /= max(alpha, 1e-6);
+    } else if open > 0.0 {
+        color += open * select(frame.background_color, decode(frame.background_color), wants_bytes());
+    }
+    if wants_bytes() {
+        color = encode(color);
+        if (frame.flags & PEN_RENDER_DITHER) != 0u && lit.a > 0.0 {
+            color += dither(pixel);
+        }
+    }
+    return vec4f(color, alpha);
+}
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if in_region(id.xy) && !sample_is_spoiled() {
+        store_pixel(id.xy, finished_pixel(id.xy));
+    }
+}

@@ -1,0 +1,95 @@
+// Adds one round of lights to the current layer's surfaces; a workgroup does one tile. Round 0 also
+// adds all that does not come from a light.
+
+#include "film.wgsl"
+#include "status.wgsl"
+#include "surface.wgsl"
+#include "material.wgsl"
+#include "bsdf.wgsl"
+#include "light_list.wgsl"
+#if SHADOWS
+#include "shadow.wgsl"
+#endif
+#if BUDGET
+#include "budget.wgsl"
+#endif
+
+@bind var<storage, read> hits: array<Hit>;
+
+fn lobes_in_view(lobes: Lobes) -> vec3f {
+    return lobes.diffuse * f32(frame.view != PEN_VIEW_SPECULAR) + lobes.specular * f32(frame.view != PEN_VIEW_DIFFUSE);
+}
+
+// What a light would add if nothing were in its way.
+fn unshadowed_light(light: u32, s: Surface, bsdf: Bsdf) -> vec3f {
+    let arrival = light_arriving(light, s.position);
+    return arrival.irradiance * lobes_in_view(bsdf_eval(bsdf, arrival.direction));
+}
+
+#if !BUDGET
+fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
+    var sum = vec3f(0.0);
+    var list = open_light_list(tile);
+    while has_more_lights(list) {
+        let light = take_light(&list);
+        if light_in_range(light, s.position) {
+            var added = unshadowed_light(light, s, bsdf);
+#if SHADOWS
+            if greatest(added) > 0.0 {
+                added *= light_visibility(light, s, pixel);
+            }
+#endif
+            sum += added;
+        }
+    }
+    return sum;
+}
+#endif
+
+fn light_without_sources(m: Material, bsdf: Bsdf) -> vec3f {
+    let ambient = Lobes(m.base_color * frame.ambient * m.occlusion, vec3f(0.0));
+    return lobes_in_view(ambient) + m.emissive * f32(frame.view == PEN_VIEW_COMBINED);
+}
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: vec3u) {
+    let first_round = current.round == 0u;
+    if !first_round && !has_more_lights(open_light_list(tile.xy)) {
+        return;
+    }
+    let index = pixel_index(id.xy);
+    if !in_region(id.xy) || hits[index].instance == NO_HIT {
+        return;
+    }
+    let hit = hits[index];
+    let path = path_at(id.xy);
+    let s = surface_at(hit, path.direction, path_spread(path, hit.distance));
+    let m = material_at(s);
+    let weight = path.throughput * m.alpha;
+    let coverage = select(0.0, path.coverage * m.alpha, first_round);
+#if UNLIT
+    if m.unlit {
+        if first_round {
+            film_add(PLANE_UNLIT, index, vec4f(weight * m.base_color, coverage));
+        }
+        return;
+    }
+#endif
+
+    let bsdf = bsdf_prepare(s, m);
+#if BUDGET
+    var radiance = budgeted_light(tile.xy, id.xy, s, bsdf, weight);
+#else
+    var radiance = direct_light(tile.xy, id.xy, s, bsdf);
+#endif
+    if first_round {
+        radiance += light_without_sources(m, bsdf);
+        if (frame.flags & PEN_RENDER_AUTO_EXPOSURE) != 0u {
+            film_add(PLANE_METER, index, vec4f(greatest(m.base_color), greatest(m.emissive), 0.0, 0.0) * coverage);
+        }
+    }
+    film_add(PLANE_LIT, index, vec4f(weight * min(radiance, vec3f(1e30)), coverage));
+#if SHADOWS
+    report_cut_loops();
+#endif
+}
