@@ -274,8 +274,8 @@ static uint32_t link_of(const builder *tree, uint32_t node, pen_bvh *bvh) {
 bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void *context) {
     builder tree = {calloc(count, sizeof *tree.items), calloc(count, sizeof *tree.nodes)};
     free(bvh->links);
-    *bvh = (pen_bvh){tree.items && tree.nodes ? calloc(count, 2 * sizeof *bvh->links) : NULL, 0};
-    if (bvh->links) {
+    *bvh = (pen_bvh){calloc(count, 2 * sizeof *bvh->links), 0};
+    if (tree.items && tree.nodes && bvh->links) {
         for (uint32_t i = 0; i < count; i++) {
             pen_box box = box_of(context, i);
             float size =
@@ -291,5 +291,5 @@ bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void 
     }
     free(tree.items);
     free(tree.nodes);
-    return bvh->links;
+    return bvh->count > 0;
 }

@@ -68,7 +68,7 @@ static void halve_odd_row(const pen_level *from, const pen_level *to, size_t y,
     uint8_t *out = to->texels + 4 * y * to->width;
     for (size_t x = 0; x < to->width; x++) {
         taps across = taps_at(x, from->width);
-        float sum[4] = {0};
+        float sum[4] = {0.5f, 0.5f, 0.5f, 0.5f}; /* so that truncating rounds */
         for (size_t j = 0; j < down.count; j++) {
             const uint8_t *texel = from->texels + 4 * (2 * y + j) * from->width + 8 * x;
             for (size_t i = 0; i < across.count; i++, texel += 4)
@@ -77,8 +77,8 @@ static void halve_odd_row(const pen_level *from, const pen_level *to, size_t y,
                               (float)(srgb && c < 3 ? srgb->linear[texel[c]] : texel[c]);
         }
         for (size_t c = 0; c < 4; c++)
-            *out++ = srgb && c < 3 ? srgb->encoded[(uint32_t)sum[c] / LINEAR_PER_STEP]
-                                   : (uint8_t)(sum[c] + 0.5f);
+            *out++ =
+                srgb && c < 3 ? srgb->encoded[(uint32_t)sum[c] / LINEAR_PER_STEP] : (uint8_t)sum[c];
     }
 }
 
