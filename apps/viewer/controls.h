@@ -1,0 +1,27 @@
+/* Controls that are made from parameter tables. */
+#ifndef VIEWER_CONTROLS_H
+#define VIEWER_CONTROLS_H
+
+#include "params.h"
+
+typedef struct control_set {
+    const param_table *table;
+    void *values;
+    const char **hint; /* receives the help of the row under the pointer */
+    float length;      /* a typical one in the scene, which paces drags of rows with no step */
+} control_set;
+
+/* Each returns the rows that the user has just changed. */
+param_set controls_rows(const control_set *set, param_set which);
+/* `names` ends with NULL. */
+param_set controls_named(const control_set *set, const char *const *names);
+/* The rows in `which`, under their groups' headings. */
+param_set controls_grouped(const control_set *set, param_set which);
+
+/* The rows under a heading of the table. */
+param_set controls_group(const param_table *table, const char *group);
+
+/* A caption and a value that cannot be changed. */
+void controls_figure(const char *caption, const char *format, ...) APP_PRINTF(2);
+
+#endif

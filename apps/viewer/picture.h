@@ -1,0 +1,51 @@
+/* The renderer's frames: the one under way, and the last finished one as a texture to show. */
+#ifndef VIEWER_PICTURE_H
+#define VIEWER_PICTURE_H
+
+#include "adaptive_resolution.h"
+#include "params.h"
+#include "ui/painter.h"
+
+typedef struct picture {
+    pen_renderer *renderer;
+    pen_adapter_info adapter;
+    adaptive_resolution resolution;
+
+    bool busy;
+    double began; /* by window_clock() */
+    pen_camera_desc next_camera;
+    uint32_t next_size[2];
+    pen_image_desc still; /* has pixels while the frame under way is a screenshot */
+    char still_path[PARAM_TEXT_MAX];
+    float still_progress;
+    bool still_cancelled;
+
+    WGPUTexture texture;
+    WGPUBindGroup shown; /* NULL before the first frame */
+    pen_camera_desc camera;
+    uint32_t size[2];
+    double seconds;
+    pen_frame_stats stats;
+} picture;
+
+/* Makes the renderer. `pic` must stay where it is. Free it even if this fails. */
+bool picture_init(picture *pic, const char *adapter, app_error *error);
+void picture_free(picture *pic);
+
+/* These two need the picture not to be busy. The first lowers the resolution while things move. */
+bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
+                   pen_render_desc desc, app_error *error);
+bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
+                              const pen_render_desc *desc, const char *path, app_error *error);
+
+typedef enum picture_news {
+    PICTURE_NO_NEWS,
+    PICTURE_DRAWN,
+    PICTURE_SAVED,
+    PICTURE_CANCELLED,
+    PICTURE_FAILED
+} picture_news;
+
+picture_news picture_poll(picture *pic, const painter *paint, app_error *error);
+
+#endif
