@@ -1,0 +1,156 @@
+#include "outputs.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PATH(index) PARAM_PATH, PARAM_FIELD(outputs, paths[index])
+
+static const param rows[] = {
+    [PEN_CONTENT_PICTURE] = {"output", PATH(PEN_CONTENT_PICTURE), .letter = 'o', .group = "Output",
+                             .placeholder = "OUT",
+                             .help = "The picture: .png or .jpg; .exr or .npy for scene-linear "
+                                     "floats; - for raw RGBA on standard output"},
+    [PEN_CONTENT_ALBEDO] = {"albedo", PATH(PEN_CONTENT_ALBEDO),
+                            .help = "Also write base colours: .npy, .exr or .png"},
+    [PEN_CONTENT_NORMAL] = {"normals", PATH(PEN_CONTENT_NORMAL),
+                            .help = "Also write world-space normals: .npy, .exr or .png"},
+    [PEN_CONTENT_DEPTH] = {"depth", PATH(PEN_CONTENT_DEPTH),
+                           .help = "Also write distances along the view axis: .npy or .exr"},
+    [PEN_CONTENT_ID] = {"ids", PATH(PEN_CONTENT_ID),
+                        .help = "Also write instance ids: .npy or .exr"},
+    [OUTPUT_CAMERA] = {"camera-json", PATH(OUTPUT_CAMERA),
+                       .help = "Also write the camera's intrinsics and pose, and the ids' names"},
+};
+
+const param_table output_params = PARAM_TABLE("option", rows);
+
+bool outputs_use_pipe(const outputs *to) {
+    return !strcmp(to->paths[PEN_CONTENT_PICTURE], "-");
+}
+
+static bool is_file(const outputs *to, size_t index) {
+    return *to->paths[index] && (index != PEN_CONTENT_PICTURE || !outputs_use_pipe(to));
+}
+
+static bool holds_floats(const char *path) {
+    return app_has_extension(path, ".npy") || app_has_extension(path, ".exr");
+}
+
+uint32_t outputs_format(const outputs *to, uint32_t content) {
+    return content == PEN_CONTENT_DEPTH       ? PEN_FORMAT_R32F
+           : content == PEN_CONTENT_ID        ? PEN_FORMAT_R32U
+           : holds_floats(to->paths[content]) ? PEN_FORMAT_RGBA32F
+                                              : PEN_FORMAT_RGBA8;
+}
+
+static bool check_extension(size_t index, const char *path, app_error *error) {
+    if (index == OUTPUT_CAMERA)
+        return app_has_extension(path, ".json") ||
+               app_fail(error, "%s: the name of camera-json must end in .json", path);
+    if (holds_floats(path))
+        return true;
+    if (index == PEN_CONTENT_DEPTH || index == PEN_CONTENT_ID)
+        return app_fail(error, "%s: the name for %s must end in .npy or .exr", path,
+                        rows[index].name);
+    return app_has_extension(path, ".png") || app_has_extension(path, ".jpg") ||
+           app_has_extension(path, ".jpeg") ||
+           app_fail(error, "%s: the name must end in .png, .jpg, .exr or .npy", path);
+}
+
+bool outputs_check_names(const outputs *to, app_error *error) {
+    bool any = outputs_use_pipe(to);
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        if (!is_file(to, i))
+            continue;
+        any = true;
+        if (!check_extension(i, to->paths[i], error))
+            return false;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (!strcmp(to->paths[earlier], to->paths[i]))
+                return app_fail(error, "%s is given for both %s and %s", to->paths[i],
+                                rows[earlier].name, rows[i].name);
+    }
+    return any || app_fail(error, "no output is given");
+}
+
+static void make_folders_of(const char *path) {
+    char folder[OPTION_PATH_MAX];
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0777);
+    }
+}
+
+/* Gives 0 or an errno value. */
+static int check_writable(const char *path) {
+    struct stat status;
+    if (!stat(path, &status))
+        return S_ISDIR(status.st_mode) ? EISDIR : access(path, W_OK) ? errno : 0;
+    if (errno != ENOENT)
+        return errno;
+    const char *slash = strrchr(path, '/');
+    char folder[OPTION_PATH_MAX + 1];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - path) + 1 : 0, path);
+    return access(folder, W_OK | X_OK) ? errno : 0;
+}
+
+bool outputs_check_folders(const outputs *to, bool make_folders, app_error *error) {
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        int failure = is_file(to, i) ? check_writable(to->paths[i]) : 0;
+        if (failure == ENOENT && make_folders) {
+            make_folders_of(to->paths[i]);
+            failure = check_writable(to->paths[i]);
+        }
+        if (failure)
+            return app_fail(error, "cannot write %s: %s", to->paths[i],
+                            failure == ENOENT ? "its folder does not exist" : strerror(failure));
+    }
+    return true;
+}
+
+bool outputs_exist(const outputs *to) {
+    /* An empty file is what a crash of the whole machine can leave. */
+    struct stat status;
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        if (is_file(to, i) &&
+            (stat(to->paths[i], &status) || !S_ISREG(status.st_mode) || !status.st_size))
+            return false;
+    return true;
+}
+
+typedef struct number_place {
+    const char *start, *end;
+    int digits;
+} number_place;
+
+/* The last pattern in the file's own name. */
+static number_place find_number_place(const char *path) {
+    const char *slash = strrchr(path, '/'), *dot = strrchr(path, '.');
+    number_place place = {dot, dot, 4};
+    for (const char *c = slash ? slash + 1 : path; *c; c++) {
+        size_t hashes = strspn(c, "#"), digits = *c == '%' ? strspn(c + 1, "0123456789") : 0;
+        if (hashes)
+            place = (number_place){c, c + hashes, (int)hashes}, c += hashes - 1;
+        else if (*c == '%' && digits <= 2 && c[digits + 1] == 'd')
+            place = (number_place){c, c + digits + 2, (int)strtol(c + 1, NULL, 10)};
+    }
+    return place;
+}
+
+bool outputs_of_frame(const outputs *to, uint32_t frame, outputs *numbered, app_error *error) {
+    *numbered = *to;
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        if (!is_file(to, i))
+            continue;
+        const char *path = to->paths[i];
+        number_place place = find_number_place(path);
+        if (snprintf(numbered->paths[i], OPTION_PATH_MAX, "%.*s%s%0*u%s", (int)(place.start - path),
+                     path, place.start == place.end ? "_" : "", place.digits, frame,
+                     place.end) >= OPTION_PATH_MAX)
+            return app_fail(error, "%s: the name is too long", path);
+    }
+    return true;
+}

@@ -1,0 +1,121 @@
+#include "press.h"
+
+#include "camera_json.h"
+#include "console.h"
+#include "interrupts.h"
+#include "sequence.h"
+
+static const param rows[] = {
+    {"resume", PARAM_SWITCH, PARAM_FIELD(run_flags, resume), .group = "Running",
+     .help = "Pass over pictures whose files exist"},
+    {"quiet", PARAM_SWITCH, PARAM_FIELD(run_flags, quiet), .letter = 'q',
+     .help = "Print only warnings and errors on standard error"},
+};
+
+const param_table run_params = PARAM_TABLE("option", rows);
+
+void press_show_progress(const press *shop, float frame_fraction) {
+    char label[64] = "drawing";
+    if (shop->jobs > 1)
+        snprintf(label, sizeof label, "job %zu of %zu", shop->job + 1, shop->jobs);
+    else if (shop->frames > 1)
+        snprintf(label, sizeof label, "frame %u of %u", shop->frame + 1, shop->frames);
+    double job_fraction = shop->frames ? (shop->frame + (double)frame_fraction) / shop->frames : 0;
+    console_progress(((double)shop->job + job_fraction) / (double)shop->jobs, label);
+}
+
+static int on_progress(void *user, float fraction) {
+    press_show_progress(user, fraction);
+    return 0;
+}
+
+void press_open(press *shop, const run_flags *flags) {
+    *shop = (press){.gpu = {.pool = &shop->pool, .progress = on_progress, .user = shop},
+                    .files = {.pool = &shop->pool},
+                    .resume = flags->resume,
+                    .jobs = 1};
+    workers_init(&shop->pool);
+    interrupts_install();
+    if (flags->quiet)
+        console_be_quiet();
+}
+
+void press_close(press *shop) {
+    console_clear_progress();
+    device_close(&shop->gpu);
+    workers_stop(&shop->pool);
+}
+
+stage *press_create_stage(app_error *error) {
+    return stage_create(&(pen_load_desc){.struct_size = sizeof(pen_load_desc), .log = console_log},
+                        error);
+}
+
+static bool name_frame(const render_options *options, const outputs *to, uint32_t frame,
+                       outputs *names, app_error *error) {
+    *names = *to;
+    return !sequence_is_wanted(options) || outputs_of_frame(to, frame, names, error);
+}
+
+bool press_check_folders(const render_options *options, const outputs *to, bool make_folders,
+                         app_error *error) {
+    outputs first;
+    return name_frame(options, to, 0, &first, error) &&
+           outputs_check_folders(&first, make_folders, error);
+}
+
+static bool render_shot(press *shop, pen_renderer *renderer, const sequence *frames,
+                        const pen_camera_desc *camera, shot *frame, app_error *error) {
+    const pen_scene *scene = stage_scene(frames->shown);
+    pen_result result =
+        pen_render(renderer, scene, camera, &frames->desc, frame->images, frame->image_count);
+    if (!app_check(result, error)) {
+        /* The jobs that follow get a new one. */
+        if (result == PEN_ERROR_DEVICE_LOST || result == PEN_ERROR_GPU)
+            device_close(&shop->gpu);
+        return false;
+    }
+    if (!*frame->to.paths[OUTPUT_CAMERA])
+        return true;
+    pen_frame_stats stats = {.struct_size = sizeof stats};
+    pen_renderer_get_stats(renderer, &stats);
+    frame->camera_json = camera_json(scene, camera, &frames->options, stats.exposure_ev, error);
+    return frame->camera_json != NULL;
+}
+
+static bool draw_frame(press *shop, sequence *frames, const outputs *to, tally *result,
+                       app_error *error) {
+    outputs names;
+    if (!name_frame(&frames->options, to, shop->frame, &names, error))
+        return false;
+    if (shop->resume && !outputs_use_pipe(to) && outputs_exist(&names))
+        return true;
+    pen_renderer *renderer = device_get(&shop->gpu, frames->options.adapter, error);
+    pen_camera_desc camera;
+    press_show_progress(shop, 0);
+    if (!renderer || !sequence_meter(frames, renderer, error) ||
+        !sequence_pose(frames, shop->frame, &camera, error))
+        return false;
+    shot *frame = shot_create(&names, frames->options.size, error);
+    if (!frame || !render_shot(shop, renderer, frames, &camera, frame, error)) {
+        shot_destroy(frame);
+        return false;
+    }
+    saver_submit(&shop->files, frame, &result->saving);
+    saver_collect(&shop->files);
+    result->drawn++;
+    return true;
+}
+
+void press_draw(press *shop, stage *shown, const render_options *options, const outputs *to,
+                tally *result) {
+    sequence frames;
+    app_error error;
+    bool ok = sequence_plan(&frames, shown, options, &error);
+    shop->frames = result->frames = ok ? frames.count : 0;
+    for (shop->frame = 0; ok && !result->saving.failed && shop->frame < shop->frames; shop->frame++)
+        ok = draw_frame(shop, &frames, to, result, &error);
+    shop->frame = shop->frames = 0;
+    if (!ok)
+        outcome_fail(&result->saving, &error);
+}
