@@ -35,22 +35,20 @@ static void report(const render_options *options, const outputs *to, const tally
         console_note("wrote %s", names.paths[first]);
 }
 
-static bool draw(const setup *wanted, const outputs *to, const run_flags *flags, app_error *error) {
-    press shop;
-    press_open(&shop, flags);
-    device_start(&shop.gpu, wanted->options.adapter);
+static bool draw(press *shop, const setup *wanted, const outputs *to, app_error *error) {
+    device_start(&shop->gpu, wanted->options.adapter);
     render_options options;
     stage *shown = press_create_stage(error);
     bool ok = shown && stage_load(shown, wanted, &options, error);
     if (ok) {
         tally result = {0};
-        press_draw(&shop, shown, &options, to, &result);
-        saver_finish(&shop.files, &result.saving);
+        press_draw(shop, shown, &options, to, &result);
+        saver_finish(&shop->files, &result.saving);
         *error = result.saving.error;
-        if ((ok = !result.saving.failed))
+        ok = !result.saving.failed;
+        if (ok)
             report(&options, to, &result);
     }
-    press_close(&shop);
     stage_destroy(shown);
     return ok;
 }
@@ -68,10 +66,12 @@ static int render(setup *wanted, int argc, char **argv) {
     for (int i = 0; i < argc; i++)
         if (!setup_add_input(wanted, argv[i], &error))
             return fail_run(&error);
-    return press_check_folders(&wanted->options, &to, false, &error) &&
-                   draw(wanted, &to, &flags, &error)
-               ? EXIT_DONE
-               : fail_run(&error);
+    press shop;
+    press_open(&shop, &flags);
+    bool ok = press_check_folders(&shop, &wanted->options, &to, &error) &&
+              draw(&shop, wanted, &to, &error);
+    press_close(&shop);
+    return ok ? EXIT_DONE : fail_run(&error);
 }
 
 static int run(int argc, char **argv) {

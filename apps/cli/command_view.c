@@ -19,7 +19,8 @@ int exec_viewer(const char *command_name, int argc, char **argv) {
         memcpy(arguments + 2, argv, (size_t)argc * sizeof *argv);
         execv(path, arguments);
     }
-    app_set_error(&error, "cannot start %s, which opens the window: %s; `penumbra render` needs none",
+    app_set_error(&error,
+                  "cannot start %s, which opens the window: %s; `penumbra render` needs none",
                   viewer, strerror(errno));
     free(arguments);
     return fail_run(&error);

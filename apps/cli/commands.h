@@ -24,9 +24,14 @@ extern const command command_render;
 extern const command command_view;
 extern const command command_info;
 extern const command command_batch;
+extern const command command_lab;
+extern const command command_bench;
 
 /* Ends with NULL. */
 extern const command *const commands[];
+
+/* The keys of --light. */
+void print_light_help(FILE *out);
 
 /* Both print "penumbra: MESSAGE" on standard error, and return the status to exit with. */
 int fail_usage(const char *command_name, const app_error *error);

@@ -116,3 +116,8 @@ void console_clear_progress(void) {
     erase_bar();
     pthread_mutex_unlock(&lock);
 }
+
+void console_make_way_for_output(void) {
+    if (isatty(STDOUT_FILENO))
+        console_clear_progress();
+}

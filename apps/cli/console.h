@@ -22,6 +22,9 @@ void console_progress(double fraction, const char *label);
 /* Takes the bar away, until the next call of console_progress(). */
 void console_clear_progress(void);
 
+/* The same, if standard output shares the terminal with it. */
+void console_make_way_for_output(void);
+
 double console_seconds(void);
 
 #endif

@@ -26,8 +26,8 @@ void interrupts_install(void) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         /* A second signal does not wait. One that is ignored, as under nohup, stays so. */
-        struct sigaction before, action = {.sa_handler = on_signal,
-                                           .sa_flags = SA_RESTART | SA_RESETHAND};
+        struct sigaction before,
+            action = {.sa_handler = on_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
         if (!sigaction(endings[i], NULL, &before) && before.sa_handler != SIG_IGN)
             sigaction(endings[i], &action, NULL);
     }

@@ -47,7 +47,8 @@ static int refuse_command(const char *name) {
 }
 
 static int dispatch(int argc, char **argv) {
-    bool help = argc && (!strcmp(*argv, "help") || !strcmp(*argv, "--help") || !strcmp(*argv, "-h"));
+    bool help =
+        argc && (!strcmp(*argv, "help") || !strcmp(*argv, "--help") || !strcmp(*argv, "-h"));
     argc -= help, argv += help;
     if (!argc) {
         print_overview(help ? stdout : stderr);

@@ -8,6 +8,8 @@
 static const param rows[] = {
     {"resume", PARAM_SWITCH, PARAM_FIELD(run_flags, resume), .group = "Running",
      .help = "Pass over pictures whose files exist"},
+    {"make-folders", PARAM_SWITCH, PARAM_FIELD(run_flags, make_folders),
+     .help = "Make the folders of outputs where they are missing"},
     {"quiet", PARAM_SWITCH, PARAM_FIELD(run_flags, quiet), .letter = 'q',
      .help = "Print only warnings and errors on standard error"},
 };
@@ -32,7 +34,7 @@ static int on_progress(void *user, float fraction) {
 void press_open(press *shop, const run_flags *flags) {
     *shop = (press){.gpu = {.pool = &shop->pool, .progress = on_progress, .user = shop},
                     .files = {.pool = &shop->pool},
-                    .resume = flags->resume,
+                    .flags = *flags,
                     .jobs = 1};
     workers_init(&shop->pool);
     interrupts_install();
@@ -57,11 +59,25 @@ static bool name_frame(const render_options *options, const outputs *to, uint32_
     return !sequence_is_wanted(options) || outputs_of_frame(to, frame, names, error);
 }
 
-bool press_check_folders(const render_options *options, const outputs *to, bool make_folders,
+bool press_check_folders(const press *shop, const render_options *options, const outputs *to,
                          app_error *error) {
     outputs first;
     return name_frame(options, to, 0, &first, error) &&
-           outputs_check_folders(&first, make_folders, error);
+           outputs_check_folders(&first, shop->flags.make_folders, error);
+}
+
+static bool is_written(const press *shop, const outputs *names) {
+    return shop->flags.resume && !outputs_use_pipe(names) && outputs_exist(names);
+}
+
+bool press_can_skip(const press *shop, const render_options *options, const outputs *to) {
+    bool written = shop->flags.resume && !options->frames_all;
+    for (uint32_t frame = 0; written && frame < sequence_given_count(options); frame++) {
+        outputs names;
+        app_error error;
+        written = name_frame(options, to, frame, &names, &error) && is_written(shop, &names);
+    }
+    return written;
 }
 
 static bool render_shot(press *shop, pen_renderer *renderer, const sequence *frames,
@@ -88,7 +104,7 @@ static bool draw_frame(press *shop, sequence *frames, const outputs *to, tally *
     outputs names;
     if (!name_frame(&frames->options, to, shop->frame, &names, error))
         return false;
-    if (shop->resume && !outputs_use_pipe(to) && outputs_exist(&names))
+    if (is_written(shop, &names))
         return true;
     pen_renderer *renderer = device_get(&shop->gpu, frames->options.adapter, error);
     pen_camera_desc camera;

@@ -6,12 +6,19 @@
 #include "saver.h"
 #include "stage.h"
 
+/* The flags of both commands. */
+typedef struct run_flags {
+    uint32_t resume, make_folders, quiet;
+} run_flags;
+
+extern const param_table run_params;
+
 typedef struct press {
     workers pool;
     device gpu;
     saver files;
-    bool resume;       /* frames whose files exist are passed over */
-    size_t job, jobs;  /* for the progress bar */
+    run_flags flags;
+    size_t job, jobs; /* these four are for the progress bar */
     uint32_t frame, frames;
 } press;
 
@@ -21,13 +28,6 @@ typedef struct tally {
     uint32_t frames, drawn;
 } tally;
 
-/* The flags of both commands. */
-typedef struct run_flags {
-    uint32_t resume, quiet;
-} run_flags;
-
-extern const param_table run_params;
-
 void press_open(press *shop, const run_flags *flags);
 /* Every job's outcome must be final. */
 void press_close(press *shop);
@@ -36,8 +36,10 @@ void press_close(press *shop);
 stage *press_create_stage(app_error *error);
 
 /* Refuses, before the slow work, outputs that could not be written. */
-bool press_check_folders(const render_options *options, const outputs *to, bool make_folders,
+bool press_check_folders(const press *shop, const render_options *options, const outputs *to,
                          app_error *error);
+/* Whether --resume leaves nothing to draw, as far as that can be told without loading. */
+bool press_can_skip(const press *shop, const render_options *options, const outputs *to);
 
 /* Draws every frame. The files may still be being written when it returns: see saver_finish(). */
 void press_draw(press *shop, stage *shown, const render_options *options, const outputs *to,

@@ -17,6 +17,10 @@ bool sequence_is_wanted(const render_options *options) {
     return options->turntable || is_animated(options);
 }
 
+uint32_t sequence_given_count(const render_options *options) {
+    return options->frames ? options->frames : options->turntable ? options->turntable : 1;
+}
+
 static bool set_time(sequence *frames, uint32_t frame, app_error *error) {
     render_options *options = &frames->options;
     if (!is_animated(options))
@@ -51,7 +55,8 @@ static bool find_middle(sequence *frames, uint32_t poses, app_error *error) {
         pen_scene_get_info(stage_scene(frames->shown), &info);
         for (int axis = 0; axis < 3; axis++) {
             all.bounds_min[axis] = fminf(info.bounds_min[axis], i ? all.bounds_min[axis] : FLT_MAX);
-            all.bounds_max[axis] = fmaxf(info.bounds_max[axis], i ? all.bounds_max[axis] : -FLT_MAX);
+            all.bounds_max[axis] =
+                fmaxf(info.bounds_max[axis], i ? all.bounds_max[axis] : -FLT_MAX);
         }
     }
     framing_middle(&all, frames->pivot);
@@ -85,7 +90,7 @@ static bool frame_all(sequence *frames, app_error *error) {
 
 static bool count_frames(sequence *frames, app_error *error) {
     const render_options *options = &frames->options;
-    frames->count = options->frames ? options->frames : options->turntable ? options->turntable : 1;
+    frames->count = sequence_given_count(options);
     if (!options->frames_all)
         return true;
     /* The end is left out, since a loop's last pose is its first. */

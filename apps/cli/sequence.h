@@ -18,6 +18,9 @@ typedef struct sequence {
 /* Whether the options ask for numbered frames. */
 bool sequence_is_wanted(const render_options *options);
 
+/* How many there are, unless it is all of an animation's. */
+uint32_t sequence_given_count(const render_options *options);
+
 bool sequence_plan(sequence *frames, stage *shown, const render_options *options, app_error *error);
 /* Poses the stage for a frame. */
 bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, app_error *error);

@@ -125,6 +125,22 @@ void options_overlay(render_options *options, const render_options *layer, param
     params_copy(&option_params, options, layer, which);
 }
 
+static bool same_point(const float a[3], const float b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+bool options_check(const render_options *options, app_error *error) {
+    if (!options->eye_auto + !options->orbit_auto + (*options->camera != 0) > 1)
+        return app_fail(error, "eye, orbit and camera each choose the viewpoint: give only one");
+    if (!options->eye_auto && !options->target_auto && same_point(options->eye, options->target))
+        return app_fail(error, "the eye and the target are the same point");
+    if (same_point(options->up, (const float[]){0, 0, 0}))
+        return app_fail(error, "up: 0,0,0 points nowhere");
+    if (!options->z_near_auto && !options->z_far_auto && options->z_far <= options->z_near)
+        return app_fail(error, "far must be greater than near");
+    return true;
+}
+
 void options_set_camera(render_options *options, const pen_camera_desc *camera) {
     bool has_up = camera->up[0] != 0 || camera->up[1] != 0 || camera->up[2] != 0;
     memcpy(options->eye, camera->eye, sizeof options->eye);

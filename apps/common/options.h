@@ -76,6 +76,9 @@ void options_init(render_options *options);
  * the viewpoint that was there, so that --orbit wins over a file's eye. */
 void options_overlay(render_options *options, const render_options *layer, param_set which);
 
+/* Refuses options that contradict each other. */
+bool options_check(const render_options *options, app_error *error);
+
 /* Makes the options describe exactly this camera. */
 void options_set_camera(render_options *options, const pen_camera_desc *camera);
 

@@ -254,6 +254,8 @@ void stage_default_options(const stage *shown, render_options *options) {
 }
 
 bool stage_load(stage *shown, const setup *wanted, render_options *options, app_error *error) {
+    if (!options_check(&wanted->options, error))
+        return false;
     char *key = setup_load_key(wanted);
     if (!key)
         return app_fail(error, "out of memory");
@@ -274,7 +276,7 @@ bool stage_load(stage *shown, const setup *wanted, render_options *options, app_
     stage_default_options(shown, &plain);
     params_copy(&option_params, &plain, &wanted->options, chosen);
     *options = plain;
-    shown->confine_environment = !(wanted->given & params_bit(&option_params, "env"));
+    shown->confine_environment = (wanted->from_files & params_bit(&option_params, "env")) != 0;
     return stage_apply(shown, options, error);
 }
 
