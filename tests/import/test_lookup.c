@@ -87,6 +87,23 @@ static void the_closest_spelling_wins(void **state) {
     }
 }
 
+static void gltf_decodes_its_uris_first(void **state) {
+    (void)state;
+    put_bytes("uri/a b.bin", (float[]){1, 2, 3}, 12);
+    put_bytes("uri/a%20b.bin", (float[]){4, 5, 6}, 12);
+    const char *model = put_text(
+        "uri/a.gltf",
+        "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": "
+        "[{\"mesh\": 0}],"
+        "\"meshes\": [{\"primitives\": [{\"mode\": 0, \"attributes\": {\"POSITION\": 0}}]}],"
+        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 1, \"type\": "
+        "\"VEC3\"}],"
+        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 12}],"
+        "\"buffers\": [{\"uri\": \"a%20b.bin\", \"byteLength\": 12}]}");
+    assert_ok(load_model(model, 0));
+    assert_near(loaded_mesh(0)->positions[0], 1, 0);
+}
+
 static void two_equally_close_spellings_are_an_error(void **state) {
     (void)state;
     const char *model = put_model("WOOD.png");
@@ -196,6 +213,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_as_exporters_spell_them),
         cmocka_unit_test(the_closest_spelling_wins),
+        cmocka_unit_test(gltf_decodes_its_uris_first),
         cmocka_unit_test(two_equally_close_spellings_are_an_error),
         cmocka_unit_test(a_missing_or_damaged_texture_is_a_warning_unless_strict),
         cmocka_unit_test(only_regular_files_are_read),
