@@ -24,10 +24,13 @@ foreach(program penumbra_cli penumbra-viewer)
   endif()
 endforeach()
 
-# The manual page and shell completions. The build tree's own software driver stays behind.
+# The build tree's share/penumbra stays behind, since it points at the checkout's software driver.
 if(TARGET penumbra_cli)
-  install(DIRECTORY ${PROJECT_BINARY_DIR}/share/ DESTINATION share
-    REGEX "/share/penumbra/software_icd\\.json$" EXCLUDE)
+  foreach(folder man bash-completion zsh fish)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/share/${folder} DESTINATION share)
+  endforeach()
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/penumbra-array.sbatch DESTINATION share/penumbra
+    OPTIONAL)
 endif()
 
 # What a program that links the static library must link as well.
