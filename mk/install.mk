@@ -6,6 +6,7 @@ install: all
 
 package: all
 	@scripts/setup package
+	@rm -rf $(BUILD)/packages
 	@cpack --config $(BUILD)/CPackConfig.cmake
 
 test-install: package

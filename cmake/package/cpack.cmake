@@ -22,7 +22,4 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS "libvulkan1, mesa-vulkan-drivers")
 # NVIDIA's Vulkan driver needs this even with no display.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libegl1)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
-file(WRITE ${generated}/triggers "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${generated}/triggers)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)
