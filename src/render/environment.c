@@ -116,8 +116,6 @@ static pen_result upload_blurs(pen_environment *environment, pen_gpu *gpu,
     const pen_texture source = pen_panorama_as_texture(picture);
     pen_pyramid pyramid;
     pen_result result = pen_pyramid_build(&source, &pyramid);
-    if (!result)
-        environment->mean = mean_luminance(&pyramid.levels[2]);
     uint32_t top = picture->height + 2;
     for (uint32_t i = 0; !result && i < PEN_COUNT_OF(blurs); i++) {
         const float alpha = ldexpf(1, (int)i + 1 - (int)PEN_COUNT_OF(blurs));
@@ -258,7 +256,6 @@ pen_result pen_environment_sync(pen_environment *environment, pen_gpu *gpu, cons
     const double turns = desc->rotation / (2 * pi);
     environment->uniform.turn = (float)(turns - floor(turns));
     environment->uniform.intensity = PEN_MIN(desc->intensity * environment->unit, 1e25f);
-    environment->uniform.mean = PEN_MIN(desc->intensity * environment->mean, 1e25f);
     pen_gpu_write_uniform(gpu, "environment", &environment->uniform, sizeof environment->uniform);
     return pen_gpu_check(gpu);
 }

@@ -11,7 +11,7 @@ typedef struct pen_environment_uniform {
     float levels[ENVIRONMENT_LEVELS][4];
     float intensity, turn;
     uint32_t importance_levels;
-    float mean;
+    uint32_t unused;
 } pen_environment_uniform;
 
 /* Empty when zeroed. */
@@ -21,7 +21,6 @@ typedef struct pen_environment {
     uint64_t texture_content;                   /* a hash of it */
     uint64_t atlas_content, importance_content; /* of what the GPU holds; 0 for nothing */
     float unit;                                 /* the radiance that 1 in the atlas stands for */
-    float mean;                                 /* luminance, before the intensity */
     pen_environment_uniform uniform;
 } pen_environment;
 

@@ -1,4 +1,5 @@
 /* The passes that turn a region's samples into the picture and the caller's images. */
+#include "render/denoise.h"
 #include "render/renderer.h"
 
 static uint32_t view_of(const pen_job *job, uint32_t content) {
@@ -11,6 +12,11 @@ static uint32_t view_of(const pen_job *job, uint32_t content) {
     return content == PEN_CONTENT_PICTURE ? job->frame.view : views[content];
 }
 
+static bool is_denoised(const pen_job *job) {
+    return job->plan.features & FEATURE_NOISY && job->frame.view < PEN_VIEW_ALBEDO &&
+           !(job->frame.flags & PEN_RENDER_NO_DENOISE);
+}
+
 /* `format` is a PEN_FORMAT_* or OUTPUT_PICTURE. */
 static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, bool keep) {
     const pen_job *job = &renderer->job;
@@ -19,7 +25,8 @@ static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, b
                      .numbers = {format, view, content == PEN_CONTENT_PICTURE, keep}};
     pen_gpu_pass(&renderer->gpu, "resolve");
     pen_dispatch_pixels(&renderer->gpu, view >= PEN_VIEW_ALBEDO ? "data.wgsl" : "resolve.wgsl",
-                        job->plan.features, &job->frame, &step);
+                        job->plan.features | (is_denoised(job) ? FEATURE_DENOISED : 0), &job->frame,
+                        &step);
 }
 
 static bool wants_data(const pen_job *job) {
@@ -44,6 +51,8 @@ void pen_record_finish(pen_renderer *renderer, uint64_t at) {
         meter(renderer);
     if (job->metering)
         return;
+    if (is_denoised(job))
+        pen_record_denoising(gpu, job->plan.features, &job->frame, job->last_sample);
     if (wants_data(job))
         pen_record_first_hits(renderer, (pen_step){0});
 

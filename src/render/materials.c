@@ -38,9 +38,11 @@ static const pen_material *material_at(const pen_scene *scene, size_t index) {
 
 static uint32_t extension_features(const pen_material_desc *desc) {
     const float *sheen = desc->sheen_color;
+    const bool rough = desc->roughness * desc->roughness > SMOOTH_ALPHA || desc->anisotropy != 0;
     return (desc->clearcoat > 0 ? FEATURE_CLEARCOAT : 0) |
            (sheen[0] + sheen[1] + sheen[2] > 0 ? FEATURE_SHEEN : 0) |
            (desc->transmission > 0 ? FEATURE_TRANSMISSION | FEATURE_LAYERS : 0) |
+           (desc->transmission > 0 && rough ? FEATURE_NOISY : 0) |
            (desc->iridescence > 0 ? FEATURE_IRIDESCENCE : 0) |
            (desc->anisotropy != 0 ? FEATURE_ANISOTROPY : 0) |
            (desc->diffuse_transmission > 0 ? FEATURE_DIFFUSE_TRANSMISSION : 0);

@@ -56,6 +56,11 @@ static uint32_t lighting_features(const pen_scene *scene, const pen_render_desc 
         features |= FEATURE_SHADOWS;
     if (desc->flags & PEN_RENDER_BRUTE_FORCE)
         features |= FEATURE_BRUTE_FORCE;
+    if (desc->bounces)
+        features |= FEATURE_BOUNCES | FEATURE_NOISY;
+    /* A ray that bounces off a surface cannot also see the environment behind it. */
+    if (features & FEATURE_ENVIRONMENT && (desc->shadows == PEN_SHADOWS_ALL || desc->bounces))
+        features |= FEATURE_SAMPLED_ENVIRONMENT | FEATURE_NOISY;
     return features;
 }
 
@@ -115,6 +120,7 @@ static void number_planes(pen_plan *plan) {
         [PLANE_NOISY] = plan->features & FEATURE_NOISY,
         [PLANE_ALBEDO] = plan->features & FEATURE_NOISY,
         [PLANE_NORMAL] = plan->features & FEATURE_NOISY,
+        [PLANE_BEYOND] = plan->features & FEATURE_TRANSMISSION,
         [PLANE_METER] = plan->frame.flags & PEN_RENDER_AUTO_EXPOSURE,
     };
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
@@ -171,10 +177,10 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
                        .listed_lights = renderer->lights.counts.shining};
     if (plan->features & FEATURE_WIRES)
         plan->features |= FEATURE_UNLIT;
-    plan->pattern_samples = desc->view >= PEN_VIEW_ALBEDO    ? 1
-                            : desc->samples                  ? desc->samples
-                            : plan->features & FEATURE_NOISY ? NOISY_SAMPLES
-                                                             : EDGE_SAMPLES;
+    plan->pattern_samples = desc->view >= PEN_VIEW_ALBEDO            ? 1
+                            : desc->samples                          ? desc->samples
+                            : plan->features & PEN_INDIRECT_FEATURES ? NOISY_SAMPLES
+                                                                     : EDGE_SAMPLES;
     if (should_rasterise(renderer, desc))
         plan->features |= FEATURE_RASTER;
 
@@ -188,6 +194,8 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     number_planes(plan);
     divide_into_regions(&renderer->gpu, plan);
 
+    PEN_TRY(pen_environment_sync(&renderer->environment, &renderer->gpu, scene,
+                                 plan->features & FEATURE_SAMPLED_ENVIRONMENT));
     PEN_TRY(prepare_rays(renderer, scene));
     if (plan->features & FEATURE_RASTER)
         PEN_TRY(

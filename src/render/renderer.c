@@ -67,6 +67,7 @@ void pen_renderer_reset(pen_renderer *renderer) {
     pen_geometry_release(&renderer->geometry);
     pen_textures_release(&renderer->textures);
     pen_materials_release(&renderer->materials);
+    pen_environment_release(&renderer->environment);
     pen_lights_release(&renderer->lights);
     pen_raster_release(&renderer->raster);
     renderer->job = (pen_job){0};

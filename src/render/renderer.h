@@ -2,6 +2,7 @@
 #ifndef PEN_RENDER_RENDERER_H
 #define PEN_RENDER_RENDERER_H
 
+#include "render/environment.h"
 #include "render/lights.h"
 #include "render/materials.h"
 #include "render/raster.h"
@@ -9,6 +10,9 @@
 #include "scene/camera.h"
 
 enum { PEN_MOST_IMAGES = 8 };
+
+/* Either calls for indirect.wgsl. */
+#define PEN_INDIRECT_FEATURES (FEATURE_SAMPLED_ENVIRONMENT | FEATURE_BOUNCES)
 
 /* A call's arguments, checked. Two that compare equal draw the same picture. */
 typedef struct pen_request {
@@ -60,6 +64,7 @@ struct pen_renderer {
     pen_textures textures;
     pen_materials materials;
     pen_lights lights;
+    pen_environment environment;
     pen_raster raster;
 
     pen_job job;

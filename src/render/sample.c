@@ -74,6 +74,8 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
         if (step.layer)
             dispatch(renderer, "layers", "locate.wgsl", &step);
         light_layer(renderer, step);
+        if (plan->features & PEN_INDIRECT_FEATURES)
+            dispatch(renderer, "indirect", "indirect.wgsl", &step);
         if (plan->features & FEATURE_LAYERS)
             dispatch(renderer, "layers", "advance.wgsl", &step);
     }

@@ -1,11 +1,74 @@
-// Carries each line of sight through the current layer's surface, or ends it there.
+// Carries each line of sight through the current layer's surface, or ends it there. Reflections are
+// not followed here, so smooth glass has one way on, and no noise.
 
+#include "bsdf_sampling.wgsl"
 #include "film.wgsl"
+#include "sequence.wgsl"
 #include "status.wgsl"
-#include "surface.wgsl"
-#include "material.wgsl"
+#if ENVIRONMENT
+#include "environment.wgsl"
+#endif
 
 @bind var<storage, read> hits: array<Hit>;
+
+// A ray that total internal reflection has trapped for this long is let out.
+const MOST_BENDS = 12u;
+
+#if TRANSMISSION
+// The background that shows through glass. What is merely not covered is left to resolve.wgsl.
+fn show_beyond(path: Path, index: u32) {
+    let through = max(path.throughput - path.coverage, vec3f(0.0));
+#if ENVIRONMENT
+    if frame.background != PEN_BACKGROUND_COLOR {
+        add_radiance(path, index, through * environment_blurred(path.direction, 0.5 * path_blur(path)));
+        return;
+    }
+#endif
+    film_add(PLANE_BEYOND, index, vec4f(through, 0.0));
+}
+
+fn bend(path: ptr<function, Path>, s: Surface, m: Material, b: Bsdf, distance: f32, random: vec2f) {
+    let refracted = refracted_direction(b, ggx_sample_normal(b.through, b.view, random));
+    let crosses = dot(refracted, b.normal) < 0.0;
+    // A shading normal can send a ray to the other side of the face than it means to.
+    let cosine = dot(refracted, s.face_normal);
+    (*path).direction = refracted - s.face_normal * select(0.0, 2.0 * cosine, (cosine < 0.0) != crosses);
+    (*path).origin = s.position + s.face_normal * select(s.clearance, -s.clearance, crosses);
+    (*path).medium = select((*path).medium, medium_behind(s, m, (*path).medium), crosses);
+    (*path).travelled = distance;
+    (*path).passed_t = 0.0;
+    (*path).passed_instance = NO_HIT;
+    let spread = select(b.through.alpha.y * select(1.0, 0.5 * abs(1.0 - b.eta), b.solid), 0.0, is_smooth(b.through));
+    let blur = length(vec2f(spread, unpack2x16unorm((*path).state).y));
+    (*path).state = ((((*path).state & 0xffffu) + PATH_ONE_BEND) | PATH_BENT) | pack2x16unorm(vec2f(0.0, blur));
+    (*path).state |= select(PATH_SCATTERED, 0u, is_smooth(b.through));
+}
+#endif
+
+fn pass_surface(path: ptr<function, Path>, hit: Hit, pixel: vec2u) {
+    let s = surface_at(hit, (*path).direction, path_spread(*path, hit.distance));
+    let m = material_at(s);
+    var passes = vec3f(1.0 - m.alpha);
+    var open = 1.0 - m.alpha;
+#if TRANSMISSION
+    if m.transmission > 0.0 && !m.unlit {
+        let b = bsdf_prepare(s, m);
+        let stream = pixel_stream(pixel) ^ 0x80000000u;
+        if !b.solid && is_smooth(b.through) {
+            passes += b.transmitted * m.alpha;
+        } else if stratified_pair(current.seed, stream).x < m.alpha {
+            bend(path, s, m, b, hit.distance, stratified_pair(current.seed, stream + 1u));
+            passes = b.transmitted;
+            open = 0.0;
+        } else {
+            passes = vec3f(1.0);
+            open = 1.0;
+        }
+    }
+#endif
+    (*path).throughput *= passes;
+    (*path).coverage *= open;
+}
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -14,19 +77,24 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let hit = hits[index];
-    if hit.instance == NO_HIT || (instances[hit.instance].flags & INSTANCE_SEE_THROUGH) == 0u {
-        paths[index].state = 0u;
-        return;
-    }
     var path = paths[index];
-    let m = material_at(surface_at(hit, path.direction, path_spread(path, hit.distance)));
-    path.throughput *= 1.0 - m.alpha;
-    path.coverage *= 1.0 - m.alpha;
-    // What is left would not show even in a float picture.
-    if greatest(path.throughput) < 1e-6 {
-        path.state = 0u;
-    } else {
-        need_layers(current.layer + 2u);
+    var escapes = hit.instance == NO_HIT;
+    var goes_on = false;
+    if !escapes && (instances[hit.instance].flags & INSTANCE_SEE_THROUGH) != 0u {
+        pass_surface(&path, hit, id.xy);
+        escapes = (path.state & 0xffffu) / PATH_ONE_BEND > MOST_BENDS;
+        // What is left below this would not show even in a float picture.
+        goes_on = !escapes && greatest(path.throughput) >= 1e-6;
     }
-    paths[index] = path;
+#if TRANSMISSION
+    if escapes {
+        show_beyond(path, index);
+    }
+#endif
+    if goes_on {
+        need_layers(current.layer + 2u);
+        paths[index] = path;
+    } else {
+        paths[index].state = 0u;
+    }
 }

@@ -12,6 +12,10 @@ struct Lobes {
     specular: vec3f,
 }
 
+fn lobes_in_view(lobes: Lobes) -> vec3f {
+    return lobes.diffuse * f32(frame.view != PEN_VIEW_SPECULAR) + lobes.specular * f32(frame.view != PEN_VIEW_DIFFUSE);
+}
+
 // Every colour includes the dimming by the layers above it.
 struct Bsdf {
     shading: u32,
@@ -90,7 +94,7 @@ fn dielectric_fresnel(m: Material, g: Ggx, inside: bool) -> Fresnel {
         // share carries the reflection, and roughness blurs the rise towards that angle away.
         let outer_cosine2 = 1.0 - square(m.ior) * (1.0 - g.nv * g.nv);
         let rise = grazing_weight(sqrt(saturate(outer_cosine2))) * saturate(1.0 - 10.0 * g.alpha.y);
-        let reflectance = mix(f.facing, f.grazing, select(0.0, rise, outer_cosine2 > 0.0));
+        let reflectance = mix(f.facing, f.grazing, rise) * f32(outer_cosine2 > 0.0 || g.alpha.y > SMOOTH_ALPHA);
         f = Fresnel(reflectance, reflectance);
     }
 #endif

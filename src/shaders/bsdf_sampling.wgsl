@@ -41,7 +41,7 @@ fn broad_direction(b: Bsdf, random: vec2f) -> vec3f {
 }
 
 fn is_smooth(g: Ggx) -> bool {
-    return g.alpha.x <= 2.0 * LEAST_ALPHA;
+    return g.alpha.x <= SMOOTH_ALPHA;
 }
 
 // Where a line of sight goes on through glass, or is thrown back inside it. It carries
@@ -57,6 +57,11 @@ fn refracted_direction(b: Bsdf, facet: vec3f) -> vec3f {
     }
     let cosine = dot(direction, b.normal);
     return normalize(direction + b.normal * (side * abs(cosine) - cosine));
+}
+
+// The medium of a ray that has crossed the surface.
+fn medium_behind(s: Surface, m: Material, medium: u32) -> u32 {
+    return select(medium, select(NO_HIT, s.material, s.front), m.solid);
 }
 
 struct Scattering {

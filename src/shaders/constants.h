@@ -32,6 +32,8 @@
 #define FEATURE_ANISOTROPY (1u << 25u)
 #define FEATURE_DIFFUSE_TRANSMISSION (1u << 26u)
 
+#define FEATURE_DENOISED (1u << 27u) /* the denoiser stands in for PLANE_NOISY */
+
 /* The materials buffer, in rows of 16 bytes. */
 #define ALBEDO_TABLE_SIZE 32u /* rows a side */
 #define MATERIAL_ROWS 10u
@@ -39,6 +41,7 @@
 
 /* Keeps the peak of a mirror's highlight finite. */
 #define LEAST_ALPHA 0.001f
+#define SMOOTH_ALPHA 0.003f /* up to this, glass does not blur */
 #define LEAST_SHEEN_ALPHA 0.01f
 
 #define ENVIRONMENT_LEVELS 8u /* the picture, then ever more blurred */
@@ -78,6 +81,8 @@
 /* Path.state */
 #define PATH_ALIVE 1u
 #define PATH_BENT 2u /* no longer the camera's ray */
+#define PATH_SCATTERED 4u /* bent at random, by rough glass */
+#define PATH_ONE_BEND 256u /* the second byte counts bends; the upper half is path_blur()'s */
 
 /* The film's planes, each a vec4f a pixel. Colours are premultiplied by coverage. */
 #define PLANE_LIT 0u    /* radiance without noise; coverage of lit surfaces */
@@ -85,9 +90,10 @@
 #define PLANE_GROUND 2u /* light on the ground with shadows, without them; its coverage; unused */
 #define PLANE_NOISY 3u  /* sampled radiance; its luminance squared, in the sums */
 #define PLANE_ALBEDO 4u /* guide: albedo; roughness */
-#define PLANE_NORMAL 5u /* guide: normal; distance */
+#define PLANE_NORMAL 5u /* guide: normal; distance; both times the albedo's luminance */
 #define PLANE_METER 6u /* reflectance; emitted radiance; unused */
-#define PLANE_COUNT 7u
+#define PLANE_BEYOND 7u /* the share of the background that shows through glass; unused */
+#define PLANE_COUNT 8u
 
 /* Screen tiles are this many pixels a side, and so are the workgroups of per-pixel kernels. */
 #define TILE_SIZE 8u

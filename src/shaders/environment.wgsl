@@ -9,7 +9,6 @@ struct Environment {
     intensity: f32,
     turn: f32, // the rotation, in whole turns
     importance_levels: u32, // 0 if the light is too even to be worth aiming at
-    mean: f32, // luminance
 }
 
 @bind var<uniform> environment: Environment;

@@ -8,6 +8,15 @@ fn film_add(plane: u32, index: u32, value: vec4f) {
     film[plane_index(plane, index)] += value;
 }
 
+// Light that comes along a path; what rough glass has scattered is noisy.
+fn add_radiance(path: Path, index: u32, radiance: vec3f) {
+    var plane = PLANE_LIT;
+#if NOISY && TRANSMISSION
+    plane = select(plane, PLANE_NOISY, (path.state & PATH_SCATTERED) != 0u);
+#endif
+    film_add(plane, index, vec4f(radiance, 0.0));
+}
+
 #if LAYERS
 @bind var<storage, read_write> paths: array<Path>;
 #endif

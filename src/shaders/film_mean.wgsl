@@ -8,6 +8,10 @@
 @bind(film) var<storage, read> samples: array<vec4f>;
 #endif
 
+#if DENOISED
+@bind(denoised) var<storage, read> smoothed: array<vec4f>; // from its second plane on
+#endif
+
 fn film_mean(plane: u32, index: u32) -> vec4f {
     return samples[plane_index(plane, index)] / f32(current.sample + 1u);
 }
@@ -15,7 +19,10 @@ fn film_mean(plane: u32, index: u32) -> vec4f {
 // Radiance, premultiplied, and the coverage of lit surfaces.
 fn lit_mean(index: u32) -> vec4f {
     var lit = film_mean(PLANE_LIT, index);
-#if NOISY
+#if DENOISED
+    lit += vec4f(smoothed[frame.size.x * frame.size.y + index].rgb, 0.0);
+#endif
+#if NOISY && !DENOISED
     lit += vec4f(film_mean(PLANE_NOISY, index).rgb, 0.0);
 #endif
     return lit;

@@ -106,14 +106,19 @@ fn camera_path(pixel: vec2u) -> Path {
     return path;
 }
 
+// The angle that one sample stands for, of the cone into which rough glass has spread the path.
+fn path_blur(path: Path) -> f32 {
+    return unpack2x16unorm(path.state).y * inverseSqrt(f32(frame.sample_count));
+}
+
 // How far the rays of the next pixel to the right and of the next one down lie from this one.
 fn path_spread(path: Path, distance: f32) -> mat2x3f {
     let bent = (path.state & PATH_BENT) != 0u;
     let depth = distance * select(dot(path.direction, frame.forward), 1.0, bent);
     let width = frame.pixel_size * frame.footprint_scale * select(depth, 1.0, frame.orthographic != 0u);
     if bent {
-        let basis = basis_around(path.direction);
-        return mat2x3f(basis[0] * width, basis[1] * width);
+        let basis = basis_around(path.direction) * (width + 2.0 * path_blur(path) * (distance - path.travelled));
+        return mat2x3f(basis[0], basis[1]);
     }
     return mat2x3f(frame.right * width, frame.up * -width);
 }

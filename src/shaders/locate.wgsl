@@ -3,7 +3,10 @@
 // current.numbers.x: 1 to record the depth for pen_present().
 
 #include "film.wgsl"
-#include "geometry.wgsl"
+#include "hit.wgsl"
+#if TRANSMISSION
+#include "medium.wgsl"
+#endif
 #if LAYERS || !RASTER
 #include "trace.wgsl"
 #endif
@@ -15,22 +18,6 @@
 #endif
 
 const NOTHING = Hit(vec3f(0.0), NO_HIT, vec2f(0.0), NO_HIT, 0.0);
-
-fn mesh_corners(instance: u32, primitive: u32) -> mat3x3f {
-    let at = primitive_corners(instance, primitive) + instances[instance].vertices;
-    let a = vertex_position(geometry_at(at.x));
-    return mat3x3f(a, vertex_position(geometry_at(at.y)) - a, vertex_position(geometry_at(at.z)) - a);
-}
-
-// `corners` holds the first corner and the edges from it. The point is kept just inside the edges:
-// on one, it would lie in the plane of the next wall, and light could slip past that.
-fn hit_on(instance: u32, primitive: u32, corners: mat3x3f, barycentrics: vec2f, path: Path) -> Hit {
-    var weights = clamp(corner_weights(barycentrics), vec3f(2e-6), vec3f(1e6));
-    weights /= weights.x + weights.y + weights.z;
-    let position = vec4f(corners * vec3f(1.0, weights.yz), 1.0) * instances[instance].world_from_mesh;
-    let distance = path.travelled + dot(position - path.origin, path.direction);
-    return Hit(position, instance, weights.yz, primitive, max(distance, 1e-30));
-}
 
 #if RASTER
 // The rasteriser snaps vertices to a grid, so the point is found anew with the exact ray.
@@ -105,6 +92,9 @@ fn next_hit(pixel: vec2u) -> Hit {
     if met.instance != NO_HIT {
         hit = hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, path);
     }
+#if TRANSMISSION
+    path.throughput *= medium_transmittance(path.medium, select(met.t, 0.0, met.instance == NO_HIT));
+#endif
 #if LAYERS
     path.passed_t = met.t;
     path.passed_instance = met.instance;

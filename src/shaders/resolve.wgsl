@@ -4,6 +4,9 @@
 #include "film_mean.wgsl"
 #include "output.wgsl"
 #include "tonemap.wgsl"
+#if ENVIRONMENT
+#include "environment.wgsl"
+#endif
 
 // Lit surfaces as they are shown, premultiplied. Each keeps its own brightness at an edge.
 fn develop(lit: vec4f) -> vec3f {
@@ -37,21 +40,34 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
     open -= shadow;
 #endif
 
-    let is_color = frame.background == PEN_BACKGROUND_COLOR;
-    if open == 1.0 && greatest(lit.rgb) == 0.0 {
+    var background = select(frame.background_color, decode(frame.background_color), wants_bytes());
+    var is_plain = true;
+#if ENVIRONMENT
+    if frame.background == PEN_BACKGROUND_ENVIRONMENT && open > 0.0 {
+        background = develop(vec4f(environment_radiance(camera_path(pixel).direction), 1.0));
+        is_plain = false;
+    }
+#endif
+    var shows = vec3f(open);
+#if TRANSMISSION
+    shows += film_mean(PLANE_BEYOND, index).rgb;
+#endif
+
+    let is_color = frame.background != PEN_BACKGROUND_TRANSPARENT;
+    if is_plain && open == 1.0 && greatest(lit.rgb) == 0.0 {
         return select(vec4f(0.0), vec4f(frame.background_color, 1.0), is_color);
     }
     var color = develop(lit) + rest.rgb;
     var alpha = 1.0;
     if frame.background == PEN_BACKGROUND_TRANSPARENT {
-        alpha = 1.0 - open;
+        alpha = saturate(1.0 - luminance(shows - open) - open);
         color /= max(alpha, 1e-6);
-    } else if open > 0.0 {
-        color += open * select(frame.background_color, decode(frame.background_color), wants_bytes());
+    } else {
+        color += shows * background;
     }
     if wants_bytes() {
         color = encode(color);
-        if (frame.flags & PEN_RENDER_DITHER) != 0u && lit.a > 0.0 {
+        if (frame.flags & PEN_RENDER_DITHER) != 0u && (lit.a > 0.0 || !is_plain) {
             color += dither(pixel);
         }
     }

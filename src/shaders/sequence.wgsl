@@ -1,7 +1,7 @@
 // Random numbers that are stratified over a pixel's samples: the first two dimensions of Sobol's
 // sequence, shuffled and scrambled anew for each use (Burley 2020).
 
-#include "maths.wgsl"
+#include "frame.wgsl"
 
 // Each bit is flipped by a hash of the bits below it (Laine and Karras 2011, Vegdahl's constants).
 fn scramble_upwards(bits: u32, seed: u32) -> u32 {
@@ -23,4 +23,10 @@ fn stratified_pair(sample: u32, stream: u32) -> vec2f {
     second ^= second >> 16u;
     return vec2f(fraction_of(reverseBits(scramble_upwards(index, hash(seed + 1u)))),
                  fraction_of(reverseBits(scramble_upwards(second, hash(seed + 2u)))));
+}
+
+// The first of a pixel's streams in the current layer; those that follow it are its own too.
+fn pixel_stream(pixel: vec2u) -> u32 {
+    let place = pixel + frame.origin;
+    return hash(hash(place.x | (place.y << 16u)) + current.layer);
 }

@@ -7,6 +7,12 @@
 #include "material.wgsl"
 #include "bsdf.wgsl"
 #include "light_list.wgsl"
+#if ENVIRONMENT && !SAMPLED_ENVIRONMENT
+#include "environment_prefiltered.wgsl"
+#endif
+#if NOISY
+#include "guides.wgsl"
+#endif
 #if SHADOWS
 #include "shadow.wgsl"
 #endif
@@ -15,10 +21,6 @@
 #endif
 
 @bind var<storage, read> hits: array<Hit>;
-
-fn lobes_in_view(lobes: Lobes) -> vec3f {
-    return lobes.diffuse * f32(frame.view != PEN_VIEW_SPECULAR) + lobes.specular * f32(frame.view != PEN_VIEW_DIFFUSE);
-}
 
 // What a light would add if nothing were in its way.
 fn unshadowed_light(light: u32, s: Surface, bsdf: Bsdf) -> vec3f {
@@ -48,7 +50,11 @@ fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
 
 fn light_without_sources(m: Material, bsdf: Bsdf) -> vec3f {
     let ambient = Lobes(m.base_color * frame.ambient * m.occlusion, vec3f(0.0));
-    return lobes_in_view(ambient) + m.emissive * f32(frame.view == PEN_VIEW_COMBINED);
+    var sum = lobes_in_view(ambient) + m.emissive * f32(frame.view == PEN_VIEW_COMBINED);
+#if ENVIRONMENT && !SAMPLED_ENVIRONMENT
+    sum += lobes_in_view(environment_prefiltered(bsdf, m.occlusion));
+#endif
+    return sum;
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
@@ -84,10 +90,17 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
 #endif
     if first_round {
         radiance += light_without_sources(m, bsdf);
+#if NOISY
+        add_guides(path, hit, index, m, bsdf);
+#endif
         if (frame.flags & PEN_RENDER_AUTO_EXPOSURE) != 0u {
             film_add(PLANE_METER, index, vec4f(greatest(m.base_color), greatest(m.emissive), 0.0, 0.0) * coverage);
         }
     }
+#if NOISY && TRANSMISSION
+    add_radiance(path, index, weight * min(radiance, vec3f(1e15)));
+    radiance = vec3f(0.0);
+#endif
     film_add(PLANE_LIT, index, vec4f(weight * min(radiance, vec3f(1e30)), coverage));
 #if SHADOWS
     report_cut_loops();

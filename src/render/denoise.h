@@ -1,0 +1,10 @@
+/* Smooths the film's sampled light into the buffer "denoised"; see denoise.wgsl. */
+#ifndef PEN_RENDER_DENOISE_H
+#define PEN_RENDER_DENOISE_H
+
+#include "render/uniforms.h"
+
+void pen_record_denoising(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+                          uint32_t sample_count);
+
+#endif

@@ -1,0 +1,244 @@
+// Follows light back from the current layer's surfaces, by one random path each: to the environment,
+// and over frame.bounces other surfaces to their emission and the lights. Light that is refracted
+// at the first surface is left to the next layer.
+
+#include "bsdf_sampling.wgsl"
+#include "film.wgsl"
+#include "hit.wgsl"
+#include "medium.wgsl"
+#include "sequence.wgsl"
+#include "status.wgsl"
+#include "trace.wgsl"
+#if SAMPLED_ENVIRONMENT
+#include "environment_sampling.wgsl"
+#endif
+#if BOUNCES
+#include "light_sampling.wgsl"
+#endif
+
+@bind var<storage, read> hits: array<Hit>;
+
+// Passing through glass or a blended surface is not a bounce.
+const MOST_PASSAGES = 12u;
+// After a rough bounce, a mirror's image of a small lamp would only be found as fireflies.
+const ROUGHNESS_AFTER_ROUGH = 0.3;
+
+struct Walk {
+    origin: vec3f,
+    direction: vec3f,
+    throughput: vec3f,
+    radiance: vec3f,
+    // The share of the environment that is this ray's to bring, not that of a shadow ray aimed at it.
+    escape_weight: f32,
+    bounces: u32,
+    medium: u32,
+    width: f32, // of the cone that the ray stands for, at its origin
+    widening: f32,
+    ended: bool,
+    stream: u32,
+}
+
+fn next_random(walk: ptr<function, Walk>) -> vec2f {
+    (*walk).stream += 1u;
+    return stratified_pair(current.seed, (*walk).stream);
+}
+
+// Light that arrives if nothing is in the way.
+struct Connection {
+    direction: vec3f,
+    length: f32,
+    light: vec3f,
+    density: f32, // with which the environment would have been aimed at; 0 for a lamp
+    shadowed: bool,
+}
+
+#if SAMPLED_ENVIRONMENT
+fn aim_at_environment(random: vec2f) -> Connection {
+    if environment.importance_levels == 0u {
+        return Connection();
+    }
+    let aim = environment_sample(random);
+    return Connection(aim.xyz, HUGE, vec3f(1.0), aim.w, true);
+}
+#endif
+
+#if BOUNCES
+fn aim_at_lamp(s: Surface, b: Bsdf, random: vec2f) -> Connection {
+    let picked = pick_light(s.position, b.normal, b.two_sided, random.x);
+    if picked.probability <= 0.0 {
+        return Connection();
+    }
+    let arrival = light_arriving(picked.index, s.position);
+    var shadowed = false;
+#if SHADOWS
+    shadowed = (light_flags(picked.index) & LIGHT_SHADOWS) != 0u;
+#endif
+    return Connection(arrival.direction, select(arrival.distance * 0.999, HUGE, arrival.distance == HUGE),
+                      arrival.irradiance / picked.probability, 0.0, shadowed);
+}
+#endif
+
+// A mapped normal sends some rays to the wrong side of the surface; they are mirrored back, as if
+// they had met the next bump.
+fn on_side(s: Surface, direction: vec3f, above: bool) -> vec3f {
+    let cosine = dot(s.normal, direction);
+    return direction - s.normal * select(0.0, 2.0 * cosine, (cosine >= 0.0) != above);
+}
+
+// Adds the light that shadow rays find at this surface, and turns the walk to its next ray.
+fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
+    const TO_ENVIRONMENT = 0u;
+    const TO_LAMP = 1u;
+    const ONWARD = 2u;
+    let b = bsdf_prepare(s, m);
+    let chances = lobe_chances(b, !first);
+    let onward = bsdf_sample(b, chances, next_random(walk));
+    let last = (*walk).bounces == frame.bounces && !onward.refracted;
+    let arriving = (*walk).throughput;
+    // One loop for all three, so that the BSDF and the traversal are compiled once.
+    for (var kind = 0u; kind <= ONWARD; kind++) {
+        let random = next_random(walk);
+        var to = Connection(); // wgpu does not clear a bare `var` on each pass of a loop
+#if SAMPLED_ENVIRONMENT
+        if kind == TO_ENVIRONMENT {
+            to = aim_at_environment(random);
+        }
+#endif
+#if BOUNCES
+        if kind == TO_LAMP && !first {
+            to = aim_at_lamp(s, b, random);
+        }
+#endif
+        if kind == ONWARD {
+            to = Connection(onward.direction, HUGE, vec3f(f32(!onward.refracted)), 0.0, true);
+        }
+        if greatest(to.light) <= 0.0 {
+            continue;
+        }
+        let lobes = bsdf_scattered(b, to.direction);
+        let carried = arriving * select(lobes.diffuse + lobes.specular, lobes_in_view(lobes), first);
+        let own_density = max(bsdf_density(b, chances, to.direction), 1e-20);
+        let direction = on_side(s, to.direction, dot(b.normal, to.direction) >= 0.0);
+        let mirrored = any(direction != to.direction);
+        var light = carried * to.light;
+#if SAMPLED_ENVIRONMENT
+        // The balance heuristic (Veach 1995). The environment is never aimed at in a mirror.
+        if kind == ONWARD && !mirrored {
+            to.density = environment_density(direction);
+        }
+        if kind != TO_LAMP {
+            light *= environment_radiance(direction) / (own_density + to.density);
+        }
+#else
+        light *= f32(kind == TO_LAMP);
+#endif
+        if kind == ONWARD {
+            (*walk).throughput = carried / own_density;
+            (*walk).escape_weight = own_density / (own_density + to.density);
+            (*walk).widening = max((*walk).widening, min(0.2 * inverseSqrt(own_density), 0.3));
+        }
+        if greatest(light) > 0.0 && select(!mirrored, last, kind == ONWARD) {
+            if to.shadowed {
+                light *= trace_shadow(ray_origin(s, direction), direction, to.length);
+            }
+            (*walk).radiance += light;
+        }
+    }
+
+    let above = dot(b.normal, onward.direction) >= 0.0;
+    if onward.refracted {
+        (*walk).throughput *= b.transmitted / chances.w;
+    }
+    (*walk).direction = on_side(s, onward.direction, above);
+    (*walk).origin = ray_origin(s, (*walk).direction);
+    (*walk).medium = select(medium_behind(s, m, (*walk).medium), (*walk).medium, above);
+    (*walk).bounces += u32(!onward.refracted);
+    (*walk).ended = last;
+}
+
+// Adds what a surface sends along the walk by itself, and scatters there.
+fn visit(walk: ptr<function, Walk>, s: Surface, first: bool) {
+    var m = material_at(s);
+    if first {
+        (*walk).throughput *= m.alpha;
+    }
+#if LAYERS
+    if !first && next_random(walk).x >= m.alpha {
+        (*walk).origin = ray_origin_below(s);
+        return;
+    }
+#endif
+    if !first {
+        let own = select(m.emissive + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
+        (*walk).radiance += (*walk).throughput * own;
+    }
+    (*walk).ended = m.unlit;
+    if !m.unlit {
+        let least = select(0.0, ROUGHNESS_AFTER_ROUGH, (*walk).widening > 0.1 && m.transmission == 0.0);
+        m.roughness = max(m.roughness, least);
+        m.clearcoat_roughness = max(m.clearcoat_roughness, least);
+        scatter(walk, s, m, first);
+    }
+}
+
+#if BOUNCES
+// Follows the walk's ray to the next surface, or ends the walk in the environment.
+fn travel(walk: ptr<function, Walk>) -> Hit {
+    let met = trace_closest((*walk).origin, (*walk).direction, RayHit(0.0, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
+    if met.instance == NO_HIT {
+#if SAMPLED_ENVIRONMENT
+        (*walk).radiance += (*walk).throughput * (*walk).escape_weight * environment_radiance((*walk).direction);
+#endif
+        (*walk).ended = true;
+        return Hit();
+    }
+#if TRANSMISSION || DIFFUSE_TRANSMISSION
+    (*walk).throughput *= medium_transmittance((*walk).medium, met.t);
+#endif
+    (*walk).width += (*walk).widening * met.t;
+    return hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, Path());
+}
+
+// Russian roulette, for paths that have grown dim.
+fn survives(walk: ptr<function, Walk>) -> bool {
+    let chance = saturate(greatest((*walk).throughput) * select(1e6, 8.0, (*walk).bounces > 1u));
+    (*walk).throughput /= max(chance, 1e-30);
+    return next_random(walk).x < chance;
+}
+#endif
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = pixel_index(id.xy);
+    if !in_region(id.xy) || hits[index].instance == NO_HIT {
+        return;
+    }
+    var hit = hits[index];
+    let path = path_at(id.xy);
+    var spread = path_spread(path, hit.distance);
+    var walk: Walk;
+    walk.direction = path.direction;
+    walk.throughput = path.throughput;
+    walk.medium = path.medium;
+    walk.width = length(spread[0]);
+    walk.stream = pixel_stream(id.xy);
+#if BOUNCES
+    for (var vertex = 0u; vertex <= frame.bounces + MOST_PASSAGES; vertex++) {
+        visit(&walk, surface_at(hit, walk.direction, spread), vertex == 0u);
+        if walk.ended || !survives(&walk) {
+            break;
+        }
+        hit = travel(&walk);
+        if walk.ended {
+            break;
+        }
+        let across = basis_around(walk.direction) * walk.width;
+        spread = mat2x3f(across[0], across[1]);
+    }
+#else
+    visit(&walk, surface_at(hit, walk.direction, spread), true);
+#endif
+    // The limit keeps the square of a sample finite.
+    film_add(PLANE_NOISY, index, vec4f(clamp(walk.radiance, vec3f(0.0), vec3f(1e15)), 0.0));
+    report_cut_loops();
+}

@@ -1,0 +1,12 @@
+// KHR_materials_volume: what a ray loses inside a solid. Solids do not nest: a ray is in the one
+// that it entered last, until it leaves any.
+
+#include "material_record.wgsl"
+
+// `medium` is a material, or NO_HIT for the air.
+fn medium_transmittance(medium: u32, distance: f32) -> vec3f {
+    if medium == NO_HIT {
+        return vec3f(1.0);
+    }
+    return exp(-material_row(medium, ROW_VOLUME).rgb * min(distance, 1e20));
+}

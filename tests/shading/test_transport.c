@@ -1,0 +1,314 @@
+/* Whole pictures of scenes whose light is known in closed form: sky, bounces, glass, denoising. */
+#include "testing.h"
+
+enum { SIDE = 32, MIDDLE = SIDE / 2 };
+
+typedef struct bench {
+    pen_renderer *renderer;
+    pen_scene *scene;
+    pen_camera_desc camera;
+    pen_render_desc desc;
+    float pixels[SIDE][SIDE][4];
+} bench;
+
+static int open_renderer(void **state) {
+    bench *b = calloc(1, sizeof *b);
+    *state = b;
+    return !b || pen_renderer_create(NULL, &b->renderer);
+}
+
+static int close_renderer(void **state) {
+    bench *b = *state;
+    pen_scene_destroy(b->scene);
+    pen_renderer_destroy(b->renderer);
+    free(b);
+    return 0;
+}
+
+/* An empty scene, and a parallel view down -Z that is one unit high. */
+static bench *start(void **state) {
+    bench *b = *state;
+    pen_scene_destroy(b->scene);
+    assert_ok(pen_scene_create(&b->scene));
+    b->camera = (pen_camera_desc){.struct_size = sizeof b->camera,
+                                  .projection = PEN_PROJECTION_ORTHOGRAPHIC,
+                                  .eye = {0, 0, 5},
+                                  .height = 1};
+    b->desc = (pen_render_desc){.struct_size = sizeof b->desc,
+                                .width = SIDE,
+                                .height = SIDE,
+                                .samples = 1,
+                                .flags = PEN_RENDER_NO_DENOISE,
+                                .visibility = PEN_VISIBILITY_RAYS};
+    return b;
+}
+
+static void draw(bench *b) {
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .format = PEN_FORMAT_RGBA32F,
+                                  .width = SIDE,
+                                  .height = SIDE,
+                                  .pixels = b->pixels,
+                                  .pixels_size = sizeof b->pixels};
+    assert_ok(pen_render(b->renderer, b->scene, &b->camera, &b->desc, &image, 1));
+}
+
+static double mean(const bench *b, int channel) {
+    double sum = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        sum += b->pixels[i / SIDE][i % SIDE][channel];
+    return sum / (SIDE * SIDE);
+}
+
+static double deviation(const bench *b, double from) {
+    double sum = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        sum += pow(b->pixels[i / SIDE][i % SIDE][1] - from, 2);
+    return sqrt(sum / (SIDE * SIDE));
+}
+
+static pen_material_desc lambertian(float albedo) {
+    return (pen_material_desc){.struct_size = sizeof(pen_material_desc),
+                               .flags = PEN_MATERIAL_DOUBLE_SIDED | PEN_MATERIAL_CUSTOM_SPECULAR |
+                                        PEN_MATERIAL_CONSERVE_ENERGY,
+                               .base_color = {albedo, albedo, albedo},
+                               .roughness = 1,
+                               .opacity = 1};
+}
+
+static pen_material_desc glass(float thickness) {
+    return (pen_material_desc){.struct_size = sizeof(pen_material_desc),
+                               .flags = PEN_MATERIAL_CONSERVE_ENERGY,
+                               .base_color = {1, 1, 1},
+                               .opacity = 1,
+                               .transmission = 1,
+                               .thickness = thickness};
+}
+
+static pen_material_desc glowing(void) {
+    pen_material_desc desc = lambertian(0);
+    desc.emissive[0] = desc.emissive[1] = desc.emissive[2] = 1;
+    return desc;
+}
+
+typedef struct placing {
+    uint32_t shape;
+    float size[3], at[3], turn; /* about +Y */
+} placing;
+
+static void add(bench *b, pen_material_desc material, placing where) {
+    const float c = cosf(where.turn), s = sinf(where.turn), *at = where.at;
+    pen_shape_desc shape = {.struct_size = sizeof shape, .shape = where.shape};
+    memcpy(shape.size, where.size, sizeof shape.size);
+    pen_instance_desc instance = {
+        .struct_size = sizeof instance,
+        .transform = {c, 0, -s, 0, 0, 1, 0, 0, s, 0, c, 0, at[0], at[1], at[2], 1}};
+    assert_ok(pen_scene_add_shape(b->scene, &shape, &instance.mesh));
+    assert_ok(pen_scene_add_material(b->scene, &material, NULL, &instance.material));
+    assert_ok(pen_scene_add_instances(b->scene, &instance, 1, NULL));
+}
+
+static void add_bulb(bench *b, float z) {
+    pen_light_desc light = PEN_LIGHT_DESC_INIT;
+    light.position[2] = z;
+    assert_ok(pen_scene_add_lights(b->scene, &light, 1, NULL));
+}
+
+/* Texels for two bands of latitude, above and below. */
+static void add_sky(bench *b, float above, float below) {
+    const float pixels[2][4] = {{above, above, above, 1}, {below, below, below, 1}};
+    const pen_texture_desc texture = {.struct_size = sizeof texture,
+                                      .format = PEN_FORMAT_RGBA32F,
+                                      .width = 1,
+                                      .height = 2,
+                                      .pixels = pixels};
+    pen_environment_desc sky = {
+        .struct_size = sizeof sky, .source = PEN_ENVIRONMENT_TEXTURE, .intensity = 1};
+    assert_ok(pen_scene_add_texture(b->scene, &texture, &sky.texture));
+    assert_ok(pen_scene_set_environment(b->scene, &sky));
+    b->desc.background = PEN_BACKGROUND_ENVIRONMENT;
+}
+
+/* A ball of radius r at height d hides (r / d)^2 of a floor's light. The sky's gradient, which
+ * gives the sampler something to aim at, averages 1 over any cone around +Z. */
+static bench *ball_over_floor(void **state, uint32_t samples) {
+    bench *b = start(state);
+    add_sky(b, 1.8f, 0.2f);
+    add(b, lambertian(0.5f), (placing){.shape = PEN_SHAPE_PLANE, .size = {1, 1}});
+    add(b, lambertian(0), (placing){.shape = PEN_SHAPE_SPHERE, .size = {1}, .at = {0, 0, 2}});
+    b->camera.eye[2] = 0.5f;
+    b->camera.height = 0.01f;
+    b->desc.shadows = PEN_SHADOWS_ALL;
+    b->desc.bounces = 1;
+    b->desc.samples = samples;
+    return b;
+}
+
+static void the_sky_is_shadowed(void **state) {
+    bench *b = ball_over_floor(state, 32);
+    draw(b);
+    assert_near(mean(b, 1), 0.5 * 0.75, 0.003);
+    b->desc.bounces = 0;
+    draw(b);
+    assert_near(mean(b, 1), 0.5 * 0.75, 0.003);
+    b->desc.shadows = PEN_SHADOWS_LIGHTS;
+    draw(b);
+    assert_near(mean(b, 1), 0.5, 0.003);
+}
+
+static void the_denoiser_takes_noise_and_keeps_the_light(void **state) {
+    for (uint32_t samples = 1; samples <= 16; samples *= 4) {
+        bench *b = ball_over_floor(state, samples);
+        draw(b);
+        const double noise = deviation(b, 0.375), light = mean(b, 1);
+        b->desc.flags = 0;
+        draw(b);
+        require(deviation(b, 0.375) < noise / 4, "%g is left of %g", deviation(b, 0.375), noise);
+        assert_near(mean(b, 1) / light, 1, 0.03);
+    }
+}
+
+static void the_denoiser_leaves_direct_light_alone(void **state) {
+    bench *b = start(state);
+    add(b, lambertian(0.5f), (placing){.shape = PEN_SHAPE_PLANE, .size = {2, 2}});
+    add_bulb(b, 0.05f);
+    b->desc.bounces = 1;
+    b->desc.samples = 4;
+    draw(b);
+    const bench plain = *b;
+    b->desc.flags = 0;
+    draw(b);
+    assert_memory_equal(b->pixels, plain.pixels, sizeof plain.pixels);
+}
+
+static void sampled_pictures_repeat(void **state) {
+    bench *b = ball_over_floor(state, 4);
+    draw(b);
+    const bench first = *b;
+    draw(ball_over_floor(state, 4));
+    assert_memory_equal(b->pixels, first.pixels, sizeof first.pixels);
+}
+
+/* In a closed ball around a bulb, each bounce adds the light before it times the albedo. */
+static void bounces_sum_as_a_geometric_series(void **state) {
+    bench *b = start(state);
+    add(b, lambertian(0.5f), (placing){.shape = PEN_SHAPE_SPHERE, .size = {10}});
+    add_bulb(b, 0);
+    b->desc.samples = 8;
+    for (b->desc.bounces = 1; b->desc.bounces <= 4; b->desc.bounces += 3) {
+        draw(b);
+        assert_near(mean(b, 1) * 100 * M_PI, 1 - pow(0.5, b->desc.bounces + 1), 0.01);
+    }
+}
+
+static void a_glowing_ball_lights_the_floor(void **state) {
+    bench *b = start(state);
+    add(b, lambertian(1), (placing){.shape = PEN_SHAPE_PLANE, .size = {1, 1}});
+    add(b, glowing(), (placing){.shape = PEN_SHAPE_SPHERE, .size = {1}, .at = {0, 0, 2}});
+    b->camera.eye[2] = 0.5f;
+    b->camera.height = 0.01f;
+    b->desc.bounces = 1;
+    b->desc.samples = 32;
+    draw(b);
+    assert_near(mean(b, 1), 0.25, 0.003);
+}
+
+static void white_things_that_light_each_other_vanish_in_a_furnace(void **state) {
+    bench *b = start(state);
+    pen_material_desc metal = lambertian(1), frosted = glass(1);
+    metal.metallic = 1;
+    metal.roughness = frosted.roughness = 0.4f;
+    add_sky(b, 1, 1);
+    add(b, lambertian(1),
+        (placing){.shape = PEN_SHAPE_BOX, .size = {1, 1, 0.1f}, .at = {0, 0, -0.4f}});
+    add(b, metal, (placing){.shape = PEN_SHAPE_TORUS, .size = {0.35f, 0.12f}});
+    add(b, frosted, (placing){.shape = PEN_SHAPE_SPHERE, .size = {0.2f}});
+    b->desc.shadows = PEN_SHADOWS_ALL;
+    b->desc.bounces = 16;
+    b->desc.samples = 32;
+    draw(b);
+    assert_near(mean(b, 1), 1, 0.01);
+    assert_true(deviation(b, 1) < 0.05);
+}
+
+static void a_slab_absorbs_by_beers_law_without_noise(void **state) {
+    bench *b = start(state);
+    pen_material_desc tinted = glass(1);
+    memcpy(tinted.attenuation_color, (float[]){1, 0.5f, 0.1f}, sizeof tinted.attenuation_color);
+    tinted.attenuation_distance = 0.25f;
+    add(b, tinted, (placing){.shape = PEN_SHAPE_BOX, .size = {2, 2, 0.5f}});
+    add(b, glowing(), (placing){.shape = PEN_SHAPE_PLANE, .size = {9, 9}, .at = {0, 0, -2}});
+    draw(b);
+    assert_near(mean(b, 0), 0.96 * 0.96, 1e-3);
+    assert_true(deviation(b, 0.96 * 0.96 * 0.25) < 1e-3);
+}
+
+static void a_tilted_slab_shifts_the_view_by_snells_law(void **state) {
+    bench *b = start(state);
+    const float tilt = 0.9f, inside = asinf(sinf(tilt) / 1.5f);
+    add(b, glass(1), (placing){.shape = PEN_SHAPE_BOX, .size = {6, 2, 1}, .turn = tilt});
+    add(b, glowing(), (placing){.shape = PEN_SHAPE_PLANE, .size = {9, 9}, .at = {4.5f, 0, -5}});
+    draw(b);
+    int dark = 0;
+    for (int x = 0; x < SIDE; x++)
+        dark += b->pixels[MIDDLE][x][1] < 0.1f;
+    assert_near(dark, SIDE * (0.5 + sinf(tilt - inside) / cosf(inside)), 0.5);
+}
+
+/* Rays enter a rod's end at 40 degrees, meet its side past the critical angle, and leave by the
+ * far end. Glass that let them out at the side would show the glowing wall there. */
+static void a_rod_guides_light_by_total_internal_reflection(void **state) {
+    bench *b = start(state);
+    add(b, glass(1), (placing){.shape = PEN_SHAPE_BOX, .size = {1, 1, 2}, .at = {0, 0, -1}});
+    add(b, glowing(),
+        (placing){.shape = PEN_SHAPE_PLANE,
+                  .size = {20, 20},
+                  .at = {2, 0, -12},
+                  .turn = (float)M_PI / 2});
+    memcpy(b->camera.eye, (float[]){5 * sinf(0.7f), 0, 5 * cosf(0.7f)}, sizeof b->camera.eye);
+    b->camera.height = 0.05f;
+    draw(b);
+    assert_near(mean(b, 1), 0.96 * 0.96, 0.005);
+}
+
+static void a_colour_background_shows_through_tinted_glass(void **state) {
+    bench *b = start(state);
+    pen_material_desc tinted = glass(0);
+    tinted.base_color[1] = 0.5f;
+    add(b, tinted, (placing){.shape = PEN_SHAPE_PLANE, .size = {2, 2}});
+    memcpy(b->desc.background_color, (float[]){0.2f, 0.6f, 1}, sizeof b->desc.background_color);
+    draw(b);
+    assert_near(mean(b, 0), 0.2 * 0.96, 1e-3);
+    assert_near(mean(b, 1), 0.3 * 0.96, 1e-3);
+}
+
+static void a_bulb_in_a_glass_shade_lights_the_room(void **state) {
+    bench *b = start(state);
+    pen_material_desc shade = glass(0);
+    shade.base_color[1] = 0.5f;
+    add(b, lambertian(1), (placing){.shape = PEN_SHAPE_PLANE, .size = {1, 1}});
+    add(b, shade, (placing){.shape = PEN_SHAPE_SPHERE, .size = {0.3f}, .at = {0, 0, 1}});
+    add_bulb(b, 1);
+    b->camera.eye[2] = 0.5f;
+    b->camera.height = 0.01f;
+    draw(b);
+    assert_near(mean(b, 1), 0.5 * 0.96 / M_PI, 1e-3);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_sky_is_shadowed),
+        cmocka_unit_test(the_denoiser_takes_noise_and_keeps_the_light),
+        cmocka_unit_test(the_denoiser_leaves_direct_light_alone),
+        cmocka_unit_test(sampled_pictures_repeat),
+        cmocka_unit_test(bounces_sum_as_a_geometric_series),
+        cmocka_unit_test(a_glowing_ball_lights_the_floor),
+        cmocka_unit_test(white_things_that_light_each_other_vanish_in_a_furnace),
+        cmocka_unit_test(a_slab_absorbs_by_beers_law_without_noise),
+        cmocka_unit_test(a_tilted_slab_shifts_the_view_by_snells_law),
+        cmocka_unit_test(a_rod_guides_light_by_total_internal_reflection),
+        cmocka_unit_test(a_colour_background_shows_through_tinted_glass),
+        cmocka_unit_test(a_bulb_in_a_glass_shade_lights_the_room),
+    };
+    return cmocka_run_group_tests(tests, open_renderer, close_renderer);
+}
