@@ -3,7 +3,8 @@
 #include "console.h"
 
 const command *const commands[] = {
-    &command_render, &command_view, &command_info, &command_batch, &command_bench, NULL,
+    &command_render, &command_view,  &command_lab, &command_info,
+    &command_batch,  &command_bench, NULL,
 };
 
 int fail_usage(const char *command_name, const app_error *error) {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { CAPTION_MAX = 48, MOST_NUMBERS = 4, MOST_BUTTONS = 4, MOST_SLIDER_STEPS = 2000 };
+enum { MENU_ROOM = 30 }; /* for the arrow that lists a row's words */
 
 /* "floor-uv-scale" becomes "Floor UV scale". */
 static const char *caption_of(const char *name, char caption[CAPTION_MAX]) {
@@ -79,7 +80,8 @@ static ui_range range_of(const control_set *set, const param *row, float first) 
         return range;
     /* An open range may hold any magnitude, so a single value is dragged by a share of itself. */
     range.logarithmic = false;
-    range.format = degrees || is_whole(row) ? range.format : "%.4g";
+    if (!degrees && !is_whole(row))
+        range.format = number_count(row) > 1 && set->length < 1000 ? "%.3g" : "%.5g";
     range.speed = step ? (float)step : set->length / 300;
     if (bounded && number_count(row) == 1 && first > 0)
         range.speed = fmaxf(first / 100, is_whole(row) ? 0.1f : 0);
@@ -90,8 +92,10 @@ static bool edit_numbers(const control_set *set, const param *row) {
     float numbers[MOST_NUMBERS] = {0};
     read_numbers(row, set->values, numbers);
     ui_range range = range_of(set, row, numbers[0]);
-    bool edited = row->type == PARAM_COLOR ? ui_color(numbers)
-                                           : ui_numbers(numbers, (int)number_count(row), &range);
+    bool edited = row->type == PARAM_COLOR && ui_swatch(numbers);
+    if (row->choices)
+        ui_next_width(-ui_px(MENU_ROOM));
+    edited |= ui_numbers(numbers, (int)number_count(row), &range);
     return edited && write_numbers(row, set->values, numbers);
 }
 
@@ -140,7 +144,6 @@ static bool edit_number_or_word(const control_set *set, const param *row) {
     const char *word = param_word(row, set->values);
     bool changed = false;
     if (!word) {
-        ui_next_width(-ui_px(30));
         changed = edit_numbers(set, row);
         ui_same_line();
     }
@@ -163,7 +166,7 @@ static bool edit_text(const param *row, void *values) {
     char text[PARAM_TEXT_MAX];
     param_format(row, values, text);
     if (row->choices)
-        ui_next_width(-ui_px(30));
+        ui_next_width(-ui_px(MENU_ROOM));
     bool changed = ui_text_field("", text, sizeof text) && assign(row, values, text);
     if (!row->choices)
         return changed;
@@ -201,12 +204,14 @@ static param_set show_row(const control_set *set, const param *row, bool caption
         (row->type == PARAM_FLOAT && number_count(row) > MOST_NUMBERS))
         return 0;
     char caption[CAPTION_MAX];
+    ui_push_id(set->table->noun);
     ui_push_id(row->name);
     if (captioned)
         ui_begin_row(caption_of(row->name, caption));
     bool changed = edit(set, row);
     if (captioned ? ui_end_row() : ui_hovered())
         *set->hint = row->help;
+    ui_pop_id();
     ui_pop_id();
     return changed ? param_bit(set->table, row) : 0;
 }

@@ -1,4 +1,5 @@
 #include "document.h"
+#include "console.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@ static void on_log(void *user, uint32_t level, const char *message) {
     document *doc = user;
     if (level != PEN_LOG_WARNING)
         return;
-    fprintf(stderr, "penumbra: warning: %s\n", message);
+    console_log(NULL, level, message);
     app_error error;
     char *copy = strdup(message);
     if (copy && !APP_PUSH(doc->warnings, &error, copy))

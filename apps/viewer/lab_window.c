@@ -179,7 +179,7 @@ static void panel(void *any) {
     ui_end_scroll();
 }
 
-exit_status run_lab_window(int argc, char **argv, app_error *error) {
+int run_lab_window(int argc, char **argv, app_error *error) {
     lab_options options;
     lab_window self = {.shown = lab_from_arguments(argc, argv, &options, error)};
     if (!self.shown)

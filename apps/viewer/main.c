@@ -1,17 +1,15 @@
 /* penumbra-viewer: the window behind `penumbra view` and `penumbra lab`. */
 #include "programs.h"
 
-#include <stdio.h>
 #include <string.h>
 
 int main(int argc, char **argv) {
-    app_error error = {"run this program as `penumbra view` or `penumbra lab`"};
-    exit_status status = EXIT_USAGE;
-    if (argc > 1 && !strcmp(argv[1], "view"))
-        status = run_scene_window(argc - 2, argv + 2, &error);
-    else if (argc > 1 && !strcmp(argv[1], "lab"))
-        status = run_lab_window(argc - 2, argv + 2, &error);
-    if (status != EXIT_DONE)
-        fprintf(stderr, "penumbra: %s\n", error.text);
-    return (int)status;
+    bool view = argc > 1 && !strcmp(argv[1], "view"), lab = argc > 1 && !strcmp(argv[1], "lab");
+    if (!view && !lab)
+        return fail_usage("", &(app_error){"run this as `penumbra view` or `penumbra lab`"});
+    app_error error;
+    int status = (view ? run_scene_window : run_lab_window)(argc - 2, argv + 2, &error);
+    if (status == EXIT_USAGE)
+        return fail_usage(argv[1], &error);
+    return status == EXIT_DONE ? status : fail_run(&error);
 }

@@ -1,4 +1,5 @@
 #include "picture.h"
+#include "console.h"
 #include "window.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ bool picture_init(picture *pic, const char *adapter, app_error *error) {
     pen_renderer_desc desc = {.struct_size = sizeof desc,
                               .flags = PEN_RENDERER_TIME_PASSES,
                               .adapter = adapter,
+                              .log = console_log,
                               .progress = on_progress,
                               .user = pic};
     return app_check(pen_renderer_create(&desc, &pic->renderer), error) &&

@@ -222,8 +222,7 @@ static void overlay(void *any) {
 
 /* ---- The command ---- */
 
-static exit_status show(scene_window *self, setup *wanted, int count, char **paths,
-                        app_error *error) {
+static int show(scene_window *self, setup *wanted, int count, char **paths, app_error *error) {
     self->flags = wanted->options;
     self->flags_given = wanted->given;
     for (int i = 0; i < count; i++)
@@ -244,12 +243,12 @@ static exit_status show(scene_window *self, setup *wanted, int count, char **pat
     return ok ? EXIT_DONE : EXIT_FAILED;
 }
 
-exit_status run_scene_window(int argc, char **argv, app_error *error) {
+int run_scene_window(int argc, char **argv, app_error *error) {
     scene_window self = {.markers_shown = true};
     setup wanted;
     setup_init(&wanted);
     param_binding flags = setup_binding(&wanted);
-    exit_status status = EXIT_USAGE;
+    int status = EXIT_USAGE;
     if (params_parse_args(&flags, 1, &argc, argv, error))
         status = show(&self, &wanted, argc, argv, error);
     setup_free(&wanted);

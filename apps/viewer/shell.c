@@ -1,4 +1,5 @@
 #include "shell.h"
+#include "console.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -47,7 +48,7 @@ void shell_close(shell *app) {
 void shell_report(shell *app, const app_error *error) {
     if (strcmp(app->error.text, error->text) == 0)
         return;
-    fprintf(stderr, "penumbra: %s\n", error->text);
+    console_error("%s", error->text);
     app->error = *error;
     app->win.damaged = true;
 }

@@ -1,4 +1,5 @@
 #include "window.h"
+#include "console.h"
 
 #define GLFW_INCLUDE_NONE
 #define GLFW_EXPOSE_NATIVE_X11
@@ -26,7 +27,7 @@ static void queue_event(GLFWwindow *handle, ui_event event) {
     if (last && last->type == UI_MOVE && event.type == UI_MOVE)
         *last = event;
     else if (!APP_PUSH(win->events, &error, event))
-        fprintf(stderr, "penumbra: %s\n", error.text);
+        console_error("%s", error.text);
 }
 
 static void on_move(GLFWwindow *handle, double x, double y) {

@@ -132,7 +132,8 @@ typedef struct ui_range {
 } ui_range;
 
 bool ui_numbers(float *values, int count, const ui_range *range);
-bool ui_color(float rgb[3]);
+/* Opens a colour picker. The next widget follows it in the line. */
+bool ui_swatch(float linear[3]);
 /* True when Enter is pressed. The buffer follows the typing. */
 bool ui_text_field(const char *hint, char *buffer, size_t size);
 void ui_focus_next(void);

@@ -118,10 +118,18 @@ bool ui_numbers(float *values, int count, const ui_range *range) {
                               flags | ImGuiSliderFlags_NoRoundToFormat);
 }
 
-bool ui_color(float rgb[3]) {
-    return ImGui::ColorEdit3("##color", rgb,
-                             ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR |
-                                 ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_NoTooltip);
+bool ui_swatch(float linear[3]) {
+    constexpr float gamma = 2.2f;
+    float shown[3];
+    for (int i = 0; i < 3; i++)
+        shown[i] = powf(ImSaturate(linear[i]), 1 / gamma);
+    bool edited = ImGui::ColorEdit3("##color", shown,
+                                    ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
+                                        ImGuiColorEditFlags_NoTooltip);
+    for (int i = 0; edited && i < 3; i++)
+        linear[i] = powf(shown[i], gamma);
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    return edited;
 }
 
 bool ui_text_field(const char *hint, char *buffer, size_t size) {
@@ -150,7 +158,8 @@ static void draw_chevron(ImDrawList *list, ImVec2 centre) {
 
 bool ui_begin_menu(const char *text) {
     ImVec2 at = ImGui::GetCursorScreenPos(), padding = ImGui::GetStyle().FramePadding;
-    float side = ImGui::GetFrameHeight(), right = at.x + ImGui::CalcItemWidth() - side;
+    float side = ImGui::GetFrameHeight(), right = at.x + (text ? ui_width_left() - side : 0);
+    ImGui::SetNextItemWidth(right + side - at.x);
     ImDrawList *list = ImGui::GetWindowDrawList();
     bool open = ImGui::BeginCombo("##menu", nullptr,
                                   ImGuiComboFlags_HeightLarge | ImGuiComboFlags_NoArrowButton);
