@@ -2,11 +2,14 @@
  *
  * Unless the input is a GLB, its first zero byte ends the JSON, and the rest is every file that the
  * JSON names: that way binary data is mutated as bytes, and no length has to stay right. */
+#include <ctype.h>
 #include <penumbra.h>
 #include <stdlib.h>
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 
 typedef struct attachment {
     const uint8_t *bytes;
@@ -49,7 +52,38 @@ static void use(pen_scene *scene, pen_model_id model) {
     must(!pen_scene_remove_model(scene, model));
 }
 
+/* Swaps one run of digits for a small number or an extreme one. */
+static size_t swap_number(uint8_t *data, size_t size, size_t most, size_t from, unsigned choice) {
+    static const char *const numbers[] = {
+        "0",    "1",    "2",    "3",    "4",    "5",    "6",     "8",          "12",   "255",
+        "5120", "5121", "5122", "5123", "5125", "5126", "20000", "4294967295", "3e38", "1e-44"};
+    const char *number = numbers[choice % (sizeof numbers / sizeof *numbers)];
+    while (from < size && !isdigit(data[from]))
+        from++;
+    size_t to = from, length = strlen(number);
+    while (to < size && isdigit(data[to]))
+        to++;
+    if (size - (to - from) + length > most)
+        return size;
+    memmove(data + from + length, data + to, size - to);
+    for (size_t i = 0; i < length; i++)
+        data[from + i] = (uint8_t)number[i];
+    return size - (to - from) + length;
+}
+
+/* Most random edits break the JSON, so two in three keep it whole. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed) {
+    size_t json = strnlen((const char *)data, size);
+    if (seed % 3 == 1 && json)
+        return swap_number(data, size, most, (seed >> 8) % json, seed / 3);
+    if (seed % 3 == 2 && json + 1 < size && json + 1 < most)
+        return json + 1 + LLVMFuzzerMutate(data + json + 1, size - json - 1, size - json - 1);
+    return LLVMFuzzerMutate(data, size, most);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!size || (*data != '{' && *data != 'g'))
+        return 0; /* it would go to another format's reader */
     const uint8_t *zero = size > 4 && memcmp(data, "glTF", 4) != 0 ? memchr(data, 0, size) : NULL;
     attachment attached = {zero ? zero + 1 : data, zero ? (size_t)(data + size - zero - 1) : 0};
     pen_load_desc desc = {
