@@ -82,15 +82,17 @@ static bool check_string(checker *check) {
     if (!token)
         return refuse(check, "this string has no end, or a backslash that should be doubled");
     const unsigned char *text = (const unsigned char *)check->document->text;
-    for (int at = token->start; at < token->end; at++) {
-        if (text[at] < ' ') {
-            check->at = at;
-            check->problem = "a string holds a line break or another control character";
-            return false;
-        }
+    unsigned char lowest = ' '; /* sought with no early exit, so that the loop vectorises */
+    for (int at = token->start; at < token->end; at++)
+        lowest = text[at] < lowest ? text[at] : lowest;
+    if (lowest == ' ') {
+        check->at = token->end + 1;
+        return true;
     }
-    check->at = token->end + 1;
-    return true;
+    while (text[check->at] >= ' ')
+        check->at++;
+    check->problem = "a string holds a line break or another control character";
+    return false;
 }
 
 static bool skip_digits(const char **at, const char *end) {
@@ -188,6 +190,19 @@ static bool check_value(checker *check) {
     }
 }
 
+/* The offset of the quote that closes the string that opens at `at`, or else the last offset. */
+static int end_of_string(const char *text, int at, int size) {
+    for (const char *quote; (quote = memchr(text + at + 1, '"', (size_t)(size - at - 1)));) {
+        at = (int)(quote - text);
+        int backslashes = 0;
+        while (quote[-1 - backslashes] == '\\')
+            backslashes++;
+        if (backslashes % 2 == 0)
+            return at;
+    }
+    return size - 1;
+}
+
 /* Counts the tokens that the text has at most if it is valid. Returns the offset at which it nests
  * too deeply, which would take jsmn quadratic time, or else its size. */
 static int survey(const char *text, int size, size_t *token_count) {
@@ -196,9 +211,7 @@ static int survey(const char *text, int size, size_t *token_count) {
     for (int at = 0; at < size && depth >= 0; at++) {
         char byte = text[at];
         if (byte == '"') {
-            for (at++; at < size - 1 && text[at] != '"'; at++)
-                at += text[at] == '\\';
-            at -= at == size;
+            at = end_of_string(text, at, size);
         } else if (byte == '{' || byte == '[') {
             ++*token_count;
             if (++depth > PEN_JSON_MAX_DEPTH)
@@ -333,7 +346,9 @@ pen_json pen_json_get(pen_json object, const char *key) {
     if (pen_json_type_of(object) != PEN_JSON_OBJECT)
         return found;
     PEN_JSON_EACH (member, object) {
-        if (pen_json_equals((pen_json){member.document, member.token - 1}, key))
+        pen_json name = {object.document, member.token - 1};
+        char initial = object.document->text[token_of(name)->start];
+        if ((initial == *key || initial == '\\' || !*key) && pen_json_equals(name, key))
             found = member;
     }
     return found;
@@ -426,10 +441,16 @@ size_t pen_json_copy_string(pen_json value, char *out, size_t capacity) {
     size_t total = 0;
     while (at < end) {
         char bytes[4];
-        size_t length = unescape(&at, end, bytes);
-        for (size_t i = 0; i < length; i++, total++)
-            if (total < capacity)
-                out[total] = bytes[i];
+        const char *piece = at, *escape = memchr(at, '\\', (size_t)(end - at));
+        at = escape ? escape : end;
+        size_t length = (size_t)(at - piece);
+        if (!length) {
+            length = unescape(&at, end, bytes);
+            piece = bytes;
+        }
+        if (total < capacity)
+            memcpy(out + total, piece, length < capacity - total ? length : capacity - total);
+        total += length;
     }
     if (capacity)
         out[total < capacity ? total : capacity - 1] = 0;

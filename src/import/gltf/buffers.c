@@ -21,6 +21,22 @@ static void make_base64_table(uint8_t table[256]) {
     table['='] = table[' '] = table['\t'] = table['\r'] = table['\n'] = BASE64_SKIP;
 }
 
+/* Takes four digits at a time for as long as nothing else is among them. */
+static const char *decode_groups(const uint8_t table[256], const char *text, uint8_t **decoded) {
+    const uint8_t *at = (const uint8_t *)text;
+    uint8_t *out = *decoded;
+    for (size_t groups = strlen(text) / 4; groups--; at += 4, out += 3) {
+        uint32_t a = table[at[0]], b = table[at[1]], c = table[at[2]], d = table[at[3]];
+        if ((a | b | c | d) >= BASE64_SKIP)
+            break;
+        out[0] = (uint8_t)(a << 2 | b >> 4);
+        out[1] = (uint8_t)(b << 4 | c >> 2);
+        out[2] = (uint8_t)(c << 6 | d);
+    }
+    *decoded = out;
+    return (const char *)at;
+}
+
 /* Decodes in place, since the bytes never overtake the text. */
 static bool decode_data_uri(pen_gltf *gltf, pen_json uri, char *text, pen_gltf_span *bytes) {
     static const char marker[] = ";base64,";
@@ -32,7 +48,7 @@ static bool decode_data_uri(pen_gltf *gltf, pen_json uri, char *text, pen_gltf_s
     uint8_t table[256], *out = (uint8_t *)text;
     make_base64_table(table);
     uint32_t pending = 0, bits = 0;
-    for (const char *at = text + header; *at; at++) {
+    for (const char *at = decode_groups(table, text + header, &out); *at; at++) {
         uint8_t digit = table[(uint8_t)*at];
         if (digit == BASE64_BAD)
             return pen_gltf_bad(gltf, uri, "character %td of the data URI is not base64",

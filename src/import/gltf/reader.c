@@ -38,6 +38,12 @@ static const struct {
 
 enum { MESSAGE_SIZE = 1024 };
 
+void pen_gltf_make_printable(char *text) {
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == 0x7F)
+            *text = '?';
+}
+
 static void describe(char message[MESSAGE_SIZE], pen_json place, const char *format,
                      va_list arguments) __attribute__((format(printf, 3, 0)));
 
@@ -48,9 +54,7 @@ static void describe(char message[MESSAGE_SIZE], pen_json place, const char *for
     if (length)
         length += (size_t)snprintf(message + length, MESSAGE_SIZE - length, ": ");
     vsnprintf(message + length, MESSAGE_SIZE - length, format, arguments);
-    for (char *at = message; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == 0x7F)
-            *at = '?'; /* the file's own text must not steer a terminal or forge a line of a log */
+    pen_gltf_make_printable(message);
 }
 
 bool pen_gltf_fail(pen_gltf *gltf, pen_result code, pen_json place, const char *format, ...) {

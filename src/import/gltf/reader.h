@@ -55,6 +55,9 @@ typedef struct pen_gltf {
 
 /* ---- Failures and warnings. Messages begin with the path of `place`. */
 
+/* The file's own text must not steer a terminal, or forge a line of a log. */
+void pen_gltf_make_printable(char *text);
+
 /* These return false, which is what a step that failed returns. */
 bool pen_gltf_fail(pen_gltf *gltf, pen_result code, pen_json place, const char *format, ...)
     PEN_PRINTF(4);

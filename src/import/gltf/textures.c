@@ -125,6 +125,7 @@ static bool fetch(pen_gltf *gltf, const image *source, uint32_t index, pen_image
         return false;
     snprintf(place, size, "images[%u]%s%s%s", index, *name.text ? " (" : "", name.text,
              *name.text ? ")" : "");
+    pen_gltf_make_printable(place);
     *job = (pen_image_job){.bytes = bytes.data, .size = bytes.size, .place = place};
     return true;
 }
