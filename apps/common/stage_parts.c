@@ -24,7 +24,11 @@ static const char *part_name(const stage *shown, const staged_model *model, part
 
 uint32_t parts_find(const stage *shown, const staged_model *model, part_kind kind,
                     const char *name) {
-    uint32_t count = count_parts(model, kind);
+    uint32_t count = count_parts(model, kind), camera = PEN_INDEX_NONE;
+    if (kind == PART_CAMERA && count)
+        pen_scene_find_model_camera(shown->scene, model->id, name, &camera);
+    if (camera != PEN_INDEX_NONE)
+        return camera;
     for (uint32_t i = 0; i < count; i++)
         if (!strcmp(part_name(shown, model, kind, i), name))
             return i;

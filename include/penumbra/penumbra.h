@@ -506,6 +506,9 @@ PEN_API pen_result pen_scene_get_model_animation(const pen_scene *scene, pen_mod
                                                  uint32_t index, const char **name, float *seconds);
 PEN_API pen_result pen_scene_get_model_variant(const pen_scene *scene, pen_model_id id,
                                                uint32_t index, const char **name);
+/* The first camera with this name or, failing that, on a node with it; else PEN_INDEX_NONE. */
+PEN_API pen_result pen_scene_find_model_camera(const pen_scene *scene, pen_model_id id,
+                                               const char *name, uint32_t *index);
 /* Places the whole model, its lights and cameras too. */
 PEN_API pen_result pen_scene_set_model_transform(pen_scene *scene, pen_model_id id,
                                                  const float world_from_model[16]);

@@ -3,6 +3,7 @@
 
 #include "base/desc.h"
 #include "scene/animation.h"
+#include "scene/objects.h"
 #include "scene/rig.h"
 
 #include <string.h>
@@ -19,8 +20,7 @@ pen_result pen_model_create(pen_scene *scene, pen_model **model, pen_model_id *i
 }
 
 pen_result pen_model_find(const pen_scene *scene, pen_model_id id, pen_model **model) {
-    if (!scene)
-        return pen_invalid("scene is NULL");
+    PEN_REQUIRE(scene);
     pen_model **found = pen_pool_find(&scene->models, id.value);
     if (!found)
         return pen_fail(PEN_ERROR_STALE_ID, "the id is not that of a model in this scene");
@@ -107,10 +107,12 @@ pen_result pen_model_add_light(pen_model *model, uint32_t node, const pen_light_
 }
 
 pen_result pen_model_add_camera(pen_model *model, uint32_t node, const pen_camera_desc *desc,
-                                const char *name) {
-    PEN_TRY(PEN_RESERVE(model->cameras, model->cameras.count + 1));
-    pen_model_camera camera = {node, *desc, strdup(name ? name : "")};
-    return camera.name ? PEN_PUSH(model->cameras, camera) : pen_out_of_memory();
+                                const char *name, const char *node_name) {
+    PEN_TRY(PEN_PUSH(model->cameras, (pen_model_camera){.node = node, .desc = *desc}));
+    pen_model_camera *camera = &model->cameras.items[model->cameras.count - 1];
+    camera->name = strdup(name ? name : "");
+    camera->node_name = strdup(node_name ? node_name : "");
+    return camera->name && camera->node_name ? PEN_OK : pen_out_of_memory();
 }
 
 pen_result pen_model_add_variant(pen_model *model, const char *name) {
@@ -129,6 +131,24 @@ pen_result pen_scene_get_model_info(const pen_scene *scene, pen_model_id id, pen
                               .variant_count = (uint32_t)model->variants.count,
                               .scene_count = model->scene_count};
     return PEN_DESC_WRITE(pen_model_info, info, &current);
+}
+
+pen_result pen_scene_find_model_camera(const pen_scene *scene, pen_model_id id, const char *name,
+                                       uint32_t *index) {
+    pen_model *model;
+    PEN_TRY(pen_model_find(scene, id, &model));
+    PEN_REQUIRE(name);
+    PEN_REQUIRE(index);
+    *index = PEN_INDEX_NONE;
+    for (uint32_t i = 0; *name && i < model->cameras.count; i++) {
+        if (!strcmp(model->cameras.items[i].name, name)) {
+            *index = i;
+            break;
+        }
+        if (*index == PEN_INDEX_NONE && !strcmp(model->cameras.items[i].node_name, name))
+            *index = i;
+    }
+    return PEN_OK;
 }
 
 static pen_result check_variant(const pen_model *model, uint32_t index) {
@@ -210,8 +230,10 @@ pen_result pen_scene_remove_model(pen_scene *scene, pen_model_id id) {
 }
 
 void pen_model_free(pen_model *model) {
-    for (size_t i = 0; i < model->cameras.count; i++)
+    for (size_t i = 0; i < model->cameras.count; i++) {
         free(model->cameras.items[i].name);
+        free(model->cameras.items[i].node_name);
+    }
     for (size_t i = 0; i < model->variants.count; i++)
         free(model->variants.items[i]);
     pen_rig_free(model->rig);

@@ -51,7 +51,7 @@ typedef struct pen_model_light {
 typedef struct pen_model_camera {
     uint32_t node;
     pen_camera_desc desc; /* without eye, target and up */
-    char *name;
+    char *name, *node_name;
 } pen_model_camera;
 
 struct pen_model {
@@ -108,7 +108,7 @@ pen_result pen_model_add_part(pen_model *model, const pen_part_desc *desc);
 pen_result pen_model_add_light(pen_model *model, uint32_t node, const pen_light_desc *desc,
                                const char *name);
 pen_result pen_model_add_camera(pen_model *model, uint32_t node, const pen_camera_desc *desc,
-                                const char *name);
+                                const char *name, const char *node_name);
 pen_result pen_model_add_variant(pen_model *model, const char *name);
 
 /* Carries changed node poses and morph weights to the scene. */

@@ -70,6 +70,7 @@ FUNCTION(pen_scene_get_model_info, pen_result (const pen_scene *, pen_model_id, 
 FUNCTION(pen_scene_get_model_camera, pen_result (const pen_scene *, pen_model_id, uint32_t, const char **, pen_camera_desc *))
 FUNCTION(pen_scene_get_model_animation, pen_result (const pen_scene *, pen_model_id, uint32_t, const char **, float *))
 FUNCTION(pen_scene_get_model_variant, pen_result (const pen_scene *, pen_model_id, uint32_t, const char **))
+FUNCTION(pen_scene_find_model_camera, pen_result (const pen_scene *, pen_model_id, const char *, uint32_t *))
 FUNCTION(pen_scene_set_model_transform, pen_result (pen_scene *, pen_model_id, const float *))
 FUNCTION(pen_scene_set_model_pose, pen_result (pen_scene *, pen_model_id, uint32_t, float))
 FUNCTION(pen_scene_set_model_variant, pen_result (pen_scene *, pen_model_id, uint32_t))

@@ -112,7 +112,7 @@ static void cameras_keep_the_order_of_their_definitions(void **state) {
         "'cameras':[{'type':'perspective','name':'wide','perspective':{'yfov':1,'znear':0.5}},"
         "{'type':'orthographic','orthographic':{'xmag':9,'ymag':2,'znear':0,'zfar':8}}],"
         "'nodes':[{'camera':1,'name':'plan'},"
-        "{'camera':0,'translation':[0,-4,0],'scale':[9,9,9]," QUARTER_ABOUT_X "}]");
+        "{'camera':0,'name':'hero','translation':[0,-4,0],'scale':[9,9,9]," QUARTER_ABOUT_X "}]");
     pen_camera_desc wide = model_camera(0), plan = model_camera(1);
     assert_true(wide.fov_y == 1 && wide.z_near == 0.5f && wide.z_far == 0);
     assert_true(plan.projection == PEN_PROJECTION_ORTHOGRAPHIC && plan.height == 4 &&
@@ -126,6 +126,13 @@ static void cameras_keep_the_order_of_their_definitions(void **state) {
     for (uint32_t i = 0; i < 2; i++) {
         assert_ok(pen_scene_get_model_camera(doc.scene, doc.model, i, &name, NULL));
         assert_string_equal(name, names[i]);
+    }
+    const char *const sought[] = {"wide", "hero", "plan", "none"};
+    const uint32_t found[] = {0, 0, 1, PEN_INDEX_NONE};
+    for (size_t i = 0; i < PEN_COUNT_OF(sought); i++) {
+        uint32_t index;
+        assert_ok(pen_scene_find_model_camera(doc.scene, doc.model, sought[i], &index));
+        assert_int_equal(index, found[i]);
     }
 }
 

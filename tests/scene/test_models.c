@@ -33,7 +33,7 @@ static void add_model(fixture *made) {
             pen_model_add_light(model, part.node, &(pen_light_desc)PEN_LIGHT_DESC_INIT, NULL));
     }
     assert_ok(pen_model_add_camera(
-        model, 0, &(pen_camera_desc){.struct_size = sizeof(pen_camera_desc)}, NULL));
+        model, 0, &(pen_camera_desc){.struct_size = sizeof(pen_camera_desc)}, NULL, NULL));
     assert_ok(pen_model_add_animation(model, "slide", 2));
     add_channel(model, PEN_TARGET_NODE, offsetof(pen_node_pose, translation));
     add_channel(model, PEN_TARGET_LIGHT, offsetof(pen_light_desc, intensity));

@@ -59,7 +59,7 @@ static bool read_camera(pen_gltf *gltf, pen_json object, pen_camera_desc *camera
     return !gltf->result;
 }
 
-/* A light has its node's name. A camera has its own, unless that cannot tell it from others. */
+/* A light goes by its node's name, and a camera by its own; each falls back on the other. */
 static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object, const fixture *placed,
                          const uint32_t *next_node) {
     const pen_gltf_node *nodes = pen_gltf_nodes(gltf);
@@ -69,13 +69,14 @@ static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object, co
     bool is_light = kind == GLTF_LIGHTS;
     if (is_light ? !read_light(gltf, object, &light) : !read_camera(gltf, object, &camera))
         return;
-    bool keeps_name = !is_light && placed->copies == 1 && *own_name.text;
+    bool keeps_name = !is_light && *own_name.text;
     for (uint32_t i = 0, node = placed->first_node; i < placed->copies && !gltf->result; i++) {
         pen_gltf_name node_name = pen_gltf_name_of(gltf, gltf->objects[GLTF_NODES][node]);
         const char *name = keeps_name || !*node_name.text ? own_name.text : node_name.text;
         uint32_t at = nodes[node].in_model;
-        pen_gltf_check(gltf, is_light ? pen_model_add_light(gltf->model, at, &light, name)
-                                      : pen_model_add_camera(gltf->model, at, &camera, name));
+        pen_gltf_check(
+            gltf, is_light ? pen_model_add_light(gltf->model, at, &light, name)
+                           : pen_model_add_camera(gltf->model, at, &camera, name, node_name.text));
         node = next_node[node];
     }
 }
