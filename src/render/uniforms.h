@@ -1,4 +1,4 @@
-/* The host's side of frame.wgsl and status.wgsl, where the fields are explained. */
+/* The host's side of frame.wgsl, step.wgsl and status.wgsl, where the fields are explained. */
 #ifndef PEN_RENDER_UNIFORMS_H
 #define PEN_RENDER_UNIFORMS_H
 

@@ -2,6 +2,7 @@
 // Positions are relative to frame.anchor, which keeps them small far from the world's origin.
 
 #include "maths.wgsl"
+#include "step.wgsl"
 
 struct Frame {
     eye: vec3f,
@@ -34,21 +35,7 @@ struct Frame {
     planes: array<vec4u, 2>, // where each PLANE_* starts
 }
 
-// What changes from one dispatch to the next.
-struct Step {
-    jitter: vec2f, // from the pixel's centre
-    sample: u32,
-    seed: u32, // the sample's number in the random sequences
-    layer: u32,
-    layer_count: u32,
-    round: u32,
-    round_count: u32,
-    numbers: vec4u, // these two are each kernel's own
-    values: vec4f,
-}
-
 @bind var<uniform> frame: Frame;
-@bind var<uniform> current: Step;
 
 // A surface that a pixel sees, in the current layer.
 struct Hit {

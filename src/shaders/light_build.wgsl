@@ -1,7 +1,7 @@
 // Copies the lights into sorted order, and bounds them level by level. A thread makes one node.
 // current.numbers: the level; where the sorted pairs are.
 
-#include "frame.wgsl"
+#include "step.wgsl"
 #include "light_layout.wgsl"
 
 @bind var<storage, read> light_positions: array<f32>;

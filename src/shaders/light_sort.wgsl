@@ -2,7 +2,7 @@
 // the same order on every run, and so the same sums.
 // current.numbers: the digit's shift; where the pairs are; where they go; rounds for each group.
 
-#include "frame.wgsl"
+#include "step.wgsl"
 #include "light_layout.wgsl"
 
 @bind var<storage, read> light_positions: array<f32>;

@@ -2,7 +2,7 @@
 // current.values: clip z is x * depth + y, and clip w is z * depth + w.
 // current.numbers.x: 1 if the target will encode what it is given as sRGB.
 
-#include "frame.wgsl"
+#include "step.wgsl"
 
 @bind var picture: texture_2d<f32>;
 @bind var picture_depth: texture_2d<f32>;
