@@ -25,6 +25,10 @@ static uint64_t region_pixels(const pen_job *job) {
     return (uint64_t)job->frame.size[0] * job->frame.size[1];
 }
 
+static uint64_t film_bytes(const pen_job *job) {
+    return region_pixels(job) * job->plan.plane_count * sizeof(float[4]);
+}
+
 static void dispatch(pen_renderer *renderer, const char *pass, const char *kernel,
                      const pen_step *step) {
     pen_gpu_pass(&renderer->gpu, pass);
@@ -37,6 +41,7 @@ void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
     pen_gpu *gpu = &renderer->gpu;
     const uint32_t features = job->plan.features;
     pen_gpu_buffer(gpu, "hits", region_pixels(job) * PEN_HIT_BYTES);
+    pen_gpu_buffer(gpu, "film", film_bytes(job));
     if (features & FEATURE_LAYERS)
         pen_gpu_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
     if (features & FEATURE_RASTER)
@@ -62,9 +67,8 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
     pen_gpu *gpu = &renderer->gpu;
-    const uint64_t film_bytes = region_pixels(job) * plan->plane_count * sizeof(float[4]);
-    pen_gpu_buffer(gpu, "film", film_bytes);
-    pen_gpu_clear(gpu, "film", 0, film_bytes);
+    pen_gpu_buffer(gpu, "film", film_bytes(job));
+    pen_gpu_clear(gpu, "film", 0, film_bytes(job));
 
     pen_step step = {
         .sample = sample, .seed = sample, .layer_count = job->layers, .round_count = job->rounds};
@@ -80,7 +84,7 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
             dispatch(renderer, "layers", "advance.wgsl", &step);
     }
     if (plan->features & FEATURE_SUMMED) {
-        pen_gpu_buffer(gpu, "sums", film_bytes);
+        pen_gpu_buffer(gpu, "sums", film_bytes(job));
         step.numbers[0] = plan->plane_count;
         dispatch(renderer, "resolve", "accumulate.wgsl", &step);
     }
