@@ -60,6 +60,8 @@ fn item_of(group: u32, round: u32, thread: u32) -> u32 {
 
 @compute @workgroup_size(SORT_GROUP_SIZE)
 fn count(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    atomicStore(&counts[thread], 0u); // wgpu-native does not clear workgroup memory
+    workgroupBarrier();
     for (var round = 0u; round < current.numbers.w; round++) {
         let item = item_of(group.x, round, thread);
         if item < light_tree.count {
@@ -85,6 +87,9 @@ fn scatter(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups:
         place += select(0u, in_other, other < group.x);
     }
     atomicStore(&counts[thread], total);
+    for (var word = 0u; word < MASK_WORDS; word++) {
+        atomicStore(&holders[thread * MASK_WORDS + word], 0u);
+    }
     workgroupBarrier();
     for (var digit = 0u; digit < SORT_GROUP_SIZE; digit++) {
         place += select(0u, atomicLoad(&counts[digit]), digit < thread);
