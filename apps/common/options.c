@@ -18,7 +18,7 @@ static const param rows[] = {
      .help = "What is shown; the last five are data, with no exposure or tone map"},
     {"background", PARAM_COLOR, FIELD(background),
      PARAM_WORD(render_options, background_word, "transparent", "env"), .max = 1, .step = 0.01,
-     .initial = "0.9,0.9,0.9", .help = "What lies behind; a colour is written as it is"},
+     .initial = "0.8,0.8,0.8", .help = "What lies behind; a colour is written as it is"},
     {"exposure", PARAM_FLOAT, AUTO(exposure), .min = -64, .max = 64, .step = 0.1,
      .placeholder = "EV", .help = "Stops: 0 multiplies by 1; auto meters the picture"},
     {"exposure-compensation", PARAM_FLOAT, FIELD(exposure_compensation), .min = -16, .max = 16,
@@ -122,6 +122,8 @@ void options_overlay(render_options *options, const render_options *layer, param
             options->z_far_auto = 1;
     if (which & bit("camera"))
         options->fov_auto = 1, options->projection = PEN_PROJECTION_PERSPECTIVE;
+    if (which & bit("projection") && layer->projection == PEN_PROJECTION_PERSPECTIVE)
+        options->ortho_height_auto = 1;
     params_copy(&option_params, options, layer, which);
 }
 

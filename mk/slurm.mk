@@ -1,0 +1,4 @@
+.PHONY: test-slurm
+test-slurm: all
+	@scripts/setup slurm
+	@tests/slurm/run $(BUILD)

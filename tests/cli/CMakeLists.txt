@@ -1,0 +1,10 @@
+add_library(test_driver STATIC driver.c)
+target_link_libraries(test_driver PUBLIC test_support)
+add_dependencies(test_driver penumbra_cli)
+
+foreach(test usage render sequences batch corpus)
+  penumbra_add_test(test_${test}.c test_driver)
+endforeach()
+penumbra_add_test(test_params.c penumbra_app_common)
+penumbra_add_test(test_scene_file.c test_driver penumbra_app_common)
+add_dependencies(test_cli_usage penumbra_manual)
