@@ -1,19 +1,29 @@
 #include "render/denoise.h"
 
-/* An even number of passes, which leaves the result where resolve.wgsl looks. */
-enum { WIDEST_STRIDE = 8, SCRATCH_PLANES = 3 };
+/* An even number of passes, so that the last does not read the plane that it writes. */
+enum { WIDEST_STRIDE = 8 };
 
-void pen_record_denoising(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
-                          uint32_t sample_count) {
-    const uint64_t pixels = (uint64_t)frame->size[0] * frame->size[1];
-    pen_gpu_buffer(gpu, "denoised", SCRATCH_PLANES * pixels * sizeof(float[4]));
-    pen_gpu_pass(gpu, "denoise");
-    pen_step step = {.sample = sample_count - 1};
+static void smooth_plane(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+                         pen_step step, uint32_t result) {
     pen_dispatch_pixels(gpu, "denoise.wgsl:divide", features, frame, &step);
     pen_dispatch_pixels(gpu, "denoise.wgsl:estimate_noise", features, frame, &step);
     for (uint32_t stride = 1; stride <= WIDEST_STRIDE; stride *= 2) {
-        step.numbers[0] = stride;
-        step.numbers[1] = stride == WIDEST_STRIDE;
+        step.numbers[1] = stride;
+        step.numbers[2] = stride == WIDEST_STRIDE ? result : 0;
         pen_dispatch_pixels(gpu, "denoise.wgsl:blur", features, frame, &step);
     }
+}
+
+void pen_record_denoising(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+                          uint32_t sample_count) {
+    const bool glass = features & FEATURE_TRANSMISSION;
+    const uint64_t pixels = (uint64_t)frame->size[0] * frame->size[1];
+    pen_gpu_buffer(gpu, "denoised", (glass ? 4 : 3) * pixels * sizeof(float[4]));
+    pen_gpu_pass(gpu, "denoise");
+    if (glass)
+        smooth_plane(gpu, features, frame,
+                     (pen_step){.sample = sample_count - 1, .numbers = {PLANE_BEYOND}},
+                     DENOISED_BEYOND);
+    smooth_plane(gpu, features, frame,
+                 (pen_step){.sample = sample_count - 1, .numbers = {PLANE_NOISY}}, DENOISED_LIGHT);
 }

@@ -89,6 +89,7 @@ static void upload_properties(pen_lights *lights, pen_gpu *gpu, const pen_scene 
         counts.shining += !(flags & LIGHT_OFF);
         counts.unlimited += !!(flags & LIGHT_UNLIMITED);
         counts.shadowed += !!(flags & LIGHT_SHADOWS);
+        counts.soft += flags & LIGHT_SHADOWS && sources[i].desc.radius > 0;
     }
     lights->block_counts.items[block] = counts;
     pen_gpu_write(gpu, "light_sources", first * sizeof(packed_light), lights->staging,
@@ -134,6 +135,7 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
             upload_properties(lights, gpu, scene, block);
         lights->counts.shining += lights->block_counts.items[block].shining;
         lights->counts.unlimited += lights->block_counts.items[block].unlimited;
+        lights->counts.soft += lights->block_counts.items[block].soft;
         lights->counts.shadowed += lights->block_counts.items[block].shadowed;
     }
     memcpy(lights->anchor, anchor, sizeof lights->anchor);

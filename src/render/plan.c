@@ -121,6 +121,7 @@ static void number_planes(pen_plan *plan) {
         [PLANE_ALBEDO] = plan->features & FEATURE_NOISY,
         [PLANE_NORMAL] = plan->features & FEATURE_NOISY,
         [PLANE_BEYOND] = plan->features & FEATURE_TRANSMISSION,
+        [PLANE_STEADY] = plan->features & FEATURE_STEADY,
         [PLANE_METER] = plan->frame.flags & PEN_RENDER_AUTO_EXPOSURE,
     };
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
@@ -181,6 +182,9 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
                             : desc->samples                          ? desc->samples
                             : plan->features & PEN_INDIRECT_FEATURES ? NOISY_SAMPLES
                                                                      : EDGE_SAMPLES;
+    if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
+        (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
+        plan->features |= FEATURE_STEADY;
     if (should_rasterise(renderer, desc))
         plan->features |= FEATURE_RASTER;
 

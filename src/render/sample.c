@@ -53,6 +53,7 @@ void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
 static void light_layer(pen_renderer *renderer, pen_step step) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
+    step.values[3] = !(plan->features & FEATURE_BUDGET) && !renderer->lights.counts.soft;
     for (; step.round < step.round_count; step.round++) {
         if (!(plan->features & FEATURE_BRUTE_FORCE))
             pen_lights_assign(&renderer->gpu, &job->frame, step, plan->listed_lights);

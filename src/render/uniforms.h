@@ -22,7 +22,7 @@ typedef struct pen_frame_uniform {
     uint32_t bounces, ray_budget;
     float ground_height;
     uint32_t lights_per_round;
-    uint32_t planes[8];
+    uint32_t planes[12];
 } pen_frame_uniform;
 
 typedef struct pen_step {

@@ -1,5 +1,6 @@
 // Adds a finished sample to the sums.
 
+#include "contrast.wgsl"
 #include "status.wgsl"
 
 @bind var<storage, read> film: array<vec4f>;
@@ -18,6 +19,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 #if NOISY
         if at == plane_index(PLANE_NOISY, index) {
             value.w = square(luminance(value.rgb));
+        }
+#endif
+#if STEADY
+        if at == plane_index(PLANE_STEADY, index) {
+            value = vec4f(contrast_moments(value.x, film[plane_index(PLANE_LIT, index)].a), value.w);
         }
 #endif
         sums[at] = value + select(sums[at], vec4f(0.0), current.sample == 0u);

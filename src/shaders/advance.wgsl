@@ -24,7 +24,7 @@ fn show_beyond(path: Path, index: u32) {
         return;
     }
 #endif
-    film_add(PLANE_BEYOND, index, vec4f(through, 0.0));
+    film_add(PLANE_BEYOND, index, vec4f(through, select(0.0, square(luminance(through)), (path.state & PATH_SCATTERED) != 0u)));
 }
 
 fn bend(path: ptr<function, Path>, s: Surface, m: Material, b: Bsdf, distance: f32, random: vec2f) {

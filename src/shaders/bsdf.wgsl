@@ -186,6 +186,10 @@ fn bsdf_prepare(s: Surface, m: Material) -> Bsdf {
     return b;
 }
 
+fn reflected_albedo(b: Bsdf) -> vec3f {
+    return PI * b.diffuse + b.specular_albedo + b.coat_albedo + b.sheen.albedo;
+}
+
 // All of bsdf_eval() but the refracted light, which rays find for themselves.
 fn bsdf_scattered(b: Bsdf, to_light: vec3f) -> Lobes {
     let cosine = dot(b.normal, to_light);

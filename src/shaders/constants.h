@@ -33,6 +33,7 @@
 #define FEATURE_DIFFUSE_TRANSMISSION (1u << 26u)
 
 #define FEATURE_DENOISED (1u << 27u) /* the denoiser stands in for PLANE_NOISY */
+#define FEATURE_STEADY (1u << 28u)   /* the film has PLANE_STEADY */
 
 /* The materials buffer, in rows of 16 bytes. */
 #define ALBEDO_TABLE_SIZE 32u /* rows a side */
@@ -92,8 +93,15 @@
 #define PLANE_ALBEDO 4u /* guide: albedo; roughness */
 #define PLANE_NORMAL 5u /* guide: normal; distance; both times the albedo's luminance */
 #define PLANE_METER 6u /* reflectance; emitted radiance; unused */
-#define PLANE_BEYOND 7u /* the share of the background that shows through glass; unused */
-#define PLANE_COUNT 8u
+#define PLANE_BEYOND 7u /* the share of the background that shows through glass; its square, if noisy */
+/* Luminance that is free of noise, and in the sums its contrast_moments(); in w, that of the
+ * environment alone, unshadowed, as a guide. */
+#define PLANE_STEADY 8u
+#define PLANE_COUNT 9u
+
+/* Where the denoiser leaves PLANE_NOISY and PLANE_BEYOND, among the planes of its buffer. */
+#define DENOISED_LIGHT 1u
+#define DENOISED_BEYOND 3u
 
 /* Screen tiles are this many pixels a side, and so are the workgroups of per-pixel kernels. */
 #define TILE_SIZE 8u

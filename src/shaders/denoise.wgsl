@@ -1,12 +1,11 @@
 // Smooths the sampled light in the mean of the samples so far. The light is divided by the albedo,
 // blurred by ever wider steps wherever neighbours share a surface and differ by no more than their
 // noise explains, and multiplied again (after Schied et al. 2017). As the noise falls, so does the blur.
-// current.numbers: the step in pixels; 1 on the last.
+// current.numbers: the film's plane; the step in pixels; on the last step, where the result goes.
 
 #include "film_mean.wgsl"
 
-// Three planes: the guides, then two that take turns at holding the light and its variance.
-// The result is left in the first of those.
+// Planes: the guides, two that take turns at holding the light and its variance, DENOISED_BEYOND.
 @bind var<storage, read_write> denoised: array<vec4u>;
 
 // Neighbours count as alike up to about this many deviations of their difference.
@@ -15,6 +14,7 @@ const TOLERANCE = 3.0;
 struct Guide {
     normal: vec3f, // a mean, so shorter at edges
     roughness: f32,
+    sky: f32, // the unshadowed environment light over the albedo, in stops: it knows of highlights
     position: vec3f,
     width: f32, // of the pixel there; 0 where no light was sampled
 }
@@ -33,14 +33,15 @@ fn guide_at(pixel: vec2u) -> Guide {
     let distance = bitcast<f32>(packed.z);
     let path = camera_path(pixel);
     let width = frame.pixel_size * select(distance, f32(distance > 0.0), frame.orthographic != 0u);
-    return Guide(values.xyz, values.w, path.origin + path.direction * distance, width);
+    return Guide(values.xyz, values.w, bitcast<f32>(packed.w), path.origin + path.direction * distance, width);
 }
 
 // How unlike two surfaces are, as the exponent of a weight.
 fn unlikeness(a: Guide, b: Guide, pixels_apart: f32) -> f32 {
     let turn = a.normal - b.normal;
     let off_plane = abs(dot(a.normal + b.normal, a.position - b.position)) / (pixels_apart * (a.width + b.width));
-    return 12.0 * dot(turn, turn) + 8.0 * abs(a.roughness - b.roughness) + 0.5 * off_plane * off_plane;
+    return 12.0 * dot(turn, turn) + 8.0 * abs(a.roughness - b.roughness) + 0.5 * off_plane * off_plane +
+        square(a.sky - b.sky) * min(f32(current.sample + 1u), 32.0);
 }
 
 fn albedo_divisor(index: u32) -> vec3f {
@@ -57,18 +58,25 @@ fn divide(@builtin(global_invocation_id) id: vec3u) {
     let albedo = film_mean(PLANE_ALBEDO, index);
     let weight = max(luminance(albedo.rgb), 1e-20);
     let surface = film_mean(PLANE_NORMAL, index) / weight;
-    denoised[scratch_index(0u, id.xy)] =
-        vec4u(pack2x16snorm(surface.xy), pack2x16snorm(vec2f(surface.z, albedo.w / weight)), bitcast<u32>(surface.w), 0u);
+    var sky = 0.0;
+#if SAMPLED_ENVIRONMENT
+    sky = log2(film_mean(PLANE_STEADY, index).w / weight + 1e-20);
+#endif
+    denoised[scratch_index(0u, id.xy)] = vec4u(pack2x16snorm(surface.xy), pack2x16snorm(vec2f(surface.z, albedo.w / weight)),
+                                               bitcast<vec2u>(vec2f(surface.w, sky)));
 
-    let noisy = film_mean(PLANE_NOISY, index);
+    let noisy = film_mean(current.numbers.x, index);
     let divisor = albedo_divisor(index);
     let variance = max(noisy.w - square(luminance(noisy.rgb)), 0.0) / (f32(current.sample) * square(luminance(divisor)));
+    // A single sample tells nothing of its own noise.
+    let unknown = select(0.0, 1e30, current.numbers.x == PLANE_NOISY || noisy.w > 0.0);
     denoised[scratch_index(2u, id.xy)] =
-        bitcast<vec4u>(vec4f(noisy.rgb / divisor, select(1e30, min(variance, 1e30), current.sample > 0u)));
+        bitcast<vec4u>(vec4f(noisy.rgb / divisor, select(unknown, min(variance, 1e30), current.sample > 0u)));
 }
 
 // The scatter among a pixel's samples overrates the noise of their stratified mean, and the scatter
-// among neighbours takes detail for noise, so the lesser of the two is used.
+// among neighbours takes detail for noise, so the lesser of the two is used. Both count a pixel's own
+// distance from the rest, so that a firefly is taken for noise.
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn estimate_noise(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(id.xy) {
@@ -90,7 +98,7 @@ fn estimate_noise(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     let means = sums / max(sums.x, 1e-20);
-    let variance = min(max(means.z - means.y * means.y, 0.0), means.w);
+    let variance = min(max(means.z - 0.5 * means.y * means.y, 0.0), max(means.w, light.w));
     denoised[scratch_index(1u, id.xy)] = bitcast<vec4u>(vec4f(light.rgb, variance));
 }
 
@@ -99,7 +107,7 @@ fn blur(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(id.xy) {
         return;
     }
-    let stride = current.numbers.x;
+    let stride = current.numbers.y;
     let source = 1u + (firstTrailingBit(stride) & 1u);
     let here = guide_at(id.xy);
     let light = light_in(source, id.xy);
@@ -120,8 +128,10 @@ fn blur(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     sum /= vec4f(vec3f(weights), weights * weights);
-    if current.numbers.y != 0u {
+    var destination = 3u - source;
+    if current.numbers.z != 0u {
+        destination = current.numbers.z;
         sum *= vec4f(albedo_divisor(pixel_index(id.xy)), 0.0);
     }
-    denoised[scratch_index(3u - source, id.xy)] = bitcast<vec4u>(sum);
+    denoised[scratch_index(destination, id.xy)] = bitcast<vec4u>(sum);
 }

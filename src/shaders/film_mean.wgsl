@@ -9,7 +9,11 @@
 #endif
 
 #if DENOISED
-@bind(denoised) var<storage, read> smoothed: array<vec4f>; // from its second plane on
+@bind(denoised) var<storage, read> smoothed: array<vec4f>;
+
+fn smoothed_at(plane: u32, index: u32) -> vec3f {
+    return smoothed[plane * frame.size.x * frame.size.y + index].rgb;
+}
 #endif
 
 fn film_mean(plane: u32, index: u32) -> vec4f {
@@ -20,10 +24,18 @@ fn film_mean(plane: u32, index: u32) -> vec4f {
 fn lit_mean(index: u32) -> vec4f {
     var lit = film_mean(PLANE_LIT, index);
 #if DENOISED
-    lit += vec4f(smoothed[frame.size.x * frame.size.y + index].rgb, 0.0);
+    lit += vec4f(smoothed_at(DENOISED_LIGHT, index), 0.0);
 #endif
 #if NOISY && !DENOISED
     lit += vec4f(film_mean(PLANE_NOISY, index).rgb, 0.0);
 #endif
     return lit;
+}
+
+fn beyond_mean(index: u32) -> vec3f {
+#if DENOISED
+    return smoothed_at(DENOISED_BEYOND, index);
+#else
+    return film_mean(PLANE_BEYOND, index).rgb;
+#endif
 }

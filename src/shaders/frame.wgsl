@@ -32,7 +32,7 @@ struct Frame {
     ray_budget: u32,
     ground_height: f32,
     lights_per_round: u32,
-    planes: array<vec4u, 2>, // where each PLANE_* starts
+    planes: array<vec4u, 3>, // where each PLANE_* starts
 }
 
 @bind var<uniform> frame: Frame;

@@ -8,9 +8,8 @@ fn add_guides(path: Path, hit: Hit, index: u32, m: Material, b: Bsdf) {
     if (path.state & PATH_SCATTERED) != 0u {
         return;
     }
-    var albedo = PI * (b.diffuse + b.translucent) + b.specular_albedo + b.coat_albedo + b.sheen.albedo;
-    albedo += b.transmitted * f32(!is_smooth(b.through));
-    albedo = (albedo + 1e-3) * path.throughput * m.alpha;
+    let frosted = b.transmitted * f32(!is_smooth(b.through));
+    let albedo = (reflected_albedo(b) + PI * b.translucent + frosted + 1e-3) * path.throughput * m.alpha;
     let weight = luminance(albedo);
     film_add(PLANE_ALBEDO, index, vec4f(albedo, m.roughness * weight));
     film_add(PLANE_NORMAL, index, vec4f(b.normal, hit.distance) * weight);

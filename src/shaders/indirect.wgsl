@@ -20,16 +20,13 @@
 
 // Passing through glass or a blended surface is not a bounce.
 const MOST_PASSAGES = 12u;
-// After a rough bounce, a mirror's image of a small lamp would only be found as fireflies.
-const ROUGHNESS_AFTER_ROUGH = 0.3;
 
 struct Walk {
     origin: vec3f,
     direction: vec3f,
     throughput: vec3f,
     radiance: vec3f,
-    // The share of the environment that is this ray's to bring, not that of a shadow ray aimed at it.
-    escape_weight: f32,
+    density: f32, // with which the last bounce picked its direction
     bounces: u32,
     medium: u32,
     width: f32, // of the cone that the ray stands for, at its origin
@@ -79,10 +76,26 @@ fn aim_at_lamp(s: Surface, b: Bsdf, random: vec2f) -> Connection {
 #endif
 
 // A mapped normal sends some rays to the wrong side of the surface; they are mirrored back, as if
-// they had met the next bump.
+// they had met the next bump, which also dims them.
 fn on_side(s: Surface, direction: vec3f, above: bool) -> vec3f {
     let cosine = dot(s.normal, direction);
     return direction - s.normal * select(0.0, 2.0 * cosine, (cosine >= 0.0) != above);
+}
+
+// After a rough bounce, a mirror's image of a small lamp would only be found as fireflies, so
+// reflections are roughened there. Clear glass stays clear.
+fn softened_bsdf(s: Surface, material: Material, after_rough: bool) -> Bsdf {
+    let least = select(0.0, 0.35, after_rough);
+    var m = material;
+    m.roughness = max(m.roughness, least);
+    m.clearcoat_roughness = max(m.clearcoat_roughness, least);
+    var b = bsdf_prepare(s, m);
+#if TRANSMISSION
+    if material.roughness < least {
+        b.through = ggx_lobe(b.through.axes, min(b.through.alpha, vec2f(ggx_alpha(material.roughness))), s.view);
+    }
+#endif
+    return b;
 }
 
 // Adds the light that shadow rays find at this surface, and turns the walk to its next ray.
@@ -90,7 +103,7 @@ fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
     const TO_ENVIRONMENT = 0u;
     const TO_LAMP = 1u;
     const ONWARD = 2u;
-    let b = bsdf_prepare(s, m);
+    let b = softened_bsdf(s, m, (*walk).widening > 0.1);
     let chances = lobe_chances(b, !first);
     let onward = bsdf_sample(b, chances, next_random(walk));
     let last = (*walk).bounces == frame.bounces && !onward.refracted;
@@ -116,10 +129,11 @@ fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
             continue;
         }
         let lobes = bsdf_scattered(b, to.direction);
-        let carried = arriving * select(lobes.diffuse + lobes.specular, lobes_in_view(lobes), first);
         let own_density = max(bsdf_density(b, chances, to.direction), 1e-20);
         let direction = on_side(s, to.direction, dot(b.normal, to.direction) >= 0.0);
         let mirrored = any(direction != to.direction);
+        let carried = arriving * select(lobes.diffuse + lobes.specular, lobes_in_view(lobes), first) *
+            select(vec3f(1.0), saturate(reflected_albedo(b) + b.transmitted + PI * b.translucent), mirrored);
         var light = carried * to.light;
 #if SAMPLED_ENVIRONMENT
         // The balance heuristic (Veach 1995). The environment is never aimed at in a mirror.
@@ -134,7 +148,7 @@ fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
 #endif
         if kind == ONWARD {
             (*walk).throughput = carried / own_density;
-            (*walk).escape_weight = own_density / (own_density + to.density);
+            (*walk).density = select(own_density, 1e30, mirrored);
             (*walk).widening = max((*walk).widening, min(0.2 * inverseSqrt(own_density), 0.3));
         }
         if greatest(light) > 0.0 && select(!mirrored, last, kind == ONWARD) {
@@ -158,7 +172,7 @@ fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
 
 // Adds what a surface sends along the walk by itself, and scatters there.
 fn visit(walk: ptr<function, Walk>, s: Surface, first: bool) {
-    var m = material_at(s);
+    let m = material_at(s);
     if first {
         (*walk).throughput *= m.alpha;
     }
@@ -174,9 +188,6 @@ fn visit(walk: ptr<function, Walk>, s: Surface, first: bool) {
     }
     (*walk).ended = m.unlit;
     if !m.unlit {
-        let least = select(0.0, ROUGHNESS_AFTER_ROUGH, (*walk).widening > 0.1 && m.transmission == 0.0);
-        m.roughness = max(m.roughness, least);
-        m.clearcoat_roughness = max(m.clearcoat_roughness, least);
         scatter(walk, s, m, first);
     }
 }
@@ -187,7 +198,10 @@ fn travel(walk: ptr<function, Walk>) -> Hit {
     let met = trace_closest((*walk).origin, (*walk).direction, RayHit(0.0, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
     if met.instance == NO_HIT {
 #if SAMPLED_ENVIRONMENT
-        (*walk).radiance += (*walk).throughput * (*walk).escape_weight * environment_radiance((*walk).direction);
+        // Shadow rays bring the bright parts through glass unbent, so the weight is that of the
+        // direction in which this ray leaves: caustics are flattened, and make no fireflies.
+        let weight = (*walk).density / ((*walk).density + environment_density((*walk).direction));
+        (*walk).radiance += (*walk).throughput * weight * environment_radiance((*walk).direction);
 #endif
         (*walk).ended = true;
         return Hit();

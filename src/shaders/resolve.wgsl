@@ -1,6 +1,7 @@
 // Turns the film into a picture: exposure, tone map, background, encoding.
 
 #include "status.wgsl"
+#include "contrast.wgsl"
 #include "film_mean.wgsl"
 #include "output.wgsl"
 #include "tonemap.wgsl"
@@ -16,6 +17,21 @@ fn develop(lit: vec4f) -> vec3f {
     let coverage = clamp(lit.a, 1e-6, 1.0);
     let exposed = lit.rgb * (exp2(frame.exposure_ev + status.exposure_ev) / coverage);
     return saturate(tone_map(min(exposed, vec3f(1e9)), frame.tonemap)) * coverage;
+}
+
+// The same, for a pixel whose parts may differ widely. They are blended with a gamma of 2, about as
+// the eye weighs them.
+fn develop_parts(lit: vec4f, index: u32) -> vec3f {
+#if STEADY && SUMMED
+    let coverage = max(lit.a, 1e-6);
+    let levels = contrast_levels(film_mean(PLANE_STEADY, index).xyz / coverage, luminance(lit.rgb) / coverage);
+    if wants_bytes() && frame.tonemap != PEN_TONEMAP_NONE && levels.darker_share < 1.0 {
+        let blend = mix(sqrt(develop(vec4f(lit.rgb * levels.gains.y, lit.a))),
+                        sqrt(develop(vec4f(lit.rgb * levels.gains.x, lit.a))), levels.darker_share);
+        return blend * blend;
+    }
+#endif
+    return develop(lit);
 }
 
 // Less than half a level, so that what is exactly on a level stays there.
@@ -50,14 +66,14 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
 #endif
     var shows = vec3f(open);
 #if TRANSMISSION
-    shows += film_mean(PLANE_BEYOND, index).rgb;
+    shows += beyond_mean(index);
 #endif
 
     let is_color = frame.background != PEN_BACKGROUND_TRANSPARENT;
     if is_plain && open == 1.0 && greatest(lit.rgb) == 0.0 {
         return select(vec4f(0.0), vec4f(frame.background_color, 1.0), is_color);
     }
-    var color = develop(lit) + rest.rgb;
+    var color = develop_parts(lit, index) + rest.rgb;
     var alpha = 1.0;
     if frame.background == PEN_BACKGROUND_TRANSPARENT {
         alpha = saturate(1.0 - luminance(shows - open) - open);

@@ -1,5 +1,6 @@
 // Adds one round of lights to the current layer's surfaces; a workgroup does one tile. Round 0 also
 // adds all that does not come from a light.
+// current.values.w: 1 if the lights bring no noise.
 
 #include "film.wgsl"
 #include "status.wgsl"
@@ -7,7 +8,7 @@
 #include "material.wgsl"
 #include "bsdf.wgsl"
 #include "light_list.wgsl"
-#if ENVIRONMENT && !SAMPLED_ENVIRONMENT
+#if ENVIRONMENT
 #include "environment_prefiltered.wgsl"
 #endif
 #if NOISY
@@ -50,11 +51,7 @@ fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
 
 fn light_without_sources(m: Material, bsdf: Bsdf) -> vec3f {
     let ambient = Lobes(m.base_color * frame.ambient * m.occlusion, vec3f(0.0));
-    var sum = lobes_in_view(ambient) + m.emissive * f32(frame.view == PEN_VIEW_COMBINED);
-#if ENVIRONMENT && !SAMPLED_ENVIRONMENT
-    sum += lobes_in_view(environment_prefiltered(bsdf, m.occlusion));
-#endif
-    return sum;
+    return lobes_in_view(ambient) + m.emissive * f32(frame.view == PEN_VIEW_COMBINED);
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
@@ -88,8 +85,17 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
 #else
     var radiance = direct_light(tile.xy, id.xy, s, bsdf);
 #endif
+    var steady = radiance * current.values.w;
+    var sky = vec3f(0.0);
     if first_round {
+#if ENVIRONMENT
+        sky = lobes_in_view(environment_prefiltered(bsdf, m.occlusion));
+#endif
+#if !SAMPLED_ENVIRONMENT
+        radiance += sky;
+#endif
         radiance += light_without_sources(m, bsdf);
+        steady += light_without_sources(m, bsdf) + sky;
 #if NOISY
         add_guides(path, hit, index, m, bsdf);
 #endif
@@ -97,6 +103,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
             film_add(PLANE_METER, index, vec4f(greatest(m.base_color), greatest(m.emissive), 0.0, 0.0) * coverage);
         }
     }
+#if STEADY
+    if (path.state & PATH_SCATTERED) == 0u {
+        film_add(PLANE_STEADY, index, vec4f(min(luminance(weight * steady), 1e30), 0.0, 0.0, luminance(weight * sky)));
+    }
+#endif
 #if NOISY && TRANSMISSION
     add_radiance(path, index, weight * min(radiance, vec3f(1e15)));
     radiance = vec3f(0.0);

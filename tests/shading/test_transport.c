@@ -228,7 +228,7 @@ static void white_things_that_light_each_other_vanish_in_a_furnace(void **state)
     b->desc.samples = 32;
     draw(b);
     assert_near(mean(b, 1), 1, 0.01);
-    assert_true(deviation(b, 1) < 0.05);
+    assert_near(deviation(b, 1), 0, 0.05);
 }
 
 static void a_slab_absorbs_by_beers_law_without_noise(void **state) {
