@@ -95,7 +95,7 @@ static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen
     const float *color = desc->background_color;
     return (pen_frame_uniform){
         .picture_size = {desc->width, desc->height},
-        .footprint_scale = plan->pattern_samples >= 4 ? 0.5f : 1,
+        .footprint_scale = fmaxf(1 / sqrtf((float)plan->pattern_samples), 0.125f),
         .background_color = {color[0], color[1], color[2]},
         .background = desc->background,
         .view = desc->view,
