@@ -13,9 +13,8 @@
 
 static struct {
     stage *shown; /* NULL until something is open */
-    bool is_showcase;
     render_options options;
-    param_set chosen; /* on the page; those that suit any model outlast the one that is open */
+    render_options choices; /* those made on the page, which outlast the model that is open */
     playback player;
 
     pen_camera_desc camera;
@@ -60,31 +59,18 @@ static void note_motion(void) {
     resolution_note_motion(&viewer.resolution, now());
 }
 
-/* An empty path is the showcase. `options` brings the rows in `given`, and receives them all. */
-static bool load(stage *shown, const char *path, render_options *options, param_set given) {
+/* The user's choices are set directly, not as flags, so that a scene file's own options win. */
+static bool load(stage *shown, const char *path, const char *scene, render_options *options) {
     setup wanted;
     setup_init(&wanted);
-    params_copy(&option_params, &wanted.options, options, given);
-    wanted.given = given;
-    bool ok = (!*path || setup_add_input(&wanted, path, &page_error)) &&
+    param_set of_one_model = bit("camera") | bit("variant") | bit("animation") | bit("time");
+    params_copy(&option_params, &wanted.options, &viewer.choices, ~of_one_model);
+    bool ok = (!*scene || params_set(&option_params, &wanted.options, &wanted.given, "scene", scene,
+                                     &page_error)) &&
+              (!*path || setup_add_input(&wanted, path, &page_error)) &&
               stage_load(shown, &wanted, options, &page_error);
     setup_free(&wanted);
     return ok;
-}
-
-static bool replace_stage(const char *path, render_options options, param_set given) {
-    pen_load_desc hooks = {.struct_size = sizeof hooks, .log = on_log, .progress = on_progress};
-    stage *next = stage_create(&hooks, &page_error);
-    if (!next || !load(next, path, &options, given) || web_decoders_are_busy()) {
-        stage_destroy(next);
-        return false;
-    }
-    stage_destroy(viewer.shown);
-    viewer.shown = next;
-    viewer.options = options;
-    viewer.is_showcase = !*path;
-    viewer.changed = viewer.needs_metering = true;
-    return true;
 }
 
 static void reset_camera(void) {
@@ -93,26 +79,18 @@ static void reset_camera(void) {
 }
 
 bool web_viewer_open(const char *path, const char *scene) {
-    param_set of_one_model =
-        bit("camera") | bit("variant") | bit("animation") | bit("time") | bit("scene");
-    param_set given = viewer.chosen & ~of_one_model;
-    render_options options = viewer.options;
-    if (*scene && !params_set(&option_params, &options, &given, "scene", scene, &page_error))
+    pen_load_desc hooks = {.struct_size = sizeof hooks, .log = on_log, .progress = on_progress};
+    stage *next = stage_create(&hooks, &page_error);
+    render_options options;
+    if (!next || !load(next, path, scene, &options) || web_decoders_are_busy()) {
+        stage_destroy(next);
         return false;
-    if (!replace_stage(path, options, given))
-        return false;
-    viewer.chosen = given;
+    }
+    stage_destroy(viewer.shown);
+    viewer.shown = next;
+    viewer.options = options;
     viewer.player.playing = false;
     reset_camera();
-    return true;
-}
-
-static bool apply(render_options *options, param_set row) {
-    if (viewer.shown && viewer.is_showcase && row == bit("showcase-lights"))
-        return replace_stage("", *options, viewer.chosen | row);
-    if (viewer.shown && !stage_apply(viewer.shown, options, &page_error))
-        return false;
-    viewer.options = *options;
     return true;
 }
 
@@ -122,9 +100,10 @@ static bool set(const char *name, const char *text) {
     if (!params_set(&option_params, &layer, &row, name, text, &page_error))
         return false;
     options_overlay(&options, &layer, row);
-    if (!apply(&options, row))
+    if (viewer.shown && !stage_apply(viewer.shown, &options, &page_error))
         return false;
-    viewer.chosen |= row;
+    viewer.options = options;
+    params_copy(&option_params, &viewer.choices, &layer, row);
     if (row == bit("camera"))
         reset_camera();
     if (row & (bit("env") | bit("view") | bit("exposure")))
@@ -243,6 +222,7 @@ static void frame_finished(const pen_frame_stats *stats) {
 
 bool viewer_subject_create(void) {
     options_init(&viewer.options);
+    options_init(&viewer.choices);
     viewer.player = (playback)PLAYBACK_INIT;
     subject = (web_subject){.params = &option_params,
                             .values = &viewer.options,

@@ -3,7 +3,7 @@ import { find } from "./dom.js";
 import { pictureSection, setUpViewing } from "./viewing.js";
 
 const LIGHT_COUNTS = Array.from({ length: 17 }, (_, power) => 2 ** power);
-const FIRST_LIGHT_COUNT = 2048;
+const FIRST_LIGHT_COUNT = 4096;
 
 await start("viewer", (app) => {
     const controls = setUpViewing(app);

@@ -1,11 +1,10 @@
 import { start } from "./app.js";
 import { menu, section } from "./controls.js";
-import { find, make, setText } from "./dom.js";
+import { find, make } from "./dom.js";
 import { fromDrop, fromList } from "./files.js";
 import { Opener } from "./opener.js";
 import { pictureSection, setUpViewing } from "./viewing.js";
 
-/** @typedef {import("./app.js").App} App */
 /** @typedef {import("./controls.js").Controls} Controls */
 /** @typedef {import("./viewing.js").Contents} Contents */
 /** @typedef {[value: string, label: string][]} Menu */
@@ -170,15 +169,6 @@ function acceptFiles(opener) {
     });
 }
 
-/** @param {App} app */
-function setUpPlayback(app) {
-    find("play").onclick = () => app.act(() => app.core.call("viewer_toggle_playing"));
-    app.watchers.unshift(({ playing, duration }) => {
-        setText(find("play"), playing ? "Pause" : "Play");
-        document.getElementById("control-time")?.setAttribute("max", String(duration));
-    });
-}
-
 await start("viewer", (app) => {
     const controls = setUpViewing(app);
     const environment = make("div", {}, environmentControl(controls, []));
@@ -200,6 +190,5 @@ await start("viewer", (app) => {
         lightSection(controls, environment),
     );
     app.core.must("set", "background", BACKGROUNDS[0][0]);
-    setUpPlayback(app);
     acceptFiles(opener);
 });

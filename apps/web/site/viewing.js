@@ -1,7 +1,7 @@
 // What the showcase's page and the model viewer share.
 import { Controls, section } from "./controls.js";
 import { Decoders } from "./decoders.js";
-import { find } from "./dom.js";
+import { find, setText } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { addMessage } from "./messages.js";
 
@@ -17,6 +17,11 @@ export function setUpViewing(app) {
     app.core.wasm.warn = (text) => addMessage("warning", text);
     new Gestures(app, { canPan: true });
     find("reset").onclick = () => app.act(() => app.core.call("reset"));
+    find("play").onclick = () => app.act(() => app.core.call("viewer_toggle_playing"));
+    app.watchers.push(({ playing, duration }) => {
+        setText(find("play"), playing ? "Pause" : "Play");
+        document.getElementById("control-time")?.setAttribute("max", String(duration));
+    });
     return new Controls(app);
 }
 
