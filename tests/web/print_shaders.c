@@ -9,12 +9,10 @@
 static uint32_t print_variant(const char *name, uint32_t features) {
     static const pen_gpu no_device;
     pen_shader_source source = {0};
-    if (pen_shader_assemble(&no_device, name, features, &source)) {
-        fprintf(stderr, "%s: %s\n", name, pen_last_error());
-        exit(1);
-    }
+    pen_result failed = pen_shader_assemble(&no_device, name, features, &source);
+    /* An error's message is no WGSL, so the test fails and shows it. */
     printf("//// %s with features 0x%x\n%s\n", name, features & source.tested_features,
-           source.text.items);
+           failed ? pen_last_error() : source.text.items);
     free(source.text.items);
     return source.tested_features;
 }
