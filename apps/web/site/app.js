@@ -97,7 +97,7 @@ export class App {
             const begun = this.core.done("begin_frame", seconds, width, height, devicePixelRatio);
             if (begun) await this.core.until("finish_frame");
             if (this.stopped) return;
-            hideNotice();
+            if (begun) hideNotice();
             this.#notify();
             // The clock has not moved in the first round, so that cannot tell whether it runs.
             if (!begun && seconds > 0) return;
@@ -180,6 +180,8 @@ export async function start(subject, setUp) {
     try {
         const app = await connect(subject);
         if (!app) return;
+        // A page with no welcome of its own goes on saying "Starting…" until it has a picture.
+        if (document.getElementById("welcome")) hideNotice();
         setUp(app);
         find("panel").toggleAttribute("disabled", app.stopped);
         app.wake();

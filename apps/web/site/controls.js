@@ -16,6 +16,7 @@ import { make, setText } from "./dom.js";
  * @property {string} [label] in place of the one made from the name
  * @property {[value: string, label: string][]} [menu] asks for a menu of these values
  * @property {number[]} [stops] asks for a slider over these values
+ * @property {number} [resting] where a slider stands while the value is a word
  * @property {(value: number) => string} [format] for a slider's read-out
  */
 
@@ -89,22 +90,42 @@ export function menu(row, set) {
     };
 }
 
+/**
+ * A switch for the word, such as "auto", that may stand in place of the row's numbers.
+ * @param {Row} row
+ * @param {Setter} set
+ * @param {() => string} numbersText
+ */
+function wordSwitch(row, set, numbersText) {
+    const word = row.choices?.[0];
+    const input = make("input", { type: "checkbox", role: "switch" });
+    input.onchange = () => set(word && input.checked ? word : numbersText());
+    return {
+        elements: word ? [make("label", { className: "word" }, labelFor(word), input)] : [],
+        /** Gives whether the value is the word.
+         * @param {string} text */
+        show: (text) => (input.checked = text === word),
+    };
+}
+
 /** @type {(row: Row, set: Setter) => Control} */
 function slider(row, set) {
     const { stops } = row;
     const [min, max, step] = stops ? [0, stops.length - 1, 1] : [row.min, row.max, row.step];
     const input = make("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}` });
     const output = make("output", { ariaHidden: "true" });
-    input.oninput = () => set(stops ? String(stops[input.valueAsNumber]) : input.value);
+    const numberText = () => (stops ? String(stops[input.valueAsNumber]) : input.value);
+    const word = wordSwitch(row, set, numberText);
+    input.oninput = () => set(numberText());
     return {
-        element: field(row, input, output),
+        element: field(row, input, output, ...word.elements),
         show(text, readout) {
             const value = Number(text);
-            const isWord = Number.isNaN(value);
+            const isWord = word.show(text);
             const position = stops?.findLastIndex((stop) => stop <= value) ?? value;
-            input.valueAsNumber = isWord ? Number(min) : position;
-            setText(output, isWord ? labelFor(text) : (row.format?.(value) ?? readout ?? text));
-            input.ariaValueText = output.textContent;
+            input.valueAsNumber = isWord ? (row.resting ?? 0) : position;
+            setText(output, isWord ? "" : (row.format?.(value) ?? readout ?? text));
+            input.ariaValueText = output.textContent || text;
         },
     };
 }
@@ -118,22 +139,21 @@ function numbers(row, set) {
             type: "number",
             step: "any",
             value: "0",
-            ariaLabel: count > 1 ? `${label}, ${i + 1} of ${count}` : label,
+            ariaLabel: count > 1 ? `${label}, ${i + 1} of ${count}` : null,
         }),
     );
-    const word = row.choices?.[0];
-    const useWord = make("input", { type: "checkbox", role: "switch" });
-    const send = () => set(word && useWord.checked ? word : inputs.map((one) => one.value).join());
-    for (const input of [...inputs, useWord]) input.onchange = send;
-    const beside = word ? [make("label", { className: "word" }, labelFor(word), useWord)] : [];
+    const numbersText = () => inputs.map((input) => input.value).join();
+    const word = wordSwitch(row, set, numbersText);
+    for (const input of inputs) input.onchange = () => set(numbersText());
+    const group = count > 1 ? make("div", { className: "numbers" }, ...inputs) : inputs[0];
     return {
-        element: field(row, make("div", { className: "numbers" }, ...inputs), ...beside),
+        element: field(row, group, ...word.elements),
         show(text) {
-            useWord.checked = text === word;
+            const isWord = word.show(text);
             const values = text.split(",");
             inputs.forEach((input, i) => {
-                input.disabled = useWord.checked;
-                if (!useWord.checked && input !== document.activeElement)
+                input.disabled = isWord;
+                if (!isWord && input !== document.activeElement)
                     input.value = String(Number(Number(values[i]).toFixed(4)));
             });
         },

@@ -4,6 +4,7 @@ import { setUpLab } from "./lab.js";
 
 await start("lights", (app) => {
     const labels = {
+        mode: "Lights that are on",
         theta: "Angle around",
         phi: "Angle above the floor",
         radius: "Distance",

@@ -10,6 +10,7 @@ await start("viewer", (app) => {
     find("controls").append(
         controls.make("showcase-lights", {
             label: "Lights",
+            choices: [],
             stops: LIGHT_COUNTS,
             format: (count) => count.toLocaleString("en"),
         }),

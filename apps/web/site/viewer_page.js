@@ -130,9 +130,9 @@ function lightSection(controls, environment) {
         "Light",
         true,
         environment,
-        controls.make("env-intensity", { label: "Its strength", max: 4 }),
+        controls.make("env-intensity", { label: "Strength", max: 4, resting: 1 }),
         controls.make("env-rotation", {
-            label: "Its rotation",
+            label: "Rotation",
             min: -180,
             max: 180,
             format: (degrees) => `${degrees.toFixed()}°`,
