@@ -50,6 +50,11 @@ fn metered_stops() -> f32 {
 
 @compute @workgroup_size(64)
 fn main(@builtin(local_invocation_index) thread: u32) {
+    // Not every driver clears workgroup memory.
+    for (var bin = thread; bin < BINS; bin += 64u) {
+        atomicStore(&histogram[bin], 0u);
+    }
+    workgroupBarrier();
     let grid = min(frame.size, vec2u(GRID));
     for (var i = thread; i < grid.x * grid.y; i += 64u) {
         count_pixel(pixel_index((2u * vec2u(i % grid.x, i / grid.x) + 1u) * frame.size / (2u * grid)));
