@@ -46,6 +46,8 @@ static pen_result submit_batch(pen_renderer *renderer) {
     pen_gpu_read_reserve(gpu, bytes);
     for (uint32_t i = 0; i < job->batch && job->frame.view < PEN_VIEW_ALBEDO; i++)
         pen_record_sample(renderer, job->samples_done + i);
+    if (job->plan.interactive)
+        pen_prepare_interaction(renderer);
     if (finishes)
         pen_record_finish(renderer, sizeof status);
     pen_gpu_read_copy(gpu, "status", 0, sizeof status);
@@ -94,7 +96,10 @@ static void finish_job(pen_renderer *renderer) {
     renderer->stats = job->stats;
     pen_frame_stats *stats = &renderer->stats;
     stats->samples = job->last_sample;
-    stats->converged = job->last_sample == job->plan.pattern_samples;
+    /* A budgeted frame of listed lights is only a preview: the exact samples start afresh. */
+    bool preview = job->plan.features & FEATURE_BUDGET && !job->plan.light_picks;
+    renderer->summed = preview ? 0 : job->last_sample;
+    stats->converged = renderer->summed == job->plan.sample_count;
     stats->exposure_ev = job->request.desc.exposure_ev + job->metered_ev;
     stats->uploaded_bytes = gpu->uploaded_bytes;
     stats->gpu_bytes = gpu->allocated_bytes;
@@ -103,7 +108,6 @@ static void finish_job(pen_renderer *renderer) {
     stats->gpu_allocations = gpu->allocations;
     stats->draw_calls = gpu->draw_calls;
     renderer->has_picture = true;
-    renderer->can_resume = pen_region_count(&job->plan) == 1;
 }
 
 static void finish_region(pen_renderer *renderer, const unsigned char *pixels) {
@@ -173,25 +177,23 @@ static void size_picture(pen_gpu *gpu, const pen_plan *plan) {
     pen_gpu_texture(gpu, "picture_depth", shape);
 }
 
-static pen_result start_job(pen_renderer *renderer, const pen_scene *scene, bool rests) {
+static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
     pen_job *job = &renderer->job;
     const double started = pen_now_ms();
     renderer->gpu.uploaded_bytes = renderer->gpu.draw_calls = 0;
-    renderer->can_resume = false;
     PEN_TRY(pen_plan_frame(renderer, scene));
     size_picture(&renderer->gpu, &job->plan);
 
-    uint32_t first_sample = 0;
-    job->last_sample = job->plan.pattern_samples;
-    if (job->request.desc.flags & PEN_RENDER_INTERACTIVE && pen_region_count(&job->plan) == 1) {
-        first_sample = rests ? renderer->stats.samples : 0;
-        job->last_sample = PEN_MIN(first_sample + 1, job->last_sample);
-    }
-    if (job->plan.pattern_samples > 1)
-        job->plan.features |= FEATURE_SUMMED;
+    const pen_plan *plan = &job->plan;
+    const uint32_t first_sample = plan->interactive && job->rests ? renderer->summed : 0;
+    job->last_sample =
+        plan->interactive ? PEN_MIN(first_sample + 1, plan->sample_count) : plan->sample_count;
     job->layers = job->plan.features & FEATURE_LAYERS ? PEN_MAX(job->layers, 2) : 1;
     job->metering = pen_is_metered(job) && pen_region_count(&job->plan) > 1;
     start_region(renderer, first_sample);
+    if (plan->interactive)
+        pen_budget_begin(&renderer->budget, &renderer->gpu, &job->frame, scene->identity,
+                         plan->light_picks, plan->features & FEATURE_BUDGET && !job->rests);
     job->stats.cpu_ms = (float)(pen_now_ms() - started);
     return submit_batch(renderer);
 }
@@ -216,10 +218,10 @@ pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
                    .layers_needed = 1};
     PEN_TRY(pen_request_read(&job.request, scene, camera, desc));
     PEN_TRY(pen_images_read(job.images, images, image_count, &job.request.desc));
-    bool rests = renderer->can_resume && pen_request_equal(&job.request, &last->request);
+    job.rests = pen_request_equal(&job.request, &last->request);
     renderer->job = job;
     pen_result result = pen_gpu_check(&renderer->gpu);
-    return reset_if_failed(renderer, result ? result : start_job(renderer, scene, rests));
+    return reset_if_failed(renderer, result ? result : start_job(renderer, scene));
 }
 
 pen_result pen_render_poll(pen_renderer *renderer, int *done) {

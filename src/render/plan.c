@@ -16,6 +16,10 @@ enum {
     MOST_REGION_PIXELS = 1 << 24,
     MOST_KEPT_PIXELS = 1 << 26,
     FILTER_MARGIN = 64,
+    /* With more lights than this that cannot be culled, interactive frames sample them. */
+    MOST_UNLIMITED_LISTED = 64,
+    LIGHT_PICKS = 4,
+    RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
 
 /* Data-centre GPUs trace a picture's rays faster than their small rasterisers draw it. */
@@ -54,6 +58,8 @@ static uint32_t lighting_features(const pen_scene *scene, const pen_render_desc 
         return features;
     if (desc->shadows != PEN_SHADOWS_OFF)
         features |= FEATURE_SHADOWS;
+    if (desc->shadows != PEN_SHADOWS_OFF && desc->flags & PEN_RENDER_GROUND)
+        features |= FEATURE_GROUND;
     if (desc->flags & PEN_RENDER_BRUTE_FORCE)
         features |= FEATURE_BRUTE_FORCE;
     if (desc->bounces)
@@ -139,12 +145,35 @@ static void divide_into_regions(const pen_gpu *gpu, pen_plan *plan) {
                                                pen_divide_up(size[1], TILE_SIZE) * TILE_SIZE <=
                                            most_pixels;
     plan->keeps_picture = fits_texture && pixels <= MOST_KEPT_PIXELS;
-    plan->margin = !whole && plan->features & FEATURE_NOISY ? FILTER_MARGIN : 0;
+    plan->margin = !whole && plan->features & (FEATURE_NOISY | FEATURE_GROUND) ? FILTER_MARGIN : 0;
     uint32_t side = PEN_MIN((uint32_t)sqrt((double)most_pixels), gpu->limits.texture_size);
     side = side / TILE_SIZE * TILE_SIZE - 2 * plan->margin;
     for (int axis = 0; axis < 2; axis++) {
         plan->region_size[axis] = whole ? size[axis] : side;
         plan->region_counts[axis] = (uint32_t)pen_divide_up(size[axis], plan->region_size[axis]);
+    }
+}
+
+/* A moving view gets the ray budget. A resting one gets a still's samples, one a call, unless its
+ * lights are too many to sum in a frame's time. */
+static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
+    const pen_light_counts *counts = &renderer->lights.counts;
+    const pen_frame_uniform *frame = &plan->frame;
+    plan->sample_count = plan->pattern_samples;
+    plan->interactive = frame->flags & PEN_RENDER_INTERACTIVE && pen_region_count(plan) == 1 &&
+                        frame->view < PEN_VIEW_ALBEDO && !(plan->features & FEATURE_BRUTE_FORCE);
+    if (!plan->interactive)
+        return;
+    if (counts->unlimited > MOST_UNLIMITED_LISTED) {
+        plan->light_picks = LIGHT_PICKS;
+        plan->listed_lights -= counts->unlimited;
+        plan->sample_count = PEN_MAX(plan->pattern_samples, RESTING_SAMPLES);
+    }
+    bool over_budget = plan->features & FEATURE_SHADOWS && counts->shadowed > frame->ray_budget;
+    if (plan->light_picks || (over_budget && !renderer->job.rests)) {
+        plan->features |= FEATURE_BUDGET;
+        if (!(plan->features & FEATURE_GROUND))
+            plan->frame.lights_per_round = UNSHADOWED_PER_ROUND;
     }
 }
 
@@ -197,6 +226,9 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     describe_scene(scene, &renderer->geometry.bounds, &plan->frame);
     number_planes(plan);
     divide_into_regions(&renderer->gpu, plan);
+    plan_interaction(renderer, plan);
+    if (plan->sample_count > 1 || plan->interactive)
+        plan->features |= FEATURE_SUMMED;
 
     PEN_TRY(pen_environment_sync(&renderer->environment, &renderer->gpu, scene,
                                  plan->features & FEATURE_SAMPLED_ENVIRONMENT));

@@ -71,7 +71,8 @@ void pen_renderer_reset(pen_renderer *renderer) {
     pen_lights_release(&renderer->lights);
     pen_raster_release(&renderer->raster);
     renderer->job = (pen_job){0};
-    renderer->can_resume = renderer->has_picture = false;
+    renderer->budget = (pen_budget){0};
+    renderer->has_picture = false;
 }
 
 void pen_renderer_destroy(pen_renderer *renderer) {

@@ -2,6 +2,7 @@
 #ifndef PEN_RENDER_RENDERER_H
 #define PEN_RENDER_RENDERER_H
 
+#include "render/budget.h"
 #include "render/environment.h"
 #include "render/lights.h"
 #include "render/materials.h"
@@ -28,6 +29,9 @@ typedef struct pen_plan {
     uint32_t features;
     uint32_t plane_count;
     uint32_t pattern_samples; /* how many sample positions a pixel has */
+    uint32_t sample_count;    /* in the finished picture */
+    bool interactive;         /* a call draws one sample */
+    uint32_t light_picks;     /* lights with no range that a pixel samples; 0 if they are listed */
     uint32_t listed_lights;   /* how many of the sorted lights go through the tiles' lists */
     /* A picture too large for the device's buffers is drawn in regions, which overlap by a margin
      * where a filter needs it. */
@@ -39,6 +43,7 @@ typedef struct pen_plan {
 typedef struct pen_job {
     bool active;
     pen_request request;
+    bool rests; /* it is the last frame's request again */
     pen_plan plan;
     pen_image_desc images[PEN_MOST_IMAGES];
     size_t image_count;
@@ -66,10 +71,11 @@ struct pen_renderer {
     pen_lights lights;
     pen_environment environment;
     pen_raster raster;
+    pen_budget budget;
 
     pen_job job;
     pen_frame_stats stats; /* of the last finished frame */
-    bool can_resume;       /* the sums hold stats.samples samples of job.request */
+    uint32_t summed;       /* samples of it that a resting view can go on from */
     bool has_picture;
 };
 
@@ -105,6 +111,8 @@ void pen_region_deliver(const pen_job *job, const pen_image_desc *image, const v
 
 /* sample.c: each records commands for the current region. */
 void pen_record_sample(pen_renderer *renderer, uint32_t sample);
+/* Compiles what an interactive frame would need with other lights, so that they cause no stall. */
+void pen_prepare_interaction(pen_renderer *renderer);
 void pen_record_first_hits(pen_renderer *renderer, pen_step step);
 
 /* finish.c: records all that follows the last sample, and the copies of the images, which lie one

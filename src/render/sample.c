@@ -54,14 +54,27 @@ static void light_layer(pen_renderer *renderer, pen_step step) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
     step.values[3] = !(plan->features & FEATURE_BUDGET) && !renderer->lights.counts.soft;
+    step.numbers[1] = plan->light_picks;
+    if (plan->features & FEATURE_BUDGET)
+        pen_budget_clear(&renderer->gpu, &job->frame);
     for (; step.round < step.round_count; step.round++) {
         if (!(plan->features & FEATURE_BRUTE_FORCE))
             pen_lights_assign(&renderer->gpu, &job->frame, step, plan->listed_lights);
         dispatch(renderer, "shade", "shade.wgsl", &step);
+        if (plan->features & FEATURE_GROUND)
+            dispatch(renderer, "ground", "ground.wgsl", &step);
         /* Some drivers time a whole submission, not each dispatch. */
         if ((step.round + 1) % ROUNDS_PER_SUBMISSION == 0)
             pen_gpu_submit(&renderer->gpu);
     }
+    if (plan->features & FEATURE_BUDGET)
+        pen_budget_filter(&renderer->budget, &renderer->gpu, plan->features, &job->frame, step);
+}
+
+void pen_prepare_interaction(pen_renderer *renderer) {
+    const uint32_t features = renderer->job.plan.features;
+    pen_gpu_dispatch(&renderer->gpu, "shade.wgsl", features ^ FEATURE_BUDGET, NULL, 0, 0);
+    pen_gpu_dispatch(&renderer->gpu, "estimate_filter.wgsl", features, NULL, 0, 0);
 }
 
 void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
@@ -73,6 +86,8 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
 
     pen_step step = {
         .sample = sample, .seed = sample, .layer_count = job->layers, .round_count = job->rounds};
+    if (plan->features & FEATURE_BUDGET && !job->rests)
+        step.seed = renderer->budget.frames;
     place_sample(sample, plan->pattern_samples, step.jitter);
     pen_record_first_hits(renderer, step);
     for (; step.layer < step.layer_count; step.layer++) {

@@ -88,7 +88,7 @@
 /* The film's planes, each a vec4f a pixel. Colours are premultiplied by coverage. */
 #define PLANE_LIT 0u    /* radiance without noise; coverage of lit surfaces */
 #define PLANE_UNLIT 1u  /* colour that bypasses exposure and tone map; its coverage */
-#define PLANE_GROUND 2u /* light on the ground with shadows, without them; its coverage; unused */
+#define PLANE_GROUND 2u /* lights' shadow on it; all its light; coverage; the sky's shadow */
 #define PLANE_NOISY 3u  /* sampled radiance; its luminance squared, in the sums */
 #define PLANE_ALBEDO 4u /* guide: albedo; roughness */
 #define PLANE_NORMAL 5u /* guide: normal; distance; both times the albedo's luminance */

@@ -40,6 +40,24 @@ fn dither(pixel: vec2u) -> f32 {
     return (fraction_of(place.x * 0xc13fa9a9u + place.y * 0x91e10da5u) - 0.5) * (0.98 / 255.0);
 }
 
+#if GROUND
+// The share of the pixel that the ground's shadow covers. The environment's part of it is soft, and
+// comes from few rays, so it is averaged over the neighbours.
+fn ground_shadow(pixel: vec2u) -> f32 {
+    let ground = film_mean(PLANE_GROUND, pixel_index(pixel));
+    if ground.y <= 0.0 {
+        return 0.0;
+    }
+    var around = vec2f(0.0);
+    for (var i = 0; i < 49; i++) {
+        let offset = vec2i(i % 7, i / 7) - 3;
+        let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));
+        around += film_mean(PLANE_GROUND, pixel_index(other)).zw * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
+    }
+    return ground.z * saturate((ground.x + ground.z * around.y / around.x) / ground.y);
+}
+#endif
+
 fn finished_pixel(pixel: vec2u) -> vec4f {
     let index = pixel_index(pixel);
     var lit = lit_mean(index);
@@ -50,8 +68,7 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
     var open = saturate(1.0 - lit.a - rest.a);
     open = select(open, 0.0, open < 1e-5);
 #if GROUND
-    let ground = film_mean(PLANE_GROUND, index);
-    let shadow = min(ground.z * saturate(1.0 - ground.x / max(ground.y, 1e-30)) * f32(ground.y > 0.0), open);
+    let shadow = min(ground_shadow(pixel), open);
     rest.a += shadow;
     open -= shadow;
 #endif

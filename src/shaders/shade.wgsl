@@ -29,20 +29,56 @@ fn unshadowed_light(light: u32, s: Surface, bsdf: Bsdf) -> vec3f {
     return arrival.irradiance * lobes_in_view(bsdf_eval(bsdf, arrival.direction));
 }
 
-#if !BUDGET
+fn needs_ray(light: u32) -> bool {
+#if SHADOWS
+    return (light_flags(light) & LIGHT_SHADOWS) != 0u;
+#else
+    return false;
+#endif
+}
+
+#if SHADOWS && !BUDGET
+// Each pixel runs ahead to its own next ray, so that no lane idles while the others trace.
+fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
+    var sum = vec3f(0.0);
+    var list = open_light_list(tile);
+    loop {
+        var light = NO_HIT;
+        while light == NO_HIT && has_more_lights(list) {
+            let next = take_light(&list);
+            light = select(NO_HIT, next, light_in_range(next, s.position) & light_faces(next, s.position, bsdf));
+        }
+        if light == NO_HIT {
+            break;
+        }
+        var added = unshadowed_light(light, s, bsdf);
+        if greatest(added) > 0.0 {
+            added *= light_visibility(light, s, pixel);
+        }
+        sum += added;
+    }
+    return sum;
+}
+
+// False only if the light is surely behind a surface that takes none from there.
+fn light_faces(light: u32, position: vec3f, bsdf: Bsdf) -> bool {
+#if CLEARCOAT
+    return true;
+#else
+    let in_front = dot(light_word(light, 0u).xyz - position, bsdf.normal) >= 0.0;
+    return in_front | bsdf.two_sided | ((light_flags(light) & LIGHT_DIRECTIONAL) != 0u);
+#endif
+}
+#endif
+
+#if !SHADOWS && !BUDGET
 fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
     var sum = vec3f(0.0);
     var list = open_light_list(tile);
     while has_more_lights(list) {
         let light = take_light(&list);
         if light_in_range(light, s.position) {
-            var added = unshadowed_light(light, s, bsdf);
-#if SHADOWS
-            if greatest(added) > 0.0 {
-                added *= light_visibility(light, s, pixel);
-            }
-#endif
-            sum += added;
+            sum += unshadowed_light(light, s, bsdf);
         }
     }
     return sum;
@@ -81,7 +117,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
 
     let bsdf = bsdf_prepare(s, m);
 #if BUDGET
-    var radiance = budgeted_light(tile.xy, id.xy, s, bsdf, weight);
+    var radiance = budgeted_light(tile.xy, id.xy, s, bsdf, weight, m.base_color);
 #else
     var radiance = direct_light(tile.xy, id.xy, s, bsdf);
 #endif
