@@ -169,13 +169,12 @@ bool bench_interior(bench_scene *bench, const bench_options *options, const char
     if (!app_check(pen_scene_load_file(bench->scene, path, NULL, NULL), error) ||
         !app_check(pen_scene_get_info(bench->scene, &info), error))
         return false;
-    const double eye[3] = {0.5, 0.5, 0.75}, target[3] = {0.5, 0.4, 0};
     bench->camera = (pen_camera_desc){.struct_size = sizeof bench->camera, .fov_y = 1.05f};
     for (int axis = 0; axis < 3; axis++) {
         if (info.bounds_min[axis] == info.bounds_max[axis])
             return app_fail(error, "%s: it is flat or empty, and so has no inside", path);
-        bench->camera.eye[axis] = share_of(&info, axis, eye[axis]);
-        bench->camera.target[axis] = share_of(&info, axis, target[axis]);
+        bench->camera.eye[axis] = share_of(&info, axis, options->eye[axis]);
+        bench->camera.target[axis] = share_of(&info, axis, options->target[axis]);
     }
     return add_orbiting_lights(bench, options->lights_auto ? 1000 : options->lights,
                                options->rangeless, place_indoors, &info, error);

@@ -16,6 +16,10 @@ static const param rows[] = {
      .help = "Geometry: time only this many moving instances"},
     {"triangles", PARAM_INTEGER, FIELD(triangles), .max = 1 << 28,
      .help = "Geometry: time only one mesh of this many triangles"},
+    {"eye-share", PARAM_FLOAT, FIELD(eye), .initial = "0.6,0.6,0.42",
+     .help = "Interior: where the camera is, from 0 to 1 across the model's box"},
+    {"target-share", PARAM_FLOAT, FIELD(target), .initial = "0.95,0.3,0.65",
+     .help = "Interior: the point that it looks at, in the same way"},
 
     {"size", PARAM_SIZE, FIELD(size), .min = 1, .max = 16384, .initial = "1920x1080",
      .group = "Drawing", .help = "Width and height in pixels"},
