@@ -1,0 +1,15 @@
+find_package(glfw3 QUIET)
+set(examples headless many_lights)
+if(glfw3_FOUND)
+  list(APPEND examples own_device)
+endif()
+
+foreach(name IN LISTS examples)
+  add_executable(example_${name} ${name}.c)
+  set_target_properties(example_${name} PROPERTIES
+    OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+  target_link_libraries(example_${name} PRIVATE penumbra m)
+endforeach()
+if(glfw3_FOUND)
+  target_link_libraries(example_own_device PRIVATE wgpu glfw)
+endif()

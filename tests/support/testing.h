@@ -28,7 +28,9 @@
 /* The call must give this result, with `text` in its message. */
 #define assert_fails(call, result, text)                                                           \
     do {                                                                                           \
-        assert_string_equal(pen_result_name(call), pen_result_name(result));                       \
+        pen_result got_ = (call);                                                                  \
+        require(got_ == (result), "%s, not %s: %s", pen_result_name(got_),                         \
+                pen_result_name(result), pen_last_error());                                        \
         require(strstr(pen_last_error(), text), "\"%s\" lacks \"%s\"", pen_last_error(), text);    \
     } while (0)
 

@@ -1,0 +1,10 @@
+penumbra_add_test(test_pictures.c)
+add_dependencies(test_example_pictures example_headless example_many_lights)
+penumbra_add_test(test_python.c)
+add_dependencies(test_example_python penumbra)
+
+add_executable(test_example_window test_window.c)
+set_target_properties(test_example_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(test_example_window PRIVATE test_support X11)
+add_dependencies(test_example_window example_own_device)
+add_test(NAME example_window COMMAND xvfb-run -a $<TARGET_FILE:test_example_window>)
