@@ -9,14 +9,14 @@ static const float PAVING_METRES = 2000, SLAB_METRES = 1.25f, SUNSET_ANGLE = 0.5
 
 static xyz sky_radiance(float angle, float height) {
     const xyz zenith = {0.004f, 0.008f, 0.03f}, dusk = {0.02f, 0.045f, 0.14f};
-    const xyz rose = {0.2f, 0.06f, 0.13f}, amber = {0.9f, 0.3f, 0.07f};
+    const xyz rose = {0.2f, 0.06f, 0.13f}, amber = {1.3f, 0.45f, 0.06f};
     if (height < -0.02f)
         return (xyz){0.06f, 0.035f, 0.035f}; /* as the lit paving looks in a reflection */
     height = fmaxf(height, 0);
     float west = powf(0.5f + 0.5f * cosf(angle - SUNSET_ANGLE), 5);
     xyz sky = xyz_mix(zenith, dusk, expf(-4 * height));
     sky = xyz_add(sky, rose, (0.15f + west) * expf(-11 * height));
-    return xyz_add(sky, amber, west * west * expf(-26 * height));
+    return xyz_add(sky, amber, west * west * expf(-19 * height));
 }
 
 void grounds_add_sky(workshop *shop) {
@@ -86,7 +86,7 @@ static xyz hills_surface(const float *hills, float u, float v) {
 }
 
 void grounds_add_paving(workshop *shop) {
-    pen_material_id stone = workshop_ggx(shop, "paving", (xyz){0.5f, 0.48f, 0.46f}, 0, 0.42f);
+    pen_material_id stone = workshop_ggx(shop, "paving", (xyz){0.5f, 0.48f, 0.46f}, 0, 0.55f);
     pen_map_desc map = PEN_MAP_DESC_INIT;
     map.texture = paving_texture(shop);
     map.scale[0] = map.scale[1] = PAVING_METRES / (SLABS * SLAB_METRES);
@@ -105,7 +105,7 @@ void grounds_add_paving(workshop *shop) {
     static const struct {
         float shape[3];
         xyz haze;
-    } ranges[] = {{{170, 7, 1}, {0.008f, 0.008f, 0.022f}}, {{400, 26, 2}, {0.03f, 0.022f, 0.06f}}};
+    } ranges[] = {{{170, 6, 1}, {0.008f, 0.008f, 0.022f}}, {{400, 22, 2}, {0.03f, 0.022f, 0.06f}}};
     for (size_t i = 0; i < COUNT_OF(ranges); i++) {
         xyz haze = ranges[i].haze;
         pen_material_desc distant = {.struct_size = sizeof distant,

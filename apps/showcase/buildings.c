@@ -1,7 +1,7 @@
 /* A round temple at the origin, a colonnade behind it, and sculptures on the way there. */
 #include "grounds.h"
 
-enum { TEMPLE_COLUMNS = 12, COLONNADE_COLUMNS = 26 };
+enum { TEMPLE_COLUMNS = 10, COLONNADE_COLUMNS = 26 };
 
 static const float TEMPLE_RADIUS = 3.6f, STEPS_RADIUS = 6.2f, TEMPLE_FLOOR = 0.8f;
 static const float COLONNADE_RADIUS = 15, COLONNADE_ARC = 0.56f * TURN, COLUMN_HEIGHT = 4.6f;
@@ -14,13 +14,13 @@ static const struct sculpture {
     float x, z, size, angle;
     xyz color;
     float metallic, roughness;
-} sculptures[] = {{"porcelain", BALL, -3.4f, 20.2f, 0.7f, 0, {0.85f, 0.85f, 0.82f}, 0, 0.15f},
-                  {"copper", KNOT, 3.9f, 19.0f, 0.8f, -0.4f, {0.95f, 0.6f, 0.48f}, 1, 0.35f},
-                  {"jade", VASE, -6.4f, 14.5f, 1.0f, 0, {0.15f, 0.6f, 0.42f}, 0, 0.2f},
-                  {"silver", RING, 8.2f, 12.0f, 1.1f, -0.5f, {0.95f, 0.94f, 0.9f}, 1, 0.4f},
-                  {"red lacquer", BALL, 2.0f, 13.0f, 0.6f, 0, {0.7f, 0.04f, 0.03f}, 0, 0.2f},
-                  {"brass", RING, -10.5f, 8.0f, 1.1f, 0.5f, {0.9f, 0.75f, 0.4f}, 1, 0.35f},
-                  {"chalk", VASE, 13.0f, 5.5f, 1.1f, 0, {0.8f, 0.78f, 0.72f}, 0, 0.9f}};
+} sculptures[] = {{"porcelain", BALL, -4.0f, 19.0f, 0.7f, 0, {0.85f, 0.85f, 0.82f}, 0, 0.15f},
+                  {"copper", KNOT, 4.3f, 18.4f, 0.8f, -0.4f, {0.95f, 0.6f, 0.48f}, 1, 0.35f},
+                  {"jade", VASE, -8.6f, 14.0f, 1.0f, 0, {0.15f, 0.6f, 0.42f}, 0, 0.2f},
+                  {"silver", RING, 10.0f, 11.5f, 1.1f, -0.5f, {0.95f, 0.94f, 0.9f}, 1, 0.4f},
+                  {"red lacquer", BALL, 4.6f, 10.5f, 0.6f, 0, {0.7f, 0.04f, 0.03f}, 0, 0.2f},
+                  {"brass", RING, -7.4f, 8.0f, 0.9f, 0.5f, {0.9f, 0.75f, 0.4f}, 1, 0.35f},
+                  {"chalk", VASE, 9.0f, 4.5f, 1.1f, 0, {0.8f, 0.78f, 0.72f}, 0, 0.9f}};
 
 static xyz fluted_shaft(const float *unused, float u, float v) {
     (void)unused;
@@ -120,7 +120,7 @@ static void add_temple(workshop *shop, pen_mesh_id column, pen_mesh_id knot,
     for (uint32_t i = 0; i < TEMPLE_COLUMNS; i++)
         workshop_place(shop, column, marble, around_y(r, temple_angle(i), TEMPLE_FLOOR), 0, 1);
     pen_material_id gold = workshop_ggx(shop, "gold", (xyz){1, 0.77f, 0.34f}, 1, 0.35f);
-    workshop_place(shop, knot, gold, (xyz){0, 2.9f, 0}, 0, 1.6f);
+    workshop_place(shop, knot, gold, (xyz){0, 2.75f, 0}, 0, 1.45f);
 }
 
 static void add_sculptures(workshop *shop, pen_mesh_id knot, pen_material_id marble) {
@@ -178,25 +178,39 @@ static pen_light_desc aimed(pen_light_desc light, uint32_t type, xyz direction, 
 }
 
 static pen_light_desc uplight(float radius, float angle, float height, float lean, xyz color) {
-    return aimed(lamp(around_y(radius, angle, height), color, 45, 7), PEN_LIGHT_SPOT,
+    return aimed(lamp(around_y(radius, angle, height), color, 90, 7), PEN_LIGHT_SPOT,
                  around_y(lean, angle, 1), 0.6f);
+}
+
+static pen_light_desc key_light(const struct sculpture *s) {
+    xyz offset = {s->x < 0 ? 2.2f : -2.2f, 3.5f, 2};
+    pen_light_desc light =
+        lamp(xyz_add((xyz){s->x, s->size, s->z}, offset, 1), (xyz){1, 0.9f, 0.8f}, 70, 8);
+    return aimed(light, PEN_LIGHT_SPOT, xyz_scale(offset, -1), 0.4f * s->size);
 }
 
 bool grounds_get_light(uint32_t index, pen_light_desc *light) {
     const xyz moonlight = {0.4f, 0.55f, 1}, gold = {1, 0.6f, 0.25f}, ice = {0.3f, 0.6f, 1};
-    enum { TEMPLE = 2, DOME = TEMPLE + TEMPLE_COLUMNS, COLONNADE = DOME + TEMPLE_COLUMNS };
+    enum {
+        TEMPLE = 2,
+        DOME = TEMPLE + TEMPLE_COLUMNS,
+        COLONNADE = DOME + TEMPLE_COLUMNS,
+        SCULPTURES = COLONNADE + COLONNADE_COLUMNS
+    };
     if (index == 0)
-        *light = lamp((xyz){0, 4.9f, 1.2f}, gold, 70, 16);
+        *light = lamp((xyz){0, 4.6f, 2}, gold, 90, 14);
     else if (index == 1)
-        *light = aimed(lamp((xyz){0}, moonlight, 0.15f, PEN_RANGE_UNLIMITED), PEN_LIGHT_DIRECTIONAL,
+        *light = aimed(lamp((xyz){0}, moonlight, 0.2f, PEN_RANGE_UNLIMITED), PEN_LIGHT_DIRECTIONAL,
                        (xyz){0.6f, -0.7f, -0.3f}, 0);
     else if (index < DOME)
         *light = uplight(TEMPLE_RADIUS + 1.4f, temple_angle(index), 0.7f, -0.4f, gold);
     else if (index < COLONNADE)
         *light = lamp(around_y(TEMPLE_RADIUS + 0.6f, temple_angle(index), 6.7f), ice, 3, 4);
-    else if (index < COLONNADE + COLONNADE_COLUMNS)
+    else if (index < SCULPTURES)
         *light = uplight(COLONNADE_RADIUS - 1.2f, colonnade_angle((float)(index - COLONNADE)), 0.1f,
                          0.35f, ice);
+    else if (index < SCULPTURES + COUNT_OF(sculptures))
+        *light = key_light(&sculptures[index - SCULPTURES]);
     else
         return false;
     return true;

@@ -9,7 +9,7 @@
 /* Lights past MOST_LANTERNS are fireflies, which have no body. */
 enum { HUES = 24, RIBS = 10, MOST_LANTERNS = 12000, ONE_IN_THE_SKY_OF = 5 };
 
-static const float GROUND_EACH = 5.5f; /* square metres */
+static const float GROUND_EACH = 7.5f; /* square metres */
 static const float FLAME_HEIGHT = 0.46f, SKY_BOTTOM = 3, SKY_TOP = 40, FIREFLY_RADIUS = 40;
 
 typedef enum lamp_kind { FIXED, CAGED, FLYING, FIREFLY } lamp_kind;
@@ -66,8 +66,29 @@ static pen_material_id glowing(workshop *shop, xyz radiance, const char *name) {
     return workshop_material(shop, &desc, name);
 }
 
+static xyz balloon_surface(const float *unused, float u, float v) {
+    (void)unused;
+    return around_y((0.08f + 0.13f * v) * sqrtf(1 - powf(v, 6)), u * TURN,
+                    0.4f * sinf(v * TURN / 4) - 0.2f);
+}
+
+/* Paper is brightest at the bottom, where the flame is. */
+static pen_map_desc paper_glow(workshop *shop) {
+    const uint8_t rows[][4] = {
+        {255, 255, 255, 255}, {130, 80, 40, 255}, {60, 25, 10, 255}, {35, 10, 4, 255}};
+    pen_texture_desc desc = {.struct_size = sizeof desc,
+                             .width = 1,
+                             .height = COUNT_OF(rows),
+                             .pixels = rows,
+                             .name = "paper glow"};
+    pen_map_desc map = PEN_MAP_DESC_INIT;
+    map.texture = workshop_texture(shop, &desc);
+    map.wrap[1] = PEN_WRAP_CLAMP;
+    return map;
+}
+
 static void make_lantern_parts(workshop *shop, showcase *show) {
-    const float balloon[][2] = {{0.09f, -0.2f}, {0.17f, 0.1f}, {0.13f, 0.2f}, {0, 0.24f}};
+    pen_map_desc glow = paper_glow(shop);
     pen_material_desc iron = {.struct_size = sizeof iron,
                               .flags = PEN_MATERIAL_DOUBLE_SIDED,
                               .base_color = {0.1f, 0.08f, 0.07f},
@@ -75,15 +96,17 @@ static void make_lantern_parts(workshop *shop, showcase *show) {
     show->iron = workshop_material(shop, &iron, "iron");
     show->cage = cage_mesh(shop);
     show->flame = workshop_shape(
-        shop, (pen_shape_desc){.shape = PEN_SHAPE_SPHERE, .size = {0.075f}, .cells = {10, 6}});
-    workshop_add_lathe(shop, balloon, COUNT_OF(balloon), 8);
+        shop, (pen_shape_desc){.shape = PEN_SHAPE_SPHERE, .size = {0.095f}, .cells = {10, 6}});
+    workshop_add_surface(shop, balloon_surface, NULL, 8, 6);
     show->balloon = workshop_finish_mesh(shop, "sky lantern");
     for (uint32_t hue = 0; hue < HUES; hue++) {
         float heat = (float)hue / HUES;
-        show->flames[hue] = glowing(shop, xyz_scale(hue_color(hue), 8), "flame");
-        show->papers[hue] =
-            glowing(shop, xyz_mix((xyz){0.6f, 0.12f, 0.02f}, (xyz){2.4f, 1.1f, 0.25f}, heat * heat),
-                    "paper");
+        show->flames[hue] = glowing(shop, xyz_scale(hue_color(hue), 12), "flame");
+        show->papers[hue] = glowing(
+            shop, xyz_mix((xyz){1.6f, 0.6f, 0.12f}, (xyz){5, 2.8f, 0.8f}, heat * heat), "paper");
+        if (!shop->result)
+            shop->result =
+                pen_scene_set_material_map(shop->scene, show->papers[hue], PEN_MAP_EMISSIVE, &glow);
     }
 }
 
@@ -107,7 +130,7 @@ static pen_light_desc lantern_light(xyz color, float candela, float range) {
                             .intensity = candela,
                             .range = range,
                             .falloff = PEN_FALLOFF_THREE,
-                            .decay = 1};
+                            .decay = 1.3f};
 }
 
 static pen_instance_id add_glow(workshop *shop, pen_mesh_id mesh, pen_material_id material,
@@ -136,7 +159,7 @@ static pen_light_desc add_caged(workshop *shop, showcase *show, uint32_t index, 
     light->cage =
         workshop_place(shop, show->cage, show->iron, at, workshop_random(index, 2) * TURN, 1);
     light->glow = add_glow(shop, show->flame, show->flames[hue], light->home);
-    return lantern_light(hue_color(hue), 6, 3.8f);
+    return lantern_light(hue_color(hue), 8, 3.9f);
 }
 
 static pen_light_desc add_flying(workshop *shop, showcase *show, uint32_t index) {
@@ -280,8 +303,8 @@ void showcase_destroy(showcase *show) {
 
 pen_camera_desc showcase_camera(void) {
     return (pen_camera_desc){.struct_size = sizeof(pen_camera_desc),
-                             .eye = {0, 3.6f, 28},
-                             .target = {0, 0.2f, 0},
+                             .eye = {0, 3.9f, 28},
+                             .target = {0, 0.4f, 0},
                              .fov_y = 0.8f,
                              .z_near = 0.1f};
 }
@@ -290,6 +313,7 @@ pen_render_desc showcase_look(void) {
     return (pen_render_desc){.struct_size = sizeof(pen_render_desc),
                              .flags = PEN_RENDER_DITHER,
                              .samples = 4,
+                             .exposure_ev = -0.3f,
                              .tonemap = PEN_TONEMAP_NEUTRAL,
                              .background = PEN_BACKGROUND_ENVIRONMENT};
 }

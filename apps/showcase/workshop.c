@@ -14,6 +14,7 @@ static bool make_room(workshop *shop, size_t vertices, size_t indices) {
     vertices += shop->vertex_count;
     shop->positions = grown(shop, shop->positions, vertices * sizeof(xyz));
     shop->normals = grown(shop, shop->normals, vertices * sizeof(xyz));
+    shop->uvs = grown(shop, shop->uvs, vertices * sizeof *shop->uvs);
     shop->indices = grown(shop, shop->indices, (shop->index_count + indices) * sizeof(uint32_t));
     return !shop->result;
 }
@@ -36,6 +37,8 @@ void workshop_add_surface(workshop *shop, surface_fn surface, const float *param
             uint32_t here = shop->vertex_count++, above = here + columns + 1;
             shop->positions[here] = surface(parameters, u, v);
             shop->normals[here] = normal_at(surface, parameters, u, v);
+            shop->uvs[here][0] = u;
+            shop->uvs[here][1] = v;
             uint32_t cell[] = {here, here + 1, above, here + 1, above + 1, above};
             for (size_t k = 0; k < COUNT_OF(cell) && i < columns && j < rows; k++)
                 shop->indices[shop->index_count++] = cell[k];
@@ -61,6 +64,7 @@ pen_mesh_id workshop_finish_mesh(workshop *shop, const char *name) {
                           .index_count = shop->index_count,
                           .positions = (const float *)shop->positions,
                           .normals = (const float *)shop->normals,
+                          .uvs = {(const float *)shop->uvs},
                           .indices = shop->indices,
                           .name = name};
     pen_mesh_id id = {0};
@@ -68,6 +72,7 @@ pen_mesh_id workshop_finish_mesh(workshop *shop, const char *name) {
         shop->result = pen_scene_add_mesh(shop->scene, &desc, &id);
     free(shop->positions);
     free(shop->normals);
+    free(shop->uvs);
     free(shop->indices);
     *shop = (workshop){.scene = shop->scene, .result = shop->result};
     return id;
@@ -91,7 +96,7 @@ pen_material_id workshop_material(workshop *shop, const pen_material_desc *desc,
 pen_material_id workshop_ggx(workshop *shop, const char *name, xyz color, float metallic,
                              float roughness) {
     pen_material_desc desc = {.struct_size = sizeof desc,
-                              .flags = PEN_MATERIAL_CONSERVE_ENERGY,
+                              .flags = PEN_MATERIAL_CONSERVE_ENERGY | PEN_MATERIAL_DOUBLE_SIDED,
                               .base_color = {color.x, color.y, color.z},
                               .opacity = 1,
                               .metallic = metallic,

@@ -17,6 +17,7 @@ typedef struct workshop {
     pen_result result;
     /* The mesh in the making. */
     xyz *positions, *normals;
+    float (*uvs)[2];
     uint32_t *indices;
     uint32_t vertex_count, index_count;
 } workshop;
