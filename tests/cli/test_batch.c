@@ -157,11 +157,6 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
     put_views("broken", 80);
     assert_runs("penumbra batch unbroken/jobs.jsonl" SMALL);
 
-    /* Every write fails part of the way through, as on a full disk. Pipes have no such limit. */
-    assert_runs("prlimit --fsize=60 penumbra batch broken/jobs.jsonl --shard 0/10" SMALL
-                " 2>&1 | grep -c '\"failed\".*too large' && ls -A broken");
-    assert_string_equal(last_run.out, "8\njobs.jsonl\n");
-
     uint64_t seed = 7;
     for (int round = 0; round < 5; round++) {
         int ending = round == 2 ? SIGINT : SIGKILL;
@@ -178,6 +173,24 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
     assert_runs("penumbra batch broken/jobs.jsonl --resume" SMALL);
     assert_int_equal(count_of(last_run.out, "\"ok\""), 80 - present);
     assert_runs("diff -r broken unbroken >&2");
+}
+
+static void a_full_disk_leaves_no_partial_file(void **state) {
+    (void)state;
+    if (shell("mkdir disk && unshare --map-root-user --mount mount -t tmpfs none disk")) {
+        print_message("skipped: a small file system cannot be mounted here\n");
+        skip();
+    }
+    /* Each picture takes three pages, so the third fails part of the way through. */
+    assert_runs("mkdir roomy && for i in 1 2 3 4; do echo \"{\\\"input\\\": \\\"../stage.gltf\\\", "
+                "\\\"output\\\": \\\"$i.npy\\\"}\"; done > roomy/jobs.jsonl");
+    put_text("fill.sh", "mount -t tmpfs -o size=32k none disk && cp roomy/jobs.jsonl disk || exit\n"
+                        "penumbra batch disk/jobs.jsonl" SMALL " && exit 3\n"
+                        "for file in $(ls -A disk); do cmp disk/$file roomy/$file || exit; done\n"
+                        "mount -o remount,size=1m disk\n"
+                        "penumbra batch disk/jobs.jsonl --resume" SMALL " && diff -r disk roomy\n");
+    assert_runs("penumbra batch roomy/jobs.jsonl" SMALL);
+    assert_exits(0, "No space left", "unshare --map-root-user --mount sh fill.sh");
 }
 
 static long resident_kib(pid_t id) {
@@ -215,6 +228,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(manifests_pass_as_editors_save_them),
         cmocka_unit_test(shards_share_the_jobs_out),
         cmocka_unit_test(a_broken_run_resumes_to_the_same_files),
+        cmocka_unit_test(a_full_disk_leaves_no_partial_file),
         cmocka_unit_test(memory_stays_flat),
     };
     if (argc > 1)

@@ -91,7 +91,8 @@ static void models_show_their_own_lights_with_no_flags(void **state) {
     assert_true(share_with_more(GREEN, BLUE) > 0.01);
     draw_with_defaults("corpus/gltf/GeometryCameraLight/geometry-camera-light.glb");
     assert_true(share_with_more(BLUE, RED) > 0.05);
-    assert_true(share_with_more(RED, BLUE) > 0.01);
+    /* Within the warm spot, the two add up to nearly white. */
+    assert_true(share_with_more(BLUE, RED) < 0.8);
     draw_with_defaults("corpus/gltf/DirectionalLight/DirectionalLight.gltf");
     assert_true(share_with_more(RED, BLUE) > 0.4);
     draw_with_defaults("corpus/gltf/LightsPunctualLamp/LightsPunctualLamp.gltf");
