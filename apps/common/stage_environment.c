@@ -10,7 +10,7 @@
 /* The studio, at intensity 1, gives a surface about this many lux. */
 static const double STUDIO_LUX = M_PI;
 /* Enough to show shapes and reflections in the shade, and little enough to leave it shade. */
-static const double FILL_SHARE = 0.15;
+static const double FILL_SHARE = 0.2;
 
 enum { PROBES_A_SIDE = 6, PROBES = PROBES_A_SIDE * PROBES_A_SIDE * PROBES_A_SIDE };
 enum { MOST_PROBED_LIGHTS = 2048 };
