@@ -10,7 +10,11 @@ static int length_of(WGPUStringView text) {
 }
 
 static void report(pen_gpu *gpu, WGPUErrorType type, WGPUStringView message) {
-    if (type == WGPUErrorType_OutOfMemory)
+    /* wgpu-native reports work on a lost device as a validation error. */
+    static const char lost[] = "device is lost";
+    if (message.data && memmem(message.data, (size_t)length_of(message), lost, strlen(lost)))
+        pen_gpu_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost", gpu->info.name);
+    else if (type == WGPUErrorType_OutOfMemory)
         pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "%s is out of memory", gpu->info.name);
     else if (type != WGPUErrorType_NoError)
         pen_gpu_fail(gpu, PEN_ERROR_GPU, "WebGPU: %.*s", length_of(message), message.data);
