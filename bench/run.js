@@ -9,7 +9,7 @@ import { parseArgs } from "node:util";
 import { PNG } from "pngjs";
 import { GPU_SUITE, SOFTWARE_SUITE } from "./cases.js";
 import { checkPicture } from "./check.js";
-import { createLights } from "./field.js";
+import { CHECKED_FRAME, createLights } from "./field.js";
 import { plot } from "./plot.js";
 import { rightMeasurement } from "./results.js";
 import { describeResult, table } from "./table.js";
@@ -72,7 +72,9 @@ function measurePenumbra(job) {
     const rgba = PNG.sync.read(readFileSync(picture)).data;
     rmSync(picture);
     const rgb = rgba.filter((_, index) => index % 4 < 3);
-    const check = checkPicture(rgb, job.width, job.height, createLights(job.lights));
+    const lights = createLights(job.lights);
+    lights.moveTo(CHECKED_FRAME);
+    const check = checkPicture(rgb, job.width, job.height, lights);
     return {
         frameMs: details.median_ms,
         cpuMs: details.cpu_ms,
