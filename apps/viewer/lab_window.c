@@ -191,6 +191,7 @@ int run_lab_window(int argc, char **argv, app_error *error) {
         window_set_title(&self.app.win, self.kind->title);
         self.app.idle_hint =
             self.kind->live ? "Drag to orbit, and scroll to zoom" : self.kind->summary;
+        self.app.preparing = true;
         start(&self);
         shell_content content = {&self, toolbar, panel, view, .update = update};
         ok = shell_run(&self.app, &content, error);

@@ -20,8 +20,12 @@ bool picture_init(picture *pic, const char *adapter, app_error *error) {
                               .log = console_log,
                               .progress = on_progress,
                               .user = pic};
-    return app_check(pen_renderer_create(&desc, &pic->renderer), error) &&
-           app_check(pen_renderer_get_adapter(pic->renderer, &pic->adapter), error);
+    if (!app_check(pen_renderer_create(&desc, &pic->renderer), error) ||
+        !app_check(pen_renderer_get_adapter(pic->renderer, &pic->adapter), error))
+        return false;
+    if (pic->adapter.kind == PEN_ADAPTER_SOFTWARE)
+        pic->resolution.moving_level = 4; /* until a frame has been timed */
+    return true;
 }
 
 static void release_texture(picture *pic) {

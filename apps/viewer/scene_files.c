@@ -68,6 +68,7 @@ static void show_document(scene_window *self, document *doc) {
                                                                               : (pen_light_id){0};
     self->material = doc->materials.count ? doc->materials.items[0] : (pen_material_id){0};
     self->dragging_light = false;
+    self->app.preparing = true;
     self->metering = !doc->exposure_chosen;
     self->player = (playback)PLAYBACK_INIT;
     /* What is left if the camera that was asked for cannot be had. */
@@ -84,7 +85,7 @@ static void show_document(scene_window *self, document *doc) {
                  doc->warnings.count, doc->warnings.count == 1 ? "" : "s");
 }
 
-void scene_files_update(scene_window *self) {
+bool scene_files_update(scene_window *self) {
     window *win = &self->app.win;
     if (win->dropped.count)
         open_files(self, win->dropped.items, win->dropped.count);
@@ -94,17 +95,18 @@ void scene_files_update(scene_window *self) {
     win->damaged |= doc && (doc->loaded || doc->progress != self->shown_progress);
     self->shown_progress = doc ? doc->progress : -1;
     if (!doc || !doc->loaded)
-        return;
+        return false;
     app_error error;
     bool ok = document_finish(doc, &error);
     self->loading = NULL;
     if (ok && !doc->cancelled) {
         show_document(self, doc);
-        return;
+        return true;
     }
     if (!doc->cancelled)
         shell_report(&self->app, &error);
     document_destroy(doc);
+    return false;
 }
 
 static void open_chosen(void *user, const char *path) {

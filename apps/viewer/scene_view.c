@@ -28,7 +28,8 @@ static void draw_markers(scene_window *self) {
                        self->light};
     app_error error;
     shapes->markers.count = shapes->lines.count = 0;
-    if (self->markers_shown && pic->shown && !gizmos_build(shapes, &view, &error))
+    if (self->markers_shown && pic->shown && !self->app.preparing &&
+        !gizmos_build(shapes, &view, &error))
         shell_report(&self->app, &error);
     for (size_t i = 0; i < shapes->lines.count; i++) {
         const gizmo_line *line = &shapes->lines.items[i];

@@ -116,6 +116,8 @@ static double begin_frame_if_due(scene_window *self, double now) {
         return delay;
     if (!self->changed)
         app->pic.resolution.moving_until = 0;
+    else if (app->preparing)
+        resolution_note_motion(&app->pic.resolution, window_clock());
     self->changed = self->refining = false;
     desc.flags |= PEN_RENDER_INTERACTIVE;
     app_error error;
@@ -126,7 +128,8 @@ static double begin_frame_if_due(scene_window *self, double now) {
 
 static double update(void *any, double now) {
     scene_window *self = any;
-    scene_files_update(self);
+    if (scene_files_update(self))
+        return 0; /* the window is drawn before the first frame holds up the queue */
     if (!self->loading)
         return self->doc ? begin_frame_if_due(self, now) : INFINITY;
     /* The loader has the processor, but for what the user changes meanwhile. */
@@ -210,14 +213,15 @@ static void view(void *any) {
     scene_view(any);
 }
 
-static void overlay(void *any) {
+static bool overlay(void *any) {
     scene_window *self = any;
     if (!self->loading)
-        return;
+        return false;
     char text[sizeof self->loading->name + 16];
     snprintf(text, sizeof text, "Loading %s", self->loading->name);
     if (shell_progress(&self->app, text, self->loading->progress))
         self->loading->cancelled = true;
+    return true;
 }
 
 /* ---- The command ---- */

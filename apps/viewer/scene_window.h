@@ -49,8 +49,8 @@ control_set scene_window_controls(scene_window *self, const param_table *table, 
 
 /* Takes over `wanted`, and loads it while the present scene stays on show. */
 void scene_files_load(scene_window *self, setup *wanted, char *const *paths, size_t count);
-/* Opens what was dropped, and shows what has finished loading. */
-void scene_files_update(scene_window *self);
+/* Opens what was dropped, and shows what has finished loading: true if there is a new scene. */
+bool scene_files_update(scene_window *self);
 void scene_files_buttons(scene_window *self);
 
 /* ---- scene_view.c, and a file for each tab ---- */

@@ -46,6 +46,7 @@ void shell_close(shell *app) {
 /* ---- Messages ---- */
 
 void shell_report(shell *app, const app_error *error) {
+    app->preparing = false;
     if (strcmp(app->error.text, error->text) == 0)
         return;
     console_error("%s", error->text);
@@ -81,6 +82,13 @@ bool shell_progress(shell *app, const char *text, float fraction) {
     return cancelled;
 }
 
+static void show_preparing(const shell *app) {
+    float y = app->view.y + app->view.height / 2 - ui_px(20);
+    ui_begin_area("preparing", UI_AREA_NOTICE, centred_card(app, 190, y));
+    ui_paragraph("Preparing the first picture", UI_PLAIN);
+    ui_end_area();
+}
+
 static void show_status(const shell *app) {
     const picture *pic = &app->pic;
     char frame[96] = "";
@@ -90,9 +98,13 @@ static void show_status(const shell *app) {
                  1000 * pic->seconds);
     ui_rect rect = {0, app->view.y + app->view.height, (float)app->win.width, ui_px(STATUS_HEIGHT)};
     ui_begin_area("status", UI_AREA_BAR, rect);
-    ui_text(app->hint ? app->hint : app->status[0] ? app->status : app->idle_hint, UI_DIM);
-    ui_same_line_right(ui_text_width(frame));
-    ui_text(frame, UI_DIM);
+    const char *message = app->hint ? app->hint : app->status[0] ? app->status : app->idle_hint;
+    bool roomy = ui_text_width(message) + ui_text_width(frame) + ui_px(16) < ui_width_left();
+    ui_text(message, UI_DIM);
+    if (roomy) {
+        ui_same_line_right(ui_text_width(frame));
+        ui_text(frame, UI_DIM);
+    }
     ui_end_area();
 }
 
@@ -144,8 +156,8 @@ static void run_frame(shell *app, const shell_content *content, const ui_event *
     if (app->pic.still.pixels)
         app->pic.still_cancelled |=
             shell_progress(app, "Drawing the screenshot", app->pic.still_progress);
-    else if (content->overlay)
-        content->overlay(content->self);
+    else if (!(content->overlay && content->overlay(content->self)) && app->preparing)
+        show_preparing(app);
     if (app->error.text[0])
         show_error(app);
     if (ui_shortcut(GLFW_KEY_Q, true))
@@ -176,6 +188,7 @@ static void take_news(shell *app, const shell_content *content) {
         snprintf(app->status, sizeof app->status, "Saved %.900s", app->pic.still_path);
     if (news == PICTURE_DRAWN && content->drawn)
         content->drawn(content->self);
+    app->preparing &= news == PICTURE_NO_NEWS;
     app->win.damaged |= news != PICTURE_NO_NEWS;
 }
 

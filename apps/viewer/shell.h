@@ -23,6 +23,7 @@ typedef struct shell {
     file_dialog dialog;
     ui_rect view;
     double last_input; /* by window_clock() */
+    bool preparing;    /* a new scene waits for its first picture, and so for its shaders */
 
     app_error error;             /* shown until it is dismissed; "" for none */
     char status[PARAM_TEXT_MAX]; /* what happened last */
@@ -37,8 +38,8 @@ typedef struct shell_content {
     void (*toolbar)(void *self);
     void (*panel)(void *self);
     void (*view)(void *self);
-    /* Whatever floats over the view; may be NULL. */
-    void (*overlay)(void *self);
+    /* Whatever floats over the view; true if there is something. May be NULL. */
+    bool (*overlay)(void *self);
     /* Called while the picture is not busy, to begin a frame if one is due. Returns the seconds
      * until it should be called again without any input, or INFINITY. */
     double (*update)(void *self, double now);

@@ -126,7 +126,7 @@ void ui_progress(float fraction);
 
 typedef struct ui_range {
     float min, max;
-    float speed;        /* for each pixel of a drag; 0 makes a slider */
+    float speed;        /* for each pixel of a drag; 0 makes a slider, of one value */
     const char *format; /* of printf */
     bool logarithmic;
 } ui_range;

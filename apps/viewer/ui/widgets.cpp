@@ -111,11 +111,14 @@ bool ui_numbers(float *values, int count, const ui_range *range) {
     ImGuiSliderFlags flags =
         ImGuiSliderFlags_AlwaysClamp | (range->logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
     if (range->speed == 0)
-        return ImGui::SliderScalarN("##value", ImGuiDataType_Float, values, count, &range->min,
-                                    &range->max, range->format, flags);
+        return ImGui::SliderFloat("##value", values, range->min, range->max, range->format, flags);
+    flags |= ImGuiSliderFlags_NoRoundToFormat;
+    // With one component, ImGui 1.86's DragScalarN leaves its width to every later widget.
+    if (count == 1)
+        return ImGui::DragFloat("##value", values, range->speed, range->min, range->max,
+                                range->format, flags);
     return ImGui::DragScalarN("##value", ImGuiDataType_Float, values, count, range->speed,
-                              &range->min, &range->max, range->format,
-                              flags | ImGuiSliderFlags_NoRoundToFormat);
+                              &range->min, &range->max, range->format, flags);
 }
 
 bool ui_swatch(float linear[3]) {
