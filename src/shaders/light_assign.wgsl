@@ -1,12 +1,15 @@
 // Lists the lights that can reach what each tile sees; a thread does one tile. A list is a count,
 // the group of eight lights to resume from, and entries of a group and a mask: group << 8 | mask.
-// What does not fit waits for the next round. Round 0 walks on to learn how many rounds there are.
+// What does not fit waits for the next round. The first and last rounds walk on, for as long as an
+// old driver lets them loop, to learn how many more rounds there are.
 
 #include "status.wgsl"
 #include "light_query.wgsl"
 
 @bind var<storage, read> hits: array<Hit>;
 @bind var<storage, read_write> light_lists: array<u32>;
+
+const MOST_GROUPS_WALKED = 3000u;
 
 // False if the tile sees nothing.
 fn find_region(tile: vec2u, region: ptr<function, Region>) -> bool {
@@ -58,7 +61,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var rounds = 1u;
     var entries = 0u;
     var listed = 0u;
+    var walked = 0u;
+    let looks_ahead = current.round == 0u || current.round + 1u == current.round_count;
     for (;; group++) {
+        walked++;
         group = next_light_group(region, group, count);
         if group == NO_HIT {
             break;
@@ -74,7 +80,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             rounds++;
             entries = 0u;
             listed = 0u;
-            if current.round > 0u {
+            if !looks_ahead || walked > MOST_GROUPS_WALKED {
                 break;
             }
         }
