@@ -12,7 +12,7 @@
 @bind var<storage, read> hits: array<Hit>;
 
 // A ray that total internal reflection has trapped for this long is let out.
-const MOST_BENDS = 12u;
+const MOST_BENDS = 10u;
 
 #if TRANSMISSION
 // The background that shows through glass. What is merely not covered is left to resolve.wgsl.
@@ -51,12 +51,13 @@ fn pass_surface(path: ptr<function, Path>, hit: Hit, pixel: vec2u) {
     var passes = vec3f(1.0 - m.alpha);
     var open = 1.0 - m.alpha;
 #if TRANSMISSION
+    let stream = pixel_stream(pixel) ^ 0x80000000u;
+    let luck = stratified_pair(current.seed, stream);
     if m.transmission > 0.0 && !m.unlit {
         let b = bsdf_prepare(s, m);
-        let stream = pixel_stream(pixel) ^ 0x80000000u;
         if !b.solid && is_smooth(b.through) {
             passes += b.transmitted * m.alpha;
-        } else if stratified_pair(current.seed, stream).x < m.alpha {
+        } else if luck.x < m.alpha {
             bend(path, s, m, b, hit.distance, stratified_pair(current.seed, stream + 1u));
             passes = b.transmitted;
             open = 0.0;
@@ -68,6 +69,13 @@ fn pass_surface(path: ptr<function, Path>, hit: Hit, pixel: vec2u) {
 #endif
     (*path).throughput *= passes;
     (*path).coverage *= open;
+#if TRANSMISSION
+    // A scattered path is noisy already, so a dim one may as well play Russian roulette.
+    if ((*path).state & PATH_SCATTERED) != 0u {
+        let chance = saturate(5.0 * greatest((*path).throughput));
+        (*path).throughput *= select(0.0, 1.0 / chance, luck.y < chance);
+    }
+#endif
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
