@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_LAYERS = 1024, MOST_IN_BATCH = 64, FEWEST_LIGHTS_PER_ROUND = 8 };
+enum { MOST_LAYERS = 1024, LAYERS_FOR_GLASS = 12, MOST_IN_BATCH = 64, FEWEST_LIGHTS_PER_ROUND = 8 };
 
 /* Short enough for a progress bar, long enough that waiting costs little. */
 static const double BATCH_MS = 250;
@@ -189,6 +189,9 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
     job->last_sample =
         plan->interactive ? PEN_MIN(first_sample + 1, plan->sample_count) : plan->sample_count;
     job->layers = job->plan.features & FEATURE_LAYERS ? PEN_MAX(job->layers, 2) : 1;
+    /* Glass mostly needs many, and a guess that falls short costs a whole sample. */
+    if (plan->features & FEATURE_TRANSMISSION && !plan->interactive)
+        job->layers = PEN_MAX(job->layers, LAYERS_FOR_GLASS);
     job->metering = pen_is_metered(job) && pen_region_count(&job->plan) > 1;
     start_region(renderer, first_sample);
     if (plan->interactive)
