@@ -11,7 +11,7 @@ enum { CAPTION_MAX = 48, MOST_NUMBERS = 4, MOST_BUTTONS = 4, MOST_SLIDER_STEPS =
 enum { MENU_ROOM = 30 }; /* for the arrow that lists a row's words */
 
 /* "floor-uv-scale" becomes "Floor UV scale". */
-static const char *caption_of(const char *name, char caption[CAPTION_MAX]) {
+static char *caption_of(const char *name, char caption[CAPTION_MAX]) {
     static const char *const spellings[] = {"UV",   "IOR",  "GGX", "AgX", "ACES",
                                             "sRGB", "glTF", "ID",  "FOV", "Phong"};
     snprintf(caption, CAPTION_MAX, "%s", name);
@@ -24,6 +24,16 @@ static const char *caption_of(const char *name, char caption[CAPTION_MAX]) {
         word += length;
         if (*word)
             *word++ = ' ';
+    }
+    return caption;
+}
+
+/* A long name continues the row above ("Clearcoat roughness"), so its last word is enough. */
+static const char *fit_caption(char caption[CAPTION_MAX]) {
+    const char *last = strrchr(caption, ' ');
+    if (last && last > caption + 2 && ui_text_width(caption) > ui_px(UI_CAPTION_WIDTH)) {
+        memmove(caption + 2, last, strlen(last) + 1);
+        caption[0] = caption[1] = ' ';
     }
     return caption;
 }
@@ -207,7 +217,7 @@ static param_set show_row(const control_set *set, const param *row, bool caption
     ui_push_id(set->table->noun);
     ui_push_id(row->name);
     if (captioned)
-        ui_begin_row(caption_of(row->name, caption));
+        ui_begin_row(fit_caption(caption_of(row->name, caption)));
     bool changed = edit(set, row);
     if (captioned ? ui_end_row() : ui_hovered())
         *set->hint = row->help;

@@ -4,7 +4,6 @@
 
 #include <imgui_internal.h>
 
-constexpr float caption_width = 118;
 constexpr ImGuiWindowFlags fixed_window =
     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse;
 
@@ -107,7 +106,8 @@ void ui_pop_id() {
 void ui_begin_row(const char *text) {
     ImGui::PushID(text);
     ImGui::BeginGroup();
-    ImVec2 at = ImGui::GetCursorScreenPos(), size = {ui_px(caption_width), ImGui::GetFrameHeight()};
+    ImVec2 at = ImGui::GetCursorScreenPos(),
+           size = {ui_px(UI_CAPTION_WIDTH), ImGui::GetFrameHeight()};
     float right = at.x + size.x;
     ImGui::PushStyleColor(ImGuiCol_Text, theme::dim_text);
     ImGui::RenderTextEllipsis(

@@ -105,6 +105,7 @@ void ui_pop_id(void);
  */
 void ui_begin_row(const char *text);
 bool ui_end_row(void);
+enum { UI_CAPTION_WIDTH = 118 };
 
 /* ---- Widgets: each that returns bool tells whether the user just used it ---- */
 
