@@ -76,10 +76,19 @@ fn trace_area(p: vec2f, q: vec2f) -> f32 {
     return abs(p.x * q.y - p.y * q.x);
 }
 
-fn trace_precedes(a: RayHit, b: RayHit) -> bool {
+// Hits whose t differ by no more than `tolerance` of it are in the order of their numbers.
+fn trace_precedes(a: RayHit, b: RayHit, tolerance: f32) -> bool {
     return select(a.t < b.t, select(a.instance < b.instance, a.primitive < b.primitive, a.instance == b.instance),
-                  a.t == b.t);
+                  abs(a.t - b.t) <= tolerance * abs(a.t));
 }
+
+// The instance that a shadow ray leaves, and the camera in its mesh's space.
+struct Receiver {
+    instance: u32,
+    viewer: vec3f,
+}
+
+const NO_RECEIVER = Receiver(NO_HIT, vec3f(0.0));
 
 struct Traced {
     hit: RayHit,
@@ -88,12 +97,21 @@ struct Traced {
     dimming: vec3u,
 }
 
+// Opaque surfaces this close, for their distance, are coplanar: rounding must not choose between them.
+const TRACE_COPLANAR = 4e-6;
+// They count as this much farther, so that a see-through decal in their plane lies on top.
+#if LAYERS
+const TRACE_DECAL = 2e-5;
+#else
+const TRACE_DECAL = 0.0;
+#endif
+
 const TRACE_PER_STOP = 16777216.0;
 const TRACE_MOST_STOPS = 100.0;
 
 // `shadow` is a constant at each call: such a ray ends at any opaque hit, not the first.
 fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: f32, options: u32,
-             shadow: bool) -> Traced {
+             shadow: bool, receiver: Receiver) -> Traced {
     let rays = select(select(BVH_FOR_ALL, BVH_FOR_LAYERS, (options & TRACE_SEE_THROUGH_ONLY) != 0u),
                       BVH_FOR_SHADOWS, shadow);
     let world_reciprocal = trace_reciprocal(world_direction);
@@ -104,6 +122,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
     var shear: mat2x3f;
     var instance: u32;
     var flags: u32;
+    var found_opaque = false;
     var at = 0u;
     var siblings = 0u; // the top of the stack
     var height = 0u;
@@ -128,13 +147,19 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 let normal = cross(edges[0], edges[1]);
                 let facing = dot(normal, direction);
                 // The plane is taken through the hit itself, where a sliver's rough normal matters least.
-                let hit = RayHit(dot(normal, corner + edges * weights) / facing, instance, a.w, weights);
-                var counts = (hit.t > after.t) & (hit.t < t_max);
-                if !shadow {
-                    let culls = ((options & TRACE_CULL_BACKFACES) != 0u) & ((flags & INSTANCE_DOUBLE_SIDED) == 0u);
+                var hit = RayHit(dot(normal, corner + edges * weights) / facing, instance, a.w, weights);
+                let one_sided = (flags & INSTANCE_DOUBLE_SIDED) == 0u;
+                let opaque = (flags & INSTANCE_SEE_THROUGH) == 0u;
+                var counts = hit.t < t_max;
+                if shadow {
+                    let unseen = dot(normal, receiver.viewer - bitcast<vec3f>(a.xyz)) < 0.0;
+                    counts &= (hit.t > 0.0) & !((instance == receiver.instance) & one_sided & unseen & (facing < 0.0));
+                } else {
+                    let culled = ((options & TRACE_CULL_BACKFACES) != 0u) & one_sided & (facing > 0.0);
                     let again = (instance == after.instance) & (a.w == after.primitive);
-                    counts = trace_precedes(after, hit) & trace_precedes(hit, found.hit) & (hit.t < t_max) &
-                        !again & !(culls & (facing > 0.0));
+                    hit.t *= select(1.0, 1.0 + TRACE_DECAL, opaque);
+                    counts &= !culled & !again & trace_precedes(after, hit, 0.0) &
+                        trace_precedes(hit, found.hit, select(0.0, TRACE_COPLANAR, opaque & found_opaque));
                 }
 #if MASKS
                 if counts & ((flags & INSTANCE_MASKED) != 0u) {
@@ -142,7 +167,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 }
 #endif
 #if LAYERS
-                if shadow && (counts & ((flags & INSTANCE_SEE_THROUGH) != 0u)) {
+                if shadow && (counts & !opaque) {
                     let tint = clamp(material_shadow_tint(instance, a.w, weights), vec3f(1e-31), vec3f(1.0));
                     let most = vec3u(u32(TRACE_MOST_STOPS * TRACE_PER_STOP));
                     found.dimming = min(found.dimming + vec3u(abs(log2(tint)) * TRACE_PER_STOP), most);
@@ -151,6 +176,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
 #endif
                 if counts {
                     found.hit = hit;
+                    found_opaque = opaque;
                     if shadow {
                         break;
                     }
@@ -169,7 +195,8 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
             instance_height = height + u32((siblings & 15u) != 0u);
             children = u32((c.w & rays) != 0u);
         } else {
-            let span = vec2f(after.t, select(found.hit.t, t_max, shadow));
+            let span = select(vec2f(after.t * (1.0 - 2.0 * TRACE_DECAL), found.hit.t * (1.0 + TRACE_COPLANAR)),
+                              vec2f(0.0, t_max), shadow);
             let enter = trace_children(a, b, c, origin, reciprocal, span);
             let met = select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), enter < vec4f(HUGE));
             children = (met.x | met.y | met.z | met.w) & (c.w >> firstTrailingBit(rays));
@@ -206,19 +233,25 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
 }
 
 // The first hit before t_max that follows `after` in the order of t, instance and primitive, so
-// that calls along one ray meet each of several coplanar surfaces once. With after.instance ==
-// NO_HIT, that is the first beyond after.t.
+// that calls along one ray meet each of several coplanar see-through surfaces once. With
+// after.instance == NO_HIT, that is the first beyond after.t.
 fn trace_closest(origin: vec3f, direction: vec3f, after: RayHit, t_max: f32, options: u32) -> RayHit {
-    return trace_ray(origin, direction, after, t_max, options, false).hit;
+    return trace_ray(origin, direction, after, t_max, options, false, NO_RECEIVER).hit;
 }
 
-// The share of light that gets through. Both faces of a surface block it.
-fn trace_shadow(origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
-    let found = trace_ray(origin, direction, RayHit(0.0, NO_HIT, NO_HIT, vec2f(0.0)), t_max, 0u, true);
+// The share of light that gets through. Both faces of a surface block it, but for a one-sided face
+// of the receiver itself that has both the light and the camera behind it: the camera looks through
+// that face, and a mesh that is inside out would otherwise be black.
+fn trace_shadow_from(receiver: Receiver, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
+    let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, receiver);
     var share = vec3f(1.0);
 #if LAYERS
     let stops = vec3f(found.dimming) / TRACE_PER_STOP;
     share = select(exp2(-stops), vec3f(0.0), stops >= vec3f(TRACE_MOST_STOPS));
 #endif
     return select(vec3f(0.0), share, found.hit.instance == NO_HIT);
+}
+
+fn trace_shadow(origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
+    return trace_shadow_from(NO_RECEIVER, origin, direction, t_max);
 }

@@ -119,6 +119,57 @@ static void a_small_thing_keeps_its_shadow_on_a_huge_floor(void **state) {
     assert_int_equal(count_shadowed(scene, &at, SIDE * pixel, 0.25, PEN_VISIBILITY_RAYS), 8 * 16);
 }
 
+/* One mesh is a floor and, a unit above it, a ceiling that faces down. */
+static void light_passes_a_face_only_if_the_camera_does(void **state) {
+    (void)state;
+    const float positions[] = {-9, -9, 0, 9, -9, 0, 0, 9, 0, -9, -9, 1, 0, 9, 1, 9, -9, 1};
+    const placing at = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}};
+    for (int below = 0; below < 2; below++) {
+        pen_scene *scene;
+        assert_ok(pen_scene_create(&scene));
+        pen_mesh_desc mesh = {
+            .struct_size = sizeof mesh, .vertex_count = 6, .positions = positions};
+        pen_instance_desc instance = {.struct_size = sizeof instance};
+        assert_ok(pen_scene_add_mesh(scene, &mesh, &instance.mesh));
+        assert_ok(pen_scene_add_instances(scene, &instance, 1, NULL));
+        assert_int_equal(count_shadowed(scene, &at, below ? 0.5 : 2, 2, PEN_VISIBILITY_RAYS),
+                         below ? PIXELS : 0);
+    }
+}
+
+static void paint_last(pen_scene *scene, float red, uint32_t alpha_mode) {
+    pen_instance_id ids[3];
+    pen_scene_info info = {.struct_size = sizeof info};
+    assert_ok(pen_scene_get_info(scene, &info));
+    assert_ok(pen_scene_list_instances(scene, ids, 3));
+    pen_instance_desc instance = {.struct_size = sizeof instance};
+    assert_ok(pen_scene_get_instance(scene, ids[info.instance_count - 1], &instance));
+    pen_material_desc paint = {.struct_size = sizeof paint,
+                               .shading = PEN_SHADING_UNLIT,
+                               .alpha_mode = alpha_mode,
+                               .base_color = {red},
+                               .opacity = 0.5f};
+    assert_ok(pen_scene_add_material(scene, &paint, NULL, &instance.material));
+    assert_ok(pen_scene_set_instance(scene, ids[info.instance_count - 1], &instance));
+}
+
+/* Two floors in one plane, of different triangles. A red one shows if it is the first, or a decal.
+ */
+static void coplanar_floors_do_not_fight(void **state) {
+    (void)state;
+    for (int test = 0; test < 4; test++) {
+        pen_scene *scene;
+        assert_ok(pen_scene_create(&scene));
+        placing at = random_placing(false, 0);
+        bool decal = test % 2;
+        add_floor(scene, &at, 2, 0, 1, true);
+        paint_last(scene, decal ? 0 : 1, PEN_ALPHA_OPAQUE);
+        add_floor(scene, &at, 3, 0, 7, false);
+        paint_last(scene, decal ? 1 : 0, decal ? PEN_ALPHA_BLEND : PEN_ALPHA_OPAQUE);
+        assert_int_equal(count_shadowed(scene, &at, 1, 1, PEN_VISIBILITY_RAYS), 0);
+    }
+}
+
 static int make_renderer(void **state) {
     (void)state;
     return (int)pen_renderer_create(NULL, &renderer);
@@ -133,6 +184,8 @@ static int destroy_renderer(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_floor_never_shadows_itself),
+        cmocka_unit_test(coplanar_floors_do_not_fight),
+        cmocka_unit_test(light_passes_a_face_only_if_the_camera_does),
         cmocka_unit_test(a_small_thing_keeps_its_shadow_on_a_huge_floor),
     };
     return cmocka_run_group_tests(tests, make_renderer, destroy_renderer);
