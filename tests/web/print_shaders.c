@@ -11,8 +11,10 @@ static uint32_t print_variant(const char *name, uint32_t features) {
     pen_shader_source source = {0};
     pen_result failed = pen_shader_assemble(&no_device, name, features, &source);
     /* An error's message is no WGSL, so the test fails and shows it. */
-    printf("//// %s with features 0x%x\n%s\n", name, features & source.tested_features,
-           failed ? pen_last_error() : source.text.items);
+    printf("//// %s", name);
+    if (~features)
+        printf(" without features 0x%x", ~features & source.tested_features);
+    printf("\n%s\n", failed ? pen_last_error() : source.text.items);
     free(source.text.items);
     return source.tested_features;
 }
