@@ -1,7 +1,7 @@
 // Most tests start away from the references' camera, and must get there by the control in question.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { notice, open } from "./support/browser.js";
+import { inOneFrame, notice, open } from "./support/browser.js";
 import { assertMatchesReference, compare, idle, nextPicture, picture } from "./support/pictures.js";
 
 const SIZE = { width: 960, height: 540 };
@@ -19,6 +19,17 @@ describe("the lights lab", () => {
         await page.mouse.up({ button });
     }
 
+    async function resize(width, height) {
+        const size = { width: `${width}px`, height: `${height}px` };
+        await page
+            .locator("#picture")
+            .evaluate(({ style }, to) => void Object.assign(style, to), size);
+        await page.waitForFunction(
+            (to) => document.querySelector("#picture").width === to,
+            Math.floor(width),
+        );
+    }
+
     before(async () => {
         const query = `theta=${0.55 + 200 * RADIANS_A_PIXEL}&phi=${0.36 + 30 * RADIANS_A_PIXEL}`;
         page = await open(`lights.html?animate=off&time=2&${query}`, SIZE);
@@ -27,9 +38,11 @@ describe("the lights lab", () => {
     after(() => page.finish());
 
     test("a drag orbits from the address's camera, also outside the view", async (t) => {
-        await drag(50, 50, "right");
-        await drag(200, -30);
-        await page.mouse.move(box.x + 20, box.y + 20);
+        await inOneFrame(page, async () => {
+            await drag(50, 50, "right");
+            await drag(200, -30);
+            await page.mouse.move(box.x + 20, box.y + 20);
+        });
         t.diagnostic(`${await assertAtReference()} dB`);
     });
 
@@ -50,14 +63,16 @@ describe("the lights lab", () => {
     });
 
     test("the wheel zooms by pixels, lines and pages, within the limits", async () => {
-        await page.mouse.move(box.x + 100, box.y + 100);
-        await page.mouse.wheel(0, 5000);
-        await page.waitForURL(/radius=16/);
-        const turn = (deltaY, deltaMode) =>
-            page.dispatchEvent("#picture", "wheel", { deltaY, deltaMode });
-        await turn(-3, 1);
-        await turn(-2, 2);
-        await turn(1000 * Math.log(8.2 / 16) + 3 * 16 + 2 * 100, 0);
+        await inOneFrame(page, async () => {
+            await page.mouse.move(box.x + 100, box.y + 100);
+            await page.mouse.wheel(0, 5000);
+            await page.waitForURL(/radius=16/);
+            const turn = (deltaY, deltaMode) =>
+                page.dispatchEvent("#picture", "wheel", { deltaY, deltaMode });
+            await turn(-3, 1);
+            await turn(-2, 2);
+            await turn(1000 * Math.log(8.2 / 16) + 3 * 16 + 2 * 100, 0);
+        });
         await assertAtReference();
     });
 
@@ -68,19 +83,22 @@ describe("the lights lab", () => {
                 type,
                 touchPoints: xs.map((x, id) => ({ id, x: box.x + x, y: box.y + 200 })),
             });
-        await touch("touchStart", 100);
-        await touch("touchMove", 100 + SIZE.height / 12);
-        await touch("touchEnd");
-        await touch("touchStart", 100, 300);
-        await touch("touchMove", 100, 100 + 200 * Math.exp(0.2));
-        await touch("touchEnd");
-        await page.waitForURL(/radius=6\.71/);
-        for (const key of [...Array(4).fill("ArrowLeft"), "-", "-"])
-            await page.press("#picture", key);
+        await inOneFrame(page, async () => {
+            await touch("touchStart", 100);
+            await touch("touchMove", 100 + SIZE.height / 12);
+            await touch("touchEnd");
+            await touch("touchStart", 100, 300);
+            await touch("touchMove", 100, 100 + 200 * Math.exp(0.2));
+            await touch("touchEnd");
+            await page.waitForURL(/radius=6\.71/);
+            for (const key of [...Array(4).fill("ArrowLeft"), "-", "-"])
+                await page.press("#picture", key);
+        });
         await assertAtReference();
     });
 
     test("experiments change the picture, or say what is wrong", async () => {
+        await resize(160, 90);
         const plain = await picture(page);
         await page.getByText("Experiments").click();
         await press("No diffuse map");
@@ -97,18 +115,17 @@ describe("the lights lab", () => {
     });
 
     test("a list that is too short is an error in place of the picture", async () => {
+        const earlier = await picture(page);
         await page.getByText("Point and spot").click();
         await page.getByLabel("Room in the light list").fill("2");
         await idle(page);
         assert.match(await notice(page), /3 lights are on, but the list has room for 2/);
         await page.getByLabel("Room in the light list").fill("4");
-        await assertAtReference();
+        assert.deepEqual((await picture(page)).data, earlier.data);
     });
 
     test("Reset lets time run, and the picture follows the view's size", async () => {
-        await page.locator("#picture").evaluate(({ style }) => {
-            Object.assign(style, { width: "120.7px", height: "90px" });
-        });
+        await resize(120.7, 90);
         await press("Reset");
         await page.waitForURL(/lights\.html$/);
         const first = await nextPicture(page);

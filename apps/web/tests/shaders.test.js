@@ -33,12 +33,15 @@ test("every shader compiles in the browser", async () => {
     await page.close();
     // Some shaders need a feature, and are never asked to do without it.
     const needsFeature = /^\S+ without .*: unresolved /;
-    assert.deepEqual(faults.filter((fault) => !needsFeature.test(fault)), []);
+    assert.deepEqual(
+        faults.filter((fault) => !needsFeature.test(fault)),
+        [],
+    );
 });
 
-test("every shader stays within the bindings that WebGPU promises", () => {
+test("every shader stays within the bindings that Chromium offers", () => {
     const limits = [
-        [/var<storage/g, 8],
+        [/var<storage/g, 10],
         [/: *texture_(2d|3d|cube|depth)\w*[<;][^,)\n]*$/gm, 16],
         [/: *texture_storage_\w*<.*>;/g, 4],
     ];

@@ -12,6 +12,8 @@ test("the showcase's slider puts its lanterns out", async () => {
     const lit = await eventually(page, (shown) => assert.ok(share(shown, isLampLit) > 0.15));
     await page.getByRole("slider", { name: "Lights" }).press("Home");
     assert.equal(await count.textContent(), "1");
-    await eventually(page, (shown) => assert.ok(share(shown, isLampLit) < share(lit, isLampLit) / 3));
+    await eventually(page, (shown) =>
+        assert.ok(share(shown, isLampLit) < share(lit, isLampLit) / 3),
+    );
     await page.finish();
 });

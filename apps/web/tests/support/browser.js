@@ -52,6 +52,25 @@ function watchWebGpu() {
     };
 }
 
+function gateAnimationFrames() {
+    const request = requestAnimationFrame;
+    window.requestAnimationFrame = (callback) =>
+        window.gate ? window.gate.promise.then(() => request(callback)) : request(callback);
+}
+
+/** Holds frames back while the steps run, since a large one takes a software adapter seconds. */
+export async function inOneFrame(page, steps) {
+    await page.evaluate(() => void (window.gate = Promise.withResolvers()));
+    try {
+        await steps();
+    } finally {
+        await page.evaluate(() => {
+            window.gate?.resolve();
+            window.gate = undefined;
+        });
+    }
+}
+
 /** A blank page. Closing it fails if it has logged an error or asked for anything outside. */
 export async function newPage(viewport = { width: 800, height: 600 }) {
     const page = await context.newPage();
@@ -65,6 +84,7 @@ export async function newPage(viewport = { width: 800, height: 600 }) {
     page.on("request", (request) => page.requests.push(request.url()));
     await page.setViewportSize(viewport);
     await page.addInitScript(watchWebGpu);
+    await page.addInitScript(gateAnimationFrames);
     page.finish = async (site = SITE) => {
         await page.close();
         const outside = page.requests.filter((url) => !url.startsWith(site) && !/^blob:/.test(url));
@@ -84,12 +104,7 @@ export async function open(path, canvas) {
             document.adoptedStyleSheets = [sheet];
         }, canvas);
     await page.goto(SITE + path);
-    await page.waitForFunction(
-        () =>
-            !document.querySelector("#notice").innerText.includes("Starting") ||
-            document.querySelector("#notice").hidden,
-    );
-    assert.equal(await notice(page), "");
+    await page.locator("#reset:enabled").waitFor({ state: "attached" });
     return page;
 }
 

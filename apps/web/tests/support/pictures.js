@@ -22,7 +22,7 @@ export async function picture(page) {
     return snapshot(page);
 }
 
-/** The first picture, from the second next frame on: for pages that go on refining. */
+/** The picture of a frame that begins after this call, or the last one if the page is idle. */
 export async function nextPicture(page) {
     const count = await page.evaluate(() => window.pictures);
     await page.waitForFunction(
