@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <glob.h>
 #include <limits.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,6 +50,30 @@ static void prepare_environment(void) {
     /* With no display this layer has nothing to choose by, and prints an "error:" line. */
     if (!getenv("XDG_RUNTIME_DIR"))
         setenv("NODEVICE_SELECT", "1", 0);
+}
+
+typedef PEN_ARRAY(char *) path_list;
+
+static int note_driver(struct dl_phdr_info *library, size_t size, void *paths) {
+    (void)size;
+    if (strstr(library->dlpi_name, "nvidia") || strstr(library->dlpi_name, "vulkan")) {
+        char *path = strdup(library->dlpi_name);
+        if (path && PEN_PUSH(*(path_list *)paths, path))
+            free(path);
+    }
+    return 0;
+}
+
+/* NVIDIA's driver leaves destructors with the threads that used it, and they crash if the Vulkan
+ * loader has unloaded it by the time that they end. */
+static void keep_drivers_loaded(void) {
+    path_list paths = {0};
+    dl_iterate_phdr(note_driver, &paths); /* which holds a lock that dlopen() may wait for */
+    for (size_t i = 0; i < paths.count; i++) {
+        dlopen(paths.items[i], RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        free(paths.items[i]);
+    }
+    free(paths.items);
 }
 
 static void copy_text(char *to, size_t size, WGPUStringView text) {
@@ -98,6 +123,7 @@ static pen_result list_adapters(adapter_list *list) {
     }
     WGPUAdapter handles[MOST_ADAPTERS];
     count = wgpuInstanceEnumerateAdapters(list->instance, NULL, handles);
+    keep_drivers_loaded();
     for (; list->count < count; list->count++) {
         struct adapter_entry entry = {handles[list->count],
                                       pen_adapter_describe(handles[list->count])};

@@ -95,7 +95,13 @@ void pen_gpu_draw(pen_gpu *gpu, const pen_draw_target *target, const pen_draw *d
             break;
         wgpuRenderPassEncoderSetPipeline(pass, pipeline->render);
         wgpuRenderPassEncoderSetBindGroup(pass, 0, pipeline->group, pipeline->has_step, &offset);
-        wgpuRenderPassEncoderDraw(pass, draws[i].vertex_count, 1, draws[i].first_vertex, 0);
+        const pen_resource *counts =
+            draws[i].indirect ? pen_gpu_require(gpu, draws[i].indirect) : NULL;
+        if (counts)
+            wgpuRenderPassEncoderDrawIndirect(pass, counts->buffer,
+                                              draws[i].indirect_index * sizeof(uint32_t[4]));
+        else
+            wgpuRenderPassEncoderDraw(pass, draws[i].vertex_count, 1, 0, 0);
         gpu->draw_calls++;
     }
     wgpuRenderPassEncoderEnd(pass);

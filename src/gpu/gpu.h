@@ -125,7 +125,9 @@ typedef struct pen_draw {
     WGPUPrimitiveTopology topology;
     WGPUCullMode cull;
     WGPUCompareFunction depth_test;
-    uint32_t first_vertex, vertex_count;
+    uint32_t vertex_count;
+    const char *indirect; /* if set, the counts come from this entry of that buffer */
+    uint32_t indirect_index;
 } pen_draw;
 
 typedef struct pen_draw_target {

@@ -37,7 +37,7 @@ void pen_budget_filter(const pen_budget *budget, pen_gpu *gpu, uint32_t features
     const uint32_t half = (uint32_t)(history->bytes / sizeof(float[4]) / 2);
     const bool filtered = step.sample < FILTERED_SAMPLES && !(frame->flags & PEN_RENDER_NO_DENOISE);
     /* Sampled light is noisier than shadows alone, so it is spread wider and kept longer. */
-    step.numbers[0] = !filtered ? 0 : budget->light_picks ? 2 : 1;
+    step.numbers[0] = !filtered ? 0 : budget->light_picks ? 5 : 2;
     step.numbers[2] = (budget->frames + 1) % 2 * half;
     step.numbers[3] = budget->frames % 2 * half;
     if (filtered && budget->has_history && step.layer == 0)

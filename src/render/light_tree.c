@@ -15,7 +15,7 @@ typedef struct tree_uniform {
     float grid_size[3];
     uint32_t shining_count;
     float large_range_squared;
-    uint32_t key_bits, top_level, unused;
+    uint32_t key_bits, top_level, spot_count;
     uint32_t level_starts[LIGHT_TREE_LEVELS];
 } tree_uniform;
 
@@ -91,6 +91,7 @@ void pen_light_tree_build(pen_gpu *gpu, const pen_scene *scene, const pen_lights
         .count = count,
         .listed_count = lights->counts.shining - lights->counts.unlimited,
         .shining_count = lights->counts.shining,
+        .spot_count = lights->counts.spots,
         .key_bits = count <= 32         ? 8
                     : count <= 2048     ? 16
                     : count <= 1u << 20 ? 24
@@ -98,7 +99,8 @@ void pen_light_tree_build(pen_gpu *gpu, const pen_scene *scene, const pen_lights
     };
     memcpy(tree.anchor, lights->anchor, sizeof tree.anchor);
     survey(scene, &tree);
-    pen_gpu_buffer(gpu, "lights", lay_out(&tree) * sizeof(float[4]));
+    /* Eight children are read at once, whether or not all exist. */
+    pen_gpu_buffer(gpu, "lights", (lay_out(&tree) + 8 * LIGHT_WORDS) * sizeof(float[4]));
     pen_gpu_write_uniform(gpu, "light_tree", &tree, sizeof tree);
 
     pen_gpu_pass(gpu, "sort lights");

@@ -1,5 +1,7 @@
 #include "render/lights.h"
 
+#include "gpu/shader_source.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -90,6 +92,7 @@ static void upload_properties(pen_lights *lights, pen_gpu *gpu, const pen_scene 
         counts.unlimited += !!(flags & LIGHT_UNLIMITED);
         counts.shadowed += !!(flags & LIGHT_SHADOWS);
         counts.soft += flags & LIGHT_SHADOWS && sources[i].desc.radius > 0;
+        counts.spots += !!(flags & LIGHT_SPOT);
     }
     lights->block_counts.items[block] = counts;
     pen_gpu_write(gpu, "light_sources", first * sizeof(packed_light), lights->staging,
@@ -116,7 +119,8 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
     if (same_anchor && !pen_changed_since(lights->visit, scene, scene->lights_revision))
         return PEN_OK;
     const size_t count = scene->lights.count, blocks = pen_divide_up(count, PEN_LIGHT_BLOCK);
-    const uint64_t most = gpu->limits.binding_bytes / (sizeof(packed_light) + 8);
+    const uint64_t most = PEN_MIN(pen_gpu_page_bytes(gpu) / (sizeof(packed_light) + 8),
+                                  (uint64_t)1 << 3 * LIGHT_TREE_LEVELS);
     if (count > most)
         return pen_fail(PEN_ERROR_LIMIT, "the scene has %zu lights; %s has room for %llu", count,
                         gpu->info.name, (unsigned long long)most);
@@ -137,6 +141,7 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
         lights->counts.unlimited += lights->block_counts.items[block].unlimited;
         lights->counts.soft += lights->block_counts.items[block].soft;
         lights->counts.shadowed += lights->block_counts.items[block].shadowed;
+        lights->counts.spots += lights->block_counts.items[block].spots;
     }
     memcpy(lights->anchor, anchor, sizeof lights->anchor);
     lights->visit = pen_visit_now(scene);

@@ -6,7 +6,7 @@
 #include "render/visit.h"
 
 typedef struct pen_light_counts {
-    uint32_t shining, unlimited, shadowed, soft; /* the others are among the first */
+    uint32_t shining, unlimited, shadowed, soft, spots; /* the others are among the first */
 } pen_light_counts;
 
 /* Empty when zeroed. */

@@ -18,7 +18,7 @@ enum {
     FILTER_MARGIN = 64,
     /* With more lights than this that cannot be culled, interactive frames sample them. */
     MOST_UNLIMITED_LISTED = 64,
-    LIGHT_PICKS = 4,
+    LIGHT_PICKS = 8,
     RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
 

@@ -1,6 +1,9 @@
 #include "render/raster.h"
 
+#include "gpu/shader_source.h"
+
 #include <math.h>
+#include <string.h>
 
 enum { DRAW_DOUBLE_SIDED = 1, DRAW_MASKED = 2, DRAW_LINES = 4, DRAW_POINTS = 5, NOT_DRAWN = 255 };
 
@@ -60,18 +63,20 @@ static pen_result list_clusters(pen_raster *raster, pen_gpu *gpu, const pen_geom
             next[draws[i]] +=
                 pen_divide_up(geometry->instances.items[i].primitive_count, CLUSTER_SIZE);
     for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++) {
-        raster->cluster_counts[draw] = next[draw];
+        raster->cluster_counts[draw] =
+            pen_divide_up(next[draw], RASTER_CULL_GROUP) * RASTER_CULL_GROUP;
         next[draw] = total;
         total += raster->cluster_counts[draw];
     }
-    uint64_t most = PEN_MIN(gpu->limits.binding_bytes / 8, UINT32_MAX / (3 * CLUSTER_SIZE));
+    uint64_t most = pen_gpu_page_bytes(gpu) / sizeof(uint32_t[CLUSTER_SIZE]);
     if (total > most)
         return pen_fail(PEN_ERROR_LIMIT,
                         "about %llu primitives are in view; %s can rasterise %llu in one pass",
                         (unsigned long long)total * CLUSTER_SIZE, gpu->info.name,
                         (unsigned long long)most * CLUSTER_SIZE);
 
-    PEN_TRY(PEN_RESERVE(raster->clusters, 2 * total));
+    PEN_TRY(PEN_RESERVE(raster->clusters, 2 * total + 1));
+    memset(raster->clusters.items, 0xff, total * sizeof(uint32_t[2])); /* the padding is NO_HIT */
     for (size_t i = 0; i < geometry->instances.count; i++) {
         uint32_t count = draws[i] == NOT_DRAWN ? 0 : geometry->instances.items[i].primitive_count;
         for (uint32_t first = 0; first < count; first += CLUSTER_SIZE) {
@@ -110,17 +115,19 @@ pen_result pen_raster_cull(pen_raster *raster, pen_gpu *gpu, const pen_geometry 
 
 static pen_draw draw_state(int draw, uint32_t features) {
     pen_draw state = {.shader = "raster.wgsl",
+                      .indirect = "raster_draws",
+                      .indirect_index = (uint32_t)draw,
                       .topology = WGPUPrimitiveTopology_TriangleList,
                       .cull = draw & DRAW_DOUBLE_SIDED ? WGPUCullMode_None : WGPUCullMode_Back,
                       .depth_test = WGPUCompareFunction_Greater};
     if (draw >= DRAW_LINES) {
-        state.features = FEATURE_WIRES;
+        state.features = draw == DRAW_LINES ? FEATURE_RASTER_LINES : FEATURE_RASTER_POINTS;
         state.topology =
             draw == DRAW_LINES ? WGPUPrimitiveTopology_LineList : WGPUPrimitiveTopology_PointList;
         state.cull = WGPUCullMode_None;
         state.depth_test = WGPUCompareFunction_GreaterEqual;
     } else if (draw & DRAW_MASKED) {
-        state.features = features & ~FEATURE_WIRES;
+        state.features = features & ~(FEATURE_RASTER_LINES | FEATURE_RASTER_POINTS);
     }
     return state;
 }
@@ -134,6 +141,33 @@ static void set_orthographic_range(const pen_frame_uniform *frame, pen_step *ste
     float nearest = PEN_MAX(middle - slack, frame->z_near);
     step->values[0] = PEN_MAX(middle, nearest) + slack;
     step->values[1] = 1 / PEN_MAX(step->values[0] - nearest, FLT_MIN);
+}
+
+static void cull_primitives(const pen_raster *raster, pen_gpu *gpu, pen_step step) {
+    enum { GROUPS_IN_ROW = 4096 };
+    size_t clusters = 0;
+    for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++)
+        clusters += raster->cluster_counts[draw];
+    const uint32_t groups = (uint32_t)(clusters / RASTER_CULL_GROUP);
+    const uint32_t columns = PEN_MIN(groups, GROUPS_IN_ROW);
+    const uint32_t rows = (uint32_t)pen_divide_up(groups, GROUPS_IN_ROW);
+    pen_gpu_buffer(gpu, "raster_counts", (clusters + groups) * sizeof(uint32_t));
+    pen_gpu_buffer(gpu, "raster_list", clusters * sizeof(uint32_t[CLUSTER_SIZE]));
+    pen_gpu_buffer(gpu, "raster_draws", sizeof(uint32_t[PEN_RASTER_DRAWS][4]));
+    pen_gpu_clear(gpu, "raster_counts", clusters * sizeof(uint32_t), groups * sizeof(uint32_t));
+
+    pen_gpu_pass(gpu, "cull");
+    step.numbers[0] = (uint32_t)clusters;
+    pen_gpu_dispatch(gpu, "raster_cull.wgsl:test", 0, &step, columns, rows);
+    step.numbers[2] = 0;
+    for (uint32_t draw = 0; draw < PEN_RASTER_DRAWS; draw++) {
+        step.numbers[1] = step.numbers[2];
+        step.numbers[2] += (uint32_t)(raster->cluster_counts[draw] / RASTER_CULL_GROUP);
+        step.numbers[3] = 4 * draw + (draw == DRAW_POINTS ? 1 : draw == DRAW_LINES ? 2 : 3);
+        pen_gpu_dispatch(gpu, "raster_cull.wgsl:place", 0, &step, raster->cluster_counts[draw] > 0,
+                         1);
+    }
+    pen_gpu_dispatch(gpu, "raster_cull.wgsl:write_list", 0, &step, columns, rows);
 }
 
 void pen_raster_draw(const pen_raster *raster, pen_gpu *gpu, const pen_frame_uniform *frame,
@@ -152,15 +186,11 @@ void pen_raster_draw(const pen_raster *raster, pen_gpu *gpu, const pen_frame_uni
 
     pen_draw draws[PEN_RASTER_DRAWS];
     size_t count = 0;
-    uint32_t first_vertex = 0;
-    for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++) {
-        draws[count] = draw_state(draw, features);
-        draws[count].first_vertex = first_vertex;
-        draws[count].vertex_count = (uint32_t)raster->cluster_counts[draw] * 3 * CLUSTER_SIZE;
-        first_vertex += draws[count].vertex_count;
-        count += raster->cluster_counts[draw] > 0;
-    }
+    for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++)
+        if (raster->cluster_counts[draw])
+            draws[count++] = draw_state(draw, features);
     set_orthographic_range(frame, &step);
+    cull_primitives(raster, gpu, step);
     pen_draw_target target = {ids->view, depth->view, ids->shape.format, depth->shape.format};
     pen_gpu_pass(gpu, "visibility");
     pen_gpu_draw(gpu, &target, draws, count, &step);

@@ -119,7 +119,7 @@
 
 #define LIGHT_WORDS 5u /* vec4s in a light, and in a node of their tree */
 #define LIGHT_NODE_WORDS 3u
-#define LIGHT_TREE_LEVELS 12u
+#define LIGHT_TREE_LEVELS 8u
 #define LIGHT_LIST_WORDS 128u /* for each tile, with its header */
 #define SORT_GROUP_SIZE 256u
 
@@ -130,11 +130,14 @@
 
 /* The rasteriser's unit of work, in primitives. */
 #define CLUSTER_SIZE 16u
+#define RASTER_CULL_GROUP 32u /* clusters */
 
 /* Beside the PEN_FORMAT_* of an image: the picture that stays on the device. */
 #define OUTPUT_PICTURE 0xffu
 
-/* present.wgsl tests nothing else, so this shares a bit. */
+/* These share bits with features that their shaders never test. */
+#define FEATURE_RASTER_LINES (1u << 0u)
+#define FEATURE_RASTER_POINTS (1u << 1u)
 #define FEATURE_PRESENT_DEPTH (1u << 0u)
 
 /* The ground's shadows fade out by this many of the scene's radii. */

@@ -12,8 +12,12 @@ fn lights_reaching(position: vec3f) -> u32 {
     let point = Region(mat2x3f(position, position), mat2x3f(position, position));
     let count = light_tree.shining_count;
     var reaching = 0u;
-    for (var group = next_light_group(point, 0u, count); group != NO_HIT;
-         group = next_light_group(point, group + 1u, count)) {
+    var walk = start_walk(0u, count);
+    loop {
+        let group = next_light_group(point, &walk);
+        if group == NO_HIT {
+            break;
+        }
         for (var light = 8u * group; light < min(8u * group + 8u, count); light++) {
             reaching += u32(greatest(light_arriving(light, position).irradiance) > 0.0);
         }

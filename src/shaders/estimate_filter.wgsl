@@ -1,5 +1,5 @@
 // Filters the estimates over the surface and over time, and adds them to the film.
-// current.numbers: the distance between taps (0 for no filter); as in estimate.wgsl; where the last
+// current.numbers: the filter's reach in pixels; as in estimate.wgsl; where the last
 // frame's history starts; where this frame's goes. current.values.x: the history's share.
 
 #include "film.wgsl"
@@ -17,18 +17,17 @@ fn ratio_around(pixel: vec2u) -> vec3f {
     let index = pixel_index(pixel);
     let normal = normal_at(index);
     let position = hits[index].position;
-    let stride = i32(current.numbers.x);
-    let reach = 2 * min(stride, 1);
+    let reach = i32(current.numbers.x);
     let pixel_width = frame.pixel_size * select(hits[index].distance, 1.0, frame.orthographic != 0u);
-    let tolerance = 3.0 * pixel_width * f32(max(stride, 1));
+    let tolerance = f32(reach + 1) * pixel_width;
     var lit = vec3f(0.0);
     var whole = vec3f(0.0);
     for (var y = -reach; y <= reach; y++) {
         for (var x = -reach; x <= reach; x++) {
-            let other = pixel_index(vec2u(clamp(vec2i(pixel) + vec2i(x, y) * stride, vec2i(0), vec2i(frame.size) - 1)));
+            let other = pixel_index(vec2u(clamp(vec2i(pixel) + vec2i(x, y), vec2i(0), vec2i(frame.size) - 1)));
             let facing = saturate(dot(normal, normal_at(other)));
             let off_plane = abs(dot(hits[other].position - position, normal)) / tolerance;
-            let weight = f32((3 - abs(x)) * (3 - abs(y))) * square(square(square(facing))) * saturate(1.0 - off_plane);
+            let weight = f32((reach + 1 - abs(x)) * (reach + 1 - abs(y))) * square(square(square(facing))) * saturate(1.0 - off_plane);
             lit += weight * estimates[other].lit;
             whole += weight * estimates[other].whole;
         }

@@ -63,9 +63,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var listed = 0u;
     var walked = 0u;
     let looks_ahead = current.round == 0u || current.round + 1u == current.round_count;
-    for (;; group++) {
+    var walk = start_walk(group, count);
+    loop {
         walked++;
-        group = next_light_group(region, group, count);
+        group = next_light_group(region, &walk);
         if group == NO_HIT {
             break;
         }

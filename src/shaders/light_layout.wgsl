@@ -21,8 +21,8 @@ struct LightTree {
     large_range_squared: f32,
     key_bits: u32,
     top_level: u32,
-    unused: u32,
-    level_starts: array<vec4u, 3>,
+    spot_count: u32,
+    level_starts: array<vec4u, 2>,
 }
 
 @bind var<uniform> light_tree: LightTree;

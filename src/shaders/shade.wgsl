@@ -136,7 +136,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
         add_guides(path, hit, index, m, bsdf);
 #endif
         if (frame.flags & PEN_RENDER_AUTO_EXPOSURE) != 0u {
-            film_add(PLANE_METER, index, vec4f(greatest(m.base_color), greatest(m.emissive), 0.0, 0.0) * coverage);
+            film_add(PLANE_METER, index, vec4f(greatest(reflected_albedo(bsdf)), greatest(m.emissive), 0.0, 0.0) * coverage);
         }
     }
 #if STEADY
