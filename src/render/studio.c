@@ -14,10 +14,10 @@ typedef struct soft_box {
 } soft_box;
 
 static const soft_box boxes[] = {
-    {-22, 38, 0.42f, 0.32f, 4.8f}, /* the key, above and to the left of the usual cameras */
-    {88, 14, 0.20f, 0.50f, 2.2f},  /* the fill */
-    {160, 24, 0.11f, 0.55f, 6.0f}, /* two strips behind draw the outline */
-    {-112, 20, 0.13f, 0.55f, 4.2f}, {200, 72, 0.50f, 0.22f, 1.4f}, /* overhead */
+    {-20, 40, 0.42f, 0.32f, 5.4f}, /* the key, above and to the left of the usual cameras */
+    {88, 14, 0.20f, 0.50f, 1.2f},  /* a weak fill, so that a cube shows three shades */
+    {172, 24, 0.11f, 0.55f, 6.0f}, /* two strips behind draw the outline */
+    {-112, 20, 0.13f, 0.55f, 4.2f}, {200, 72, 0.50f, 0.22f, 1.6f}, /* overhead */
 };
 
 static float smoothstep(float from, float to, float x) {
