@@ -14,5 +14,5 @@ fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
                          (flags & LIGHT_DIRECTIONAL) != 0u);
     let origin = ray_origin(s, towards);
     let ray = shadow_ray(light, origin, spread_point(pixel, light, current.seed));
-    return trace_shadow_from(Receiver(s.instance, s.viewer_in_mesh), origin, ray.direction, ray.length);
+    return trace_shadow_from(ShadowReceiver(s.instance, s.viewer_in_mesh), origin, ray.direction, ray.length);
 }

@@ -83,12 +83,12 @@ fn trace_precedes(a: RayHit, b: RayHit, tolerance: f32) -> bool {
 }
 
 // The instance that a shadow ray leaves, and the camera in its mesh's space.
-struct Receiver {
+struct ShadowReceiver {
     instance: u32,
     viewer: vec3f,
 }
 
-const NO_RECEIVER = Receiver(NO_HIT, vec3f(0.0));
+const NO_RECEIVER = ShadowReceiver(NO_HIT, vec3f(0.0));
 
 struct Traced {
     hit: RayHit,
@@ -111,7 +111,7 @@ const TRACE_MOST_STOPS = 100.0;
 
 // `shadow` is a constant at each call: such a ray ends at any opaque hit, not the first.
 fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: f32, options: u32,
-             shadow: bool, receiver: Receiver) -> Traced {
+             shadow: bool, receiver: ShadowReceiver) -> Traced {
     let rays = select(select(BVH_FOR_ALL, BVH_FOR_LAYERS, (options & TRACE_SEE_THROUGH_ONLY) != 0u),
                       BVH_FOR_SHADOWS, shadow);
     let world_reciprocal = trace_reciprocal(world_direction);
@@ -242,7 +242,7 @@ fn trace_closest(origin: vec3f, direction: vec3f, after: RayHit, t_max: f32, opt
 // The share of light that gets through. Both faces of a surface block it, but for a one-sided face
 // of the receiver itself that has both the light and the camera behind it: the camera looks through
 // that face, and a mesh that is inside out would otherwise be black.
-fn trace_shadow_from(receiver: Receiver, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
+fn trace_shadow_from(receiver: ShadowReceiver, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
     let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, receiver);
     var share = vec3f(1.0);
 #if LAYERS
