@@ -62,7 +62,7 @@ static void read_job(batch *run, batch_job *job) {
 
 static void stage_job(bay *place, batch_job *job) {
     app_error error;
-    if (!(place->shown || (place->shown = press_create_stage(&error))) ||
+    if (!(place->shown || (place->shown = press_create_stage(NULL, &error))) ||
         !stage_load(place->shown, &job->read.wanted, &job->options, &error))
         outcome_fail(&job->result.saving, &error);
     job->staged = true;

@@ -35,10 +35,16 @@ static void report(const render_options *options, const outputs *to, const tally
         console_note("wrote %s", names.paths[first]);
 }
 
+static int show_loading(void *user, float fraction) {
+    (void)user;
+    console_progress(fraction, "loading");
+    return 0;
+}
+
 static bool draw(press *shop, const setup *wanted, const outputs *to, app_error *error) {
     device_start(&shop->gpu, wanted->options.adapter);
     render_options options;
-    stage *shown = press_create_stage(error);
+    stage *shown = press_create_stage(show_loading, error);
     bool ok = shown && stage_load(shown, wanted, &options, error);
     if (ok) {
         tally result = {0};

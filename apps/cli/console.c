@@ -13,7 +13,7 @@ static const double BAR_DELAY = 0.5, BAR_INTERVAL = 0.1;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool quiet, bar_shown;
-static double work_began, bar_drawn;
+static double work_began, bar_drawn, last_fraction;
 
 double console_seconds(void) {
     struct timespec now;
@@ -101,8 +101,9 @@ static void draw_bar(double fraction, const char *label, double elapsed) {
 void console_progress(double fraction, const char *label) {
     double now = console_seconds();
     pthread_mutex_lock(&lock);
-    if (work_began == 0)
+    if (work_began == 0 || fraction < last_fraction)
         work_began = now;
+    last_fraction = fraction;
     if (!quiet && now - work_began >= BAR_DELAY &&
         (!bar_shown || now - bar_drawn >= BAR_INTERVAL) && isatty(STDERR_FILENO)) {
         draw_bar(fraction, label, now - work_began);

@@ -17,7 +17,8 @@ void console_error(const char *format, ...) APP_PRINTF(1);
 /* A pen_log_fn. */
 void console_log(void *user, uint32_t level, const char *message);
 
-/* The bar appears on a terminal only, and only once the work has taken a while. */
+/* The bar appears on a terminal only, and only once the work has taken a while. A fraction below
+ * the last one starts a new piece of work. */
 void console_progress(double fraction, const char *label);
 /* Takes the bar away, until the next call of console_progress(). */
 void console_clear_progress(void);

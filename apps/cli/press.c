@@ -48,8 +48,10 @@ void press_close(press *shop) {
     workers_stop(&shop->pool);
 }
 
-stage *press_create_stage(app_error *error) {
-    return stage_create(&(pen_load_desc){.struct_size = sizeof(pen_load_desc), .log = console_log},
+stage *press_create_stage(pen_progress_fn progress, app_error *error) {
+    return stage_create(&(pen_load_desc){.struct_size = sizeof(pen_load_desc),
+                                         .log = console_log,
+                                         .progress = progress},
                         error);
 }
 

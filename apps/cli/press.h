@@ -32,8 +32,8 @@ void press_open(press *shop, const run_flags *flags);
 /* Every job's outcome must be final. */
 void press_close(press *shop);
 
-/* A stage whose warnings go to the console. */
-stage *press_create_stage(app_error *error);
+/* A stage whose warnings go to the console. `progress` may be NULL. */
+stage *press_create_stage(pen_progress_fn progress, app_error *error);
 
 /* Refuses, before the slow work, outputs that could not be written. */
 bool press_check_folders(const press *shop, const render_options *options, const outputs *to,

@@ -18,7 +18,7 @@ static const param rows[] = {
      .help = "What is shown; the last five are data, with no exposure or tone map"},
     {"background", PARAM_COLOR, FIELD(background),
      PARAM_WORD(render_options, background_word, "transparent", "env"), .max = 1, .step = 0.01,
-     .initial = "0.88,0.88,0.88", .help = "What lies behind; a colour is written as it is"},
+     .initial = "0.6,0.6,0.6", .help = "What lies behind; a colour is written as it is"},
     {"exposure", PARAM_FLOAT, AUTO(exposure), .min = -64, .max = 64, .step = 0.1,
      .placeholder = "EV", .help = "Stops: 0 multiplies by 1; auto meters the picture"},
     {"exposure-compensation", PARAM_FLOAT, FIELD(exposure_compensation), .min = -16, .max = 16,

@@ -36,6 +36,7 @@ enum {
 typedef struct param {
     const char *name;
     param_type type;
+    char letter;         /* a short flag, such as 'o' */
     size_t offset, size; /* PARAM_FIELD */
     /* Ends with NULL. On a number, colour or size, these are words that may stand in its place,
      * such as "auto": the uint32_t at word_offset is then 1 + the word's index, and else 0. */
@@ -46,7 +47,6 @@ typedef struct param {
     double min, max;         /* both 0: any finite number */
     double step;             /* a hint for sliders */
     const char *initial;     /* the default, as text; NULL leaves the field as it is */
-    char letter;             /* a short flag, such as 'o' */
     const char *placeholder; /* for the value in help, such as "X,Y,Z"; NULL derives one */
     const char *group;       /* a heading in help and panels; NULL continues the row above's */
     const char *help;        /* one sentence, without a full stop */

@@ -16,7 +16,7 @@ typedef struct flag {
 } flag;
 
 /* By long name, or by letter if that is not 0. */
-static flag find_flag(const arguments *args, const char *name, char letter) {
+static flag find_flag(const arguments *args, const char *name, int letter) {
     for (size_t i = 0; i < args->binding_count; i++) {
         const param_table *table = args->bindings[i].table;
         for (const param *row = table->rows; row < table->rows + table->count; row++)
@@ -70,7 +70,7 @@ static bool parse_flag(arguments *args, const char *argument, app_error *error) 
 
     flag found = {0};
     if (is_long || strlen(name) == 1)
-        found = find_flag(args, name, is_long ? '\0' : name[0]);
+        found = find_flag(args, name, is_long ? 0 : (unsigned char)name[0]);
     if (found.row)
         return equals ? set_flag(found, equals + 1, error) : set_flag_from_next(args, found, error);
     if (is_long && !equals && !strncmp(name, "no-", 3)) {

@@ -168,7 +168,9 @@ static bool spell_value(const param *row, pen_json value, char text[PARAM_TEXT_M
         fits = pen_json_copy_string(value, text, PARAM_TEXT_MAX) < PARAM_TEXT_MAX;
     } else if (type == PEN_JSON_ARRAY && (is_numeric(row) || row->type == PARAM_SIZE)) {
         PEN_JSON_EACH (item, value) {
-            usable = usable && pen_json_type_of(item) == PEN_JSON_NUMBER;
+            if (pen_json_type_of(item) != PEN_JSON_NUMBER)
+                return app_fail(error, "its items must be numbers, not %s",
+                                pen_json_type_name(pen_json_type_of(item)));
             fits = fits && append_source(item, text);
         }
     } else if (type == PEN_JSON_BOOLEAN) {
@@ -180,8 +182,8 @@ static bool spell_value(const param *row, pen_json value, char text[PARAM_TEXT_M
         fits = !usable || append_source(value, text);
     }
     if (!usable)
-        return app_fail(error, "expected %s, not %s%s", param_describe_value(row, text),
-                        pen_json_type_name(type), type == PEN_JSON_ARRAY ? " like this" : "");
+        return app_fail(error, "expected %s, not %s", param_describe_value(row, text),
+                        pen_json_type_name(type));
     return fits || app_fail(error, "longer than the limit of %d bytes", PARAM_TEXT_MAX - 1);
 }
 

@@ -86,7 +86,7 @@ char *setup_load_key(const setup *wanted) {
 
 bool model_setup_is_moved(const model_setup *model) {
     for (int i = 0; i < 16; i++)
-        if (model->transform[i] != (i % 5 ? 0 : 1))
+        if (model->transform[i] != (i % 5 ? 0.0f : 1.0f))
             return true;
     return false;
 }
