@@ -81,9 +81,10 @@ static bool apply_to_model(stage *shown, staged_model *model, const render_optio
 static bool recount_showcase(stage *shown, staged_model *model, uint32_t count, app_error *error) {
     if (count == shown->showcase_lights)
         return true;
-    pen_scene_info kept = stage_scene_info(shown->scene);
+    pen_scene_info info = stage_scene_info(shown->scene);
+    part_counts kept = {info.light_count, info.material_count};
     for (size_t i = 0; i < model->lights.count; i++)
-        kept.light_count -= pen_scene_get_name(shown->scene, model->lights.items[i].id.value) != 0;
+        kept.lights -= pen_scene_get_name(shown->scene, model->lights.items[i].id.value) != 0;
     if (!app_check(showcase_set_light_count(shown->show, count), error))
         return false;
     shown->showcase_lights = count;
@@ -92,7 +93,7 @@ static bool recount_showcase(stage *shown, staged_model *model, uint32_t count, 
         if (pen_scene_get_name(shown->scene, model->lights.items[i].id.value))
             model->lights.items[left++] = model->lights.items[i];
     model->lights.count = left;
-    kept.light_count += left;
+    kept.lights += left;
     free(shown->load_key);
     shown->load_key = NULL;
     return edits_track(shown->scene, model, &kept, error);
@@ -179,17 +180,15 @@ static bool load_file(stage *shown, const model_setup *wanted, const render_opti
 }
 
 static bool load_model(stage *shown, const model_setup *wanted, const render_options *options,
-                       app_error *error) {
+                       part_counts *counted, app_error *error) {
     staged_model fresh = {.animation = PEN_INDEX_NONE, .variant = PEN_INDEX_NONE};
     memcpy(fresh.transform, wanted->transform, sizeof fresh.transform);
     if (!APP_PUSH(shown->models, error, fresh))
         return false;
     staged_model *model = &shown->models.items[shown->models.count - 1];
-    pen_scene_info before = stage_scene_info(shown->scene);
     return (wanted->path ? load_file(shown, wanted, options, model, error)
                          : load_showcase(shown, options, error)) &&
-           edits_track(shown->scene, model, &before, error) &&
-           edits_apply(shown->scene, model, wanted, error);
+           edits_track(shown->scene, model, counted, error);
 }
 
 static bool load_models(stage *shown, const setup *wanted, app_error *error) {
@@ -197,10 +196,17 @@ static bool load_models(stage *shown, const setup *wanted, app_error *error) {
         .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     if (!clear(shown, error))
         return false;
+    part_counts counted = {0};
+    if (!wanted->has_input)
+        return load_model(shown, &the_showcase, &wanted->options, &counted, error);
     for (size_t i = 0; i < wanted->models.count; i++)
-        if (!load_model(shown, &wanted->models.items[i], &wanted->options, error))
+        if (!load_model(shown, &wanted->models.items[i], &wanted->options, &counted, error))
             return false;
-    return wanted->has_input || load_model(shown, &the_showcase, &wanted->options, error);
+    /* Only now, since removing a light changes the order of the others. */
+    for (size_t i = 0; i < wanted->models.count; i++)
+        if (!edits_apply(shown->scene, &shown->models.items[i], &wanted->models.items[i], error))
+            return false;
+    return true;
 }
 
 static bool has_lights_of(const stage *shown, const setup *wanted) {

@@ -16,29 +16,46 @@ static bool read_material(const pen_scene *scene, pen_material_id id, pen_materi
     return pen_scene_get_material(scene, id, desc) == PEN_OK;
 }
 
-bool edits_track(pen_scene *scene, staged_model *model, const pen_scene_info *before,
-                 app_error *error) {
-    pen_light_id *lights;
-    size_t count;
-    bool ok = stage_list_lights(scene, &lights, &count, error);
-    for (size_t i = before->light_count; ok && i < count; i++) {
-        tracked_light light = {.id = lights[i]};
-        read_light(scene, light.id, &light.left);
-        ok = APP_PUSH(model->lights, error, light);
+/* These two list until an id stays null. pen_scene_get_info() would give the count, but it also
+ * measures the scene, which for each of thousands of models takes long. */
+static bool track_lights(pen_scene *scene, staged_model *model, size_t *counted, app_error *error) {
+    for (size_t room = 16;; room *= 2) {
+        size_t capacity = *counted + room;
+        pen_light_id *ids = calloc(capacity, sizeof *ids);
+        bool ok = ids ? app_check(pen_scene_list_lights(scene, ids, capacity), error)
+                      : app_fail(error, "out of memory");
+        for (; ok && *counted < capacity && ids[*counted].value; ++*counted) {
+            tracked_light light = {.id = ids[*counted]};
+            read_light(scene, light.id, &light.left);
+            ok = APP_PUSH(model->lights, error, light);
+        }
+        free(ids);
+        if (!ok || *counted < capacity)
+            return ok;
     }
-    free(lights);
+}
 
-    count = stage_scene_info(scene).material_count;
-    pen_material_id *materials = calloc(count + 1, sizeof *materials);
-    ok = ok && (materials || app_fail(error, "out of memory")) &&
-         app_check(pen_scene_list_materials(scene, materials, count), error);
-    for (size_t i = before->material_count; ok && i < count; i++) {
-        tracked_material material = {.id = materials[i]};
-        read_material(scene, material.id, &material.left);
-        ok = APP_PUSH(model->materials, error, material);
+static bool track_materials(pen_scene *scene, staged_model *model, size_t *counted,
+                            app_error *error) {
+    for (size_t room = 16;; room *= 2) {
+        size_t capacity = *counted + room;
+        pen_material_id *ids = calloc(capacity, sizeof *ids);
+        bool ok = ids ? app_check(pen_scene_list_materials(scene, ids, capacity), error)
+                      : app_fail(error, "out of memory");
+        for (; ok && *counted < capacity && ids[*counted].value; ++*counted) {
+            tracked_material material = {.id = ids[*counted]};
+            read_material(scene, material.id, &material.left);
+            ok = APP_PUSH(model->materials, error, material);
+        }
+        free(ids);
+        if (!ok || *counted < capacity)
+            return ok;
     }
-    free(materials);
-    return ok;
+}
+
+bool edits_track(pen_scene *scene, staged_model *model, part_counts *counted, app_error *error) {
+    return track_lights(scene, model, &counted->lights, error) &&
+           track_materials(scene, model, &counted->materials, error);
 }
 
 /* These two bring a copy of the record up to date. They give false if the thing was removed. */

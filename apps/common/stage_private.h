@@ -55,9 +55,13 @@ struct stage {
 
 /* ---- stage_edits.c ---- */
 
-/* Notes the lights and materials that the scene has gained since `before` as the model's. */
-bool edits_track(pen_scene *scene, staged_model *model, const pen_scene_info *before,
-                 app_error *error);
+typedef struct part_counts {
+    size_t lights, materials;
+} part_counts;
+
+/* Notes the lights and materials that come after those `counted` as the model's, and counts them.
+ */
+bool edits_track(pen_scene *scene, staged_model *model, part_counts *counted, app_error *error);
 bool edits_apply(pen_scene *scene, staged_model *model, const model_setup *wanted,
                  app_error *error);
 /* A pose overwrites what is animated: call these before and after it, and the edits last. */
