@@ -1,10 +1,13 @@
 #include "gpu/internal.h"
 
+#include "base/parallel.h"
+
 #include <stdio.h>
 #include <string.h>
 
 /* Larger than any one struct that a shader binds. */
 enum { SMALLEST_BUFFER = 1024 };
+enum { UPLOAD_PIECE = 2 << 20 };
 
 pen_resource *pen_gpu_find(const pen_gpu *gpu, const char *name) {
     for (size_t i = 0; i < gpu->resources.count; i++)
@@ -163,12 +166,29 @@ const pen_resource *pen_gpu_require(pen_gpu *gpu, const char *name) {
     return pen_gpu_watch(gpu) ? resource : NULL;
 }
 
+typedef struct upload {
+    WGPUQueue queue;
+    WGPUBuffer buffer;
+    uint64_t offset;
+    const char *data;
+    size_t bytes;
+} upload;
+
+/* The copy into staging memory is most of a large write's time, and threads can share it. */
+static void upload_piece(void *context, size_t piece) {
+    const upload *whole = context;
+    size_t start = piece * UPLOAD_PIECE;
+    wgpuQueueWriteBuffer(whole->queue, whole->buffer, whole->offset + start, whole->data + start,
+                         PEN_MIN(whole->bytes - start, UPLOAD_PIECE));
+}
+
 void pen_gpu_write(pen_gpu *gpu, const char *name, uint64_t offset, const void *data,
                    size_t bytes) {
     const pen_resource *resource = bytes ? pen_gpu_require(gpu, name) : NULL;
     if (!resource)
         return;
-    wgpuQueueWriteBuffer(gpu->queue, resource->buffer, offset, data, bytes);
+    pen_parallel_for(pen_divide_up(bytes, UPLOAD_PIECE), upload_piece,
+                     &(upload){gpu->queue, resource->buffer, offset, data, bytes});
     gpu->uploaded_bytes += bytes;
 }
 

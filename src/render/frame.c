@@ -46,7 +46,7 @@ static pen_result submit_batch(pen_renderer *renderer) {
     pen_gpu_read_reserve(gpu, bytes);
     for (uint32_t i = 0; i < job->batch && job->frame.view < PEN_VIEW_ALBEDO; i++)
         pen_record_sample(renderer, job->samples_done + i);
-    if (job->plan.interactive)
+    if (job->plan.can_budget)
         pen_prepare_interaction(renderer);
     if (finishes)
         pen_record_finish(renderer, sizeof status);
@@ -194,7 +194,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
         job->layers = PEN_MAX(job->layers, LAYERS_FOR_GLASS);
     job->metering = pen_is_metered(job) && pen_region_count(&job->plan) > 1;
     start_region(renderer, first_sample);
-    if (plan->interactive)
+    if (plan->can_budget)
         pen_budget_begin(&renderer->budget, &renderer->gpu, &job->frame, scene->identity,
                          plan->light_picks, plan->features & FEATURE_BUDGET && !job->rests);
     job->stats.cpu_ms = (float)(pen_now_ms() - started);

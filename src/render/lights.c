@@ -155,13 +155,13 @@ void pen_lights_release(pen_lights *lights) {
     *lights = (pen_lights){0};
 }
 
-void pen_lights_assign(pen_gpu *gpu, const pen_frame_uniform *frame, pen_step step,
-                       uint32_t count) {
+void pen_lights_assign(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+                       pen_step step, uint32_t count) {
     size_t columns = pen_divide_up(frame->size[0], TILE_SIZE);
     size_t rows = pen_divide_up(frame->size[1], TILE_SIZE);
     pen_gpu_buffer(gpu, "light_lists", columns * rows * LIGHT_LIST_WORDS * sizeof(uint32_t));
     step.numbers[0] = count;
     pen_gpu_pass(gpu, "assign lights");
-    pen_gpu_dispatch(gpu, "light_assign.wgsl", 0, &step, (uint32_t)pen_divide_up(columns, 8),
+    pen_gpu_dispatch(gpu, "light_assign.wgsl", features, &step, (uint32_t)pen_divide_up(columns, 8),
                      (uint32_t)pen_divide_up(rows, 4));
 }

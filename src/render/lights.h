@@ -24,7 +24,8 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
 void pen_lights_release(pen_lights *lights);
 
 /* Lists the current round's share of the first `count` sorted lights, for the current hits. */
-void pen_lights_assign(pen_gpu *gpu, const pen_frame_uniform *frame, pen_step step, uint32_t count);
+void pen_lights_assign(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+                       pen_step step, uint32_t count);
 
 /* light_tree.c: sorts the uploaded lights and bounds them. */
 void pen_light_tree_build(pen_gpu *gpu, const pen_scene *scene, const pen_lights *lights);

@@ -34,6 +34,12 @@ static bool has_small_rasteriser(const pen_adapter_info *adapter) {
     return false;
 }
 
+/* Version 26 is the first that is known not to. */
+static bool may_cut_loops(const pen_adapter_info *adapter) {
+    return strstr(adapter->name, "llvmpipe") && (strncmp(adapter->driver, "Mesa ", 5) != 0 ||
+                                                 strtol(adapter->driver + 5, NULL, 10) < 26);
+}
+
 static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc *desc) {
     const pen_geometry *geometry = &renderer->geometry;
     if (geometry->features & FEATURE_WIRES) /* which no ray can meet */
@@ -162,7 +168,10 @@ static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
     plan->sample_count = plan->pattern_samples;
     plan->interactive = frame->flags & PEN_RENDER_INTERACTIVE && pen_region_count(plan) == 1 &&
                         frame->view < PEN_VIEW_ALBEDO && !(plan->features & FEATURE_BRUTE_FORCE);
-    if (!plan->interactive)
+    /* With layers it takes one buffer more than the 8 that WebGPU promises. */
+    plan->can_budget = plan->interactive && (renderer->gpu.limits.storage_buffers > 8 ||
+                                             !(plan->features & FEATURE_LAYERS));
+    if (!plan->can_budget)
         return;
     if (counts->unlimited > MOST_UNLIMITED_LISTED) {
         plan->light_picks = LIGHT_PICKS;
@@ -205,6 +214,8 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     *plan = (pen_plan){.features = lighting_features(scene, desc) | renderer->geometry.features |
                                    renderer->materials.features,
                        .listed_lights = renderer->lights.counts.shining};
+    if (may_cut_loops(&renderer->gpu.info))
+        plan->features |= FEATURE_LOOP_GUARD;
     if (plan->features & FEATURE_WIRES)
         plan->features |= FEATURE_UNLIT;
     plan->pattern_samples = desc->view >= PEN_VIEW_ALBEDO            ? 1

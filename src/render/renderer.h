@@ -31,6 +31,7 @@ typedef struct pen_plan {
     uint32_t pattern_samples; /* how many sample positions a pixel has */
     uint32_t sample_count;    /* in the finished picture */
     bool interactive;         /* a call draws one sample */
+    bool can_budget;          /* and that one may have FEATURE_BUDGET */
     uint32_t light_picks;     /* lights with no range that a pixel samples; 0 if they are listed */
     uint32_t listed_lights;   /* how many of the sorted lights go through the tiles' lists */
     /* A picture too large for the device's buffers is drawn in regions, which overlap by a margin

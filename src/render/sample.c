@@ -59,7 +59,8 @@ static void light_layer(pen_renderer *renderer, pen_step step) {
         pen_budget_clear(&renderer->gpu, &job->frame);
     for (; step.round < step.round_count; step.round++) {
         if (!(plan->features & FEATURE_BRUTE_FORCE))
-            pen_lights_assign(&renderer->gpu, &job->frame, step, plan->listed_lights);
+            pen_lights_assign(&renderer->gpu, plan->features, &job->frame, step,
+                              plan->listed_lights);
         dispatch(renderer, "shade", "shade.wgsl", &step);
         if (plan->features & FEATURE_GROUND)
             dispatch(renderer, "ground", "ground.wgsl", &step);

@@ -47,6 +47,8 @@
 
 #define ENVIRONMENT_LEVELS 8u /* the picture, then ever more blurred */
 
+#define FEATURE_LOOP_GUARD (1u << 31u) /* the driver may cut long loops short */
+
 /* Instance.flags */
 #define INSTANCE_HAS_UV01 1u /* the four optional vertex planes, in their order */
 #define INSTANCE_HAS_UV23 2u

@@ -1,6 +1,6 @@
 // The data views, from the first surface at each pixel's centre.
 
-#include "status.wgsl"
+#include "loop_guard.wgsl"
 #include "output.wgsl"
 #include "surface.wgsl"
 #include "material.wgsl"

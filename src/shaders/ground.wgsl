@@ -3,7 +3,7 @@
 // current.numbers.y: as in estimate.wgsl.
 
 #include "film.wgsl"
-#include "status.wgsl"
+#include "loop_guard.wgsl"
 #include "light_list.wgsl"
 #include "light_sampling.wgsl"
 #include "sequence.wgsl"

@@ -7,7 +7,7 @@
 #include "hit.wgsl"
 #include "medium.wgsl"
 #include "sequence.wgsl"
-#include "status.wgsl"
+#include "loop_guard.wgsl"
 #include "trace.wgsl"
 #if SAMPLED_ENVIRONMENT
 #include "environment_sampling.wgsl"

@@ -4,6 +4,7 @@
 // old driver lets them loop, to learn how many more rounds there are.
 
 #include "status.wgsl"
+#include "loop_guard.wgsl"
 #include "light_query.wgsl"
 
 @bind var<storage, read> hits: array<Hit>;

@@ -3,7 +3,7 @@
 // current.values.w: 1 if the lights bring no noise.
 
 #include "film.wgsl"
-#include "status.wgsl"
+#include "loop_guard.wgsl"
 #include "surface.wgsl"
 #include "material.wgsl"
 #include "bsdf.wgsl"
