@@ -30,8 +30,11 @@ endforeach()
 
 # Puts pages/NAME.html, which is a page's <main>, into the frame that all share.
 function(add_page name title script)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pages/${name}.html)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+    pages/${name}.html pages/overlays.html)
+  file(READ pages/overlays.html overlays)
   file(READ pages/${name}.html main)
+  string(CONFIGURE "${main}" main @ONLY)
   set(${name}_current " aria-current=\"page\"")
   configure_file(pages/frame.html ${PENUMBRA_SITE}/${name}.html @ONLY)
 endfunction()

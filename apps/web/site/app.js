@@ -3,6 +3,7 @@ import { Core, Refusal } from "./core.js";
 import { find, make } from "./dom.js";
 import { addMessage, clearMessages, hideNotice, messageOf, showNotice } from "./messages.js";
 
+const SLOW_FRAME_MS = 1000;
 const NO_WEBGPU_ADVICE =
     "Penumbra draws with WebGPU. Try a current version of Chrome, Edge, Safari or Firefox, " +
     "with graphics acceleration switched on. On some systems WebGPU must be enabled in the " +
@@ -95,13 +96,24 @@ export class App {
             const seconds = (now - (before ?? now)) / 1000;
             const { width, height } = this.canvas.getBoundingClientRect();
             const begun = this.core.done("begin_frame", seconds, width, height, devicePixelRatio);
-            if (begun) await this.core.until("finish_frame");
+            if (begun) await this.#finishFrame();
             if (this.stopped) return;
             if (begun) hideNotice();
             this.#notify();
             // The clock has not moved in the first round, so that cannot tell whether it runs.
             if (!begun && seconds > 0) return;
             before = now;
+        }
+    }
+
+    /** The first frame of a new kind of scene waits for its shaders, and says so. */
+    async #finishFrame() {
+        const timer = setTimeout(() => (find("slow").hidden = false), SLOW_FRAME_MS);
+        try {
+            await this.core.until("finish_frame");
+        } finally {
+            clearTimeout(timer);
+            find("slow").hidden = true;
         }
     }
 
@@ -177,6 +189,7 @@ export async function start(subject, setUp) {
                 "this computer and open it as localhost.",
         );
     if (!navigator.gpu) return giveUp("This browser has no WebGPU", NO_WEBGPU_ADVICE);
+    showNotice("Starting…");
     try {
         const app = await connect(subject);
         if (!app) return;

@@ -10,6 +10,8 @@
  * @property {number} [samples]
  */
 
+const LONGEST_PAUSE_MS = 50;
+
 /** A call that the C turned down with a reason, as opposed to a crash. */
 export class Refusal extends Error {}
 
@@ -50,9 +52,16 @@ export class Core {
         return status > 0;
     }
 
-    /** @param {string} name */
+    /**
+     * Polls, less often the longer it takes.
+     * @param {string} name
+     */
     async until(name) {
-        while (!this.done(name)) await new Promise((resolve) => setTimeout(resolve, 1));
+        const start = performance.now();
+        while (!this.done(name)) {
+            const pause = Math.min((performance.now() - start) / 16, LONGEST_PAUSE_MS);
+            await new Promise((resolve) => setTimeout(resolve, pause));
+        }
     }
 
     /** @param {string} name */

@@ -29,6 +29,7 @@ export async function nextPicture(page) {
         (before) =>
             window.pictures > before + 1 || document.querySelector("#picture").ariaBusy === "false",
         count,
+        { polling: 20 },
     );
     return snapshot(page);
 }
