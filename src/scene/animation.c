@@ -152,7 +152,10 @@ pen_result pen_model_add_animation(pen_model *model, const char *name, float sec
     pen_timeline *timeline = model->timeline;
     PEN_TRY(PEN_RESERVE(timeline->clips, timeline->clips.count + 1));
     clip added = {strdup(name ? name : ""), seconds, (uint32_t)timeline->channels.count, 0};
-    return added.name ? PEN_PUSH(timeline->clips, added) : pen_out_of_memory();
+    if (!added.name)
+        return pen_out_of_memory();
+    timeline->clips.items[timeline->clips.count++] = added;
+    return PEN_OK;
 }
 
 pen_result pen_model_add_channel(pen_model *model, const pen_target *target,

@@ -118,7 +118,10 @@ pen_result pen_model_add_camera(pen_model *model, uint32_t node, const pen_camer
 pen_result pen_model_add_variant(pen_model *model, const char *name) {
     PEN_TRY(PEN_RESERVE(model->variants, model->variants.count + 1));
     char *copy = strdup(name ? name : "");
-    return copy ? PEN_PUSH(model->variants, copy) : pen_out_of_memory();
+    if (!copy)
+        return pen_out_of_memory();
+    model->variants.items[model->variants.count++] = copy;
+    return PEN_OK;
 }
 
 pen_result pen_scene_get_model_info(const pen_scene *scene, pen_model_id id, pen_model_info *info) {
