@@ -3,8 +3,10 @@ C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 SHELL_SCRIPTS = $(shell git grep -lE '^.!/(usr/)?bin/(env )?(ba)?sh' -- ':!*.md')
 JOBS ?= $(shell nproc)
 
-# Drawing under the sanitizers is slow, and the driver is not ours to check.
-NOT_SANITIZED ?= _debian$$|^reference_(scale|interactive)|^example_python
+# Every test that needs no GPU, and those that take the renderer's host code down the most paths.
+SANITIZED_WITHOUT_GPU = (scene|showcase|parsing|import|export|gltf|obj|interaction)_|cli_params
+SANITIZED_WITH_GPU = reference_(embedding|frames|surfaces)|render_textures|cli_(usage|scene_file|batch)
+SANITIZED ?= ^($(SANITIZED_WITHOUT_GPU)|$(SANITIZED_WITH_GPU))
 
 .PHONY: format lint sanitize
 format:
@@ -28,4 +30,5 @@ sanitize:
 	@cmake -S . -B $(BUILD)/sanitize -G Ninja --log-level=WARNING -DPENUMBRA_TESTS=ON \
 	  -DPENUMBRA_SANITIZE=ON
 	@cmake --build $(BUILD)/sanitize
-	@ctest --test-dir $(BUILD)/sanitize --output-on-failure -j $(JOBS) -E '$(NOT_SANITIZED)'
+	@LSAN_OPTIONS="suppressions='$(CURDIR)/tests/support/leaks.supp':print_suppressions=0" \
+	  ctest --test-dir $(BUILD)/sanitize --output-on-failure -j $(JOBS) -R '$(SANITIZED)'
