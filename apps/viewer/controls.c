@@ -98,9 +98,18 @@ static ui_range range_of(const control_set *set, const param *row, float first) 
     return range;
 }
 
+/* A turned vector such as (5, 1, -2e-7) reads better as (5, 1, 0). */
+static void hide_rounding_noise(float numbers[MOST_NUMBERS]) {
+    float length = hypotf(hypotf(numbers[0], numbers[1]), numbers[2]);
+    for (size_t i = 0; i < MOST_NUMBERS; i++)
+        if (fabsf(numbers[i]) < FLT_EPSILON * length)
+            numbers[i] = 0;
+}
+
 static bool edit_numbers(const control_set *set, const param *row) {
     float numbers[MOST_NUMBERS] = {0};
     read_numbers(row, set->values, numbers);
+    hide_rounding_noise(numbers);
     ui_range range = range_of(set, row, numbers[0]);
     bool edited = row->type == PARAM_COLOR && ui_swatch(numbers);
     if (row->choices)

@@ -15,7 +15,7 @@ typedef struct lab_window {
     lab *shown;
     const lab_kind *kind;
     uint32_t samples;
-    bool running;
+    bool running, camera_moved;
     bool contradictory; /* the error on show is about the values, and goes once they are right */
     double advanced_to;
     int tab;
@@ -43,6 +43,9 @@ static double update(void *any, double now) {
     shell *app = &self->app;
     lab_advance(self->shown, self->advanced_to > 0 ? now - self->advanced_to : 0);
     self->advanced_to = app->pic.shown ? now : 0;
+    if (self->camera_moved)
+        picture_note_motion(&app->pic);
+    self->camera_moved = false;
     bool reduced = resolution_is_reduced(&app->pic.resolution);
     if (reduced && !resolution_is_moving(&app->pic.resolution, now))
         lab_request_redraw(self->shown);
@@ -92,7 +95,9 @@ static void view(void *any) {
         return;
     lab_drag(self->shown, pointer.dx, pointer.dy, self->app.view.height);
     lab_wheel(self->shown, pointer.wheel * WHEEL_NOTCH_PIXELS);
-    resolution_note_motion(&self->app.pic.resolution, window_clock());
+    picture_note_motion(&self->app.pic);
+    lab_request_redraw(self->shown);
+    self->camera_moved = true;
 }
 
 static void toolbar(void *any) {
@@ -111,6 +116,7 @@ static void reset(lab_window *self) {
 
 static void show_actions(lab_window *self) {
     static const char *const actions[] = {"Run", "Redraw", "Reset"};
+    ui_gap();
     ui_gap();
     int clicked = ui_button_row(actions, APP_COUNT_OF(actions), -1);
     if (clicked == 0)

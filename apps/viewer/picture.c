@@ -8,7 +8,7 @@
 static int on_progress(void *user, float fraction) {
     picture *pic = user;
     pic->still_progress = fraction;
-    return pic->still.pixels && pic->still_cancelled;
+    return pic->cancelled;
 }
 
 bool picture_init(picture *pic, const char *adapter, app_error *error) {
@@ -50,6 +50,8 @@ bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *
                    pen_render_desc desc, app_error *error) {
     pic->began = window_clock();
     resolution_begin_frame(&pic->resolution, pic->began, &desc);
+    pic->at_rest = !resolution_is_moving(&pic->resolution, pic->began);
+    pic->cancelled = false;
     pic->next_camera = *camera;
     pic->next_size[0] = desc.width;
     pic->next_size[1] = desc.height;
@@ -69,13 +71,18 @@ bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_ca
         return app_fail(error, "out of memory");
     snprintf(pic->still_path, sizeof pic->still_path, "%s", path);
     pic->still_progress = 0;
-    pic->still_cancelled = false;
+    pic->cancelled = pic->at_rest = false;
     pic->began = window_clock();
     pic->busy =
         app_check(pen_render_begin(pic->renderer, scene, camera, desc, &pic->still, 1), error);
     if (!pic->busy)
         release_still(pic);
     return pic->busy;
+}
+
+void picture_note_motion(picture *pic) {
+    resolution_note_motion(&pic->resolution, window_clock());
+    pic->cancelled |= pic->at_rest;
 }
 
 static pen_result keep_frame(picture *pic, const painter *paint) {
@@ -101,7 +108,7 @@ picture_news picture_poll(picture *pic, const painter *paint, app_error *error) 
         return PICTURE_NO_NEWS;
     pic->busy = false;
     bool screenshot = pic->still.pixels;
-    if (screenshot && pic->still_cancelled)
+    if (screenshot && pic->cancelled)
         err = PEN_ERROR_CANCELLED;
     if (!err)
         err = screenshot ? pen_image_save(&pic->still, pic->still_path) : keep_frame(pic, paint);

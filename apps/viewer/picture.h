@@ -11,14 +11,13 @@ typedef struct picture {
     pen_adapter_info adapter;
     adaptive_resolution resolution;
 
-    bool busy;
+    bool busy, at_rest, cancelled;
     double began; /* by window_clock() */
     pen_camera_desc next_camera;
     uint32_t next_size[2];
     pen_image_desc still; /* has pixels while the frame under way is a screenshot */
     char still_path[PARAM_TEXT_MAX];
     float still_progress;
-    bool still_cancelled;
 
     WGPUTexture texture;
     WGPUBindGroup shown; /* NULL before the first frame */
@@ -37,6 +36,10 @@ bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *
                    pen_render_desc desc, app_error *error);
 bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
                               const pen_render_desc *desc, const char *path, app_error *error);
+
+/* The picture is changing from frame to frame. A frame that began at rest is now out of date and
+ * may be slow, so it is given up at its next step. */
+void picture_note_motion(picture *pic);
 
 typedef enum picture_news {
     PICTURE_NO_NEWS,

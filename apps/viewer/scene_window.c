@@ -56,7 +56,7 @@ void scene_window_apply(scene_window *self) {
         apply_options(self, &error);
     }
     self->changed = true;
-    resolution_note_motion(&self->app.pic.resolution, window_clock());
+    picture_note_motion(&self->app.pic);
 }
 
 void scene_window_move_camera(scene_window *self, const pen_camera_desc *camera) {
@@ -114,10 +114,8 @@ static double begin_frame_if_due(scene_window *self, double now) {
     double delay = self->changed ? 0 : refinement_delay(self, now);
     if (delay > 0)
         return delay;
-    if (!self->changed)
-        app->pic.resolution.moving_until = 0;
-    else if (app->preparing)
-        resolution_note_motion(&app->pic.resolution, window_clock());
+    if (self->changed) /* however long the change has waited for the last frame */
+        picture_note_motion(&app->pic);
     self->changed = self->refining = false;
     desc.flags |= PEN_RENDER_INTERACTIVE;
     app_error error;

@@ -154,7 +154,7 @@ static void run_frame(shell *app, const shell_content *content, const ui_event *
     show_area("panel", UI_AREA_PANEL, panel, content->panel, content->self);
     show_status(app);
     if (app->pic.still.pixels)
-        app->pic.still_cancelled |=
+        app->pic.cancelled |=
             shell_progress(app, "Drawing the screenshot", app->pic.still_progress);
     else if (!(content->overlay && content->overlay(content->self)) && app->preparing)
         show_preparing(app);

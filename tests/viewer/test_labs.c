@@ -106,7 +106,7 @@ static void the_lights_lab(void **state) {
 
 static void the_ggx_lab(void **state) {
     (void)state;
-    enum { TEXTURE_Y = 116, ROUGHNESS_Y = 145, METALLIC_Y = 174, VIEW_Y = 320, ACTIONS_Y = 356 };
+    enum { TEXTURE_Y = 116, ROUGHNESS_Y = 145, METALLIC_Y = 174, VIEW_Y = 320, ACTIONS_Y = 363 };
     LAUNCH("lab", "ggx");
     wait_for_reference("ggx-default", likeness_meets_ggx);
     desktop_click(1135, VIEW_Y);
