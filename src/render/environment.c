@@ -65,11 +65,9 @@ static pen_result upload_level(pen_environment *environment, pen_gpu *gpu, uint3
     for (size_t y = 0; y < height + 2; y++) {
         const bool past_pole = y == 0 || y > height;
         const pen_rgba *in = picture->texels + (PEN_MIN(PEN_MAX(y, 1), height) - 1) * width;
-        uint32_t *out = packed + y * stride + 1;
-        for (size_t x = 0; x < width; x++)
-            out[x] = pack_color(in[past_pole ? (x + width / 2) % width : x] / environment->unit);
-        out[-1] = out[width - 1];
-        out[width] = out[0];
+        size_t from = past_pole ? (width - 1 + width / 2) % width : width - 1;
+        for (size_t x = 0; x < stride; x++, from = from + 1 < width ? from + 1 : 0)
+            packed[y * stride + x] = pack_color(in[from] / environment->unit);
     }
     pen_gpu_write_texture(gpu, "environment_atlas", 0, (WGPUOrigin3D){0, top, 0}, (uint32_t)stride,
                           picture->height + 2, packed);

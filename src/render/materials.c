@@ -179,7 +179,7 @@ static pen_result upload(pen_materials *materials, pen_gpu *gpu, const pen_scene
                         bytes >> 20, gpu->info.name,
                         (unsigned long long)(gpu->limits.binding_bytes >> 20));
     PEN_TRY(PEN_RESERVE(materials->features_of, count));
-    gpu_material *records = malloc(bytes);
+    gpu_material *records = malloc(bytes); /* NOLINT: the default material is always there */
     if (!records)
         return pen_out_of_memory();
 

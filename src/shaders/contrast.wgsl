@@ -15,8 +15,9 @@ struct Levels {
     darker_share: f32,
 }
 
-// Gauss's two-point rule. `moments` and `seen`, the true luminance, are means over the covered part.
-fn contrast_levels(moments: vec3f, seen: f32) -> Levels {
+// Gauss's two-point rule. PLANE_STEADY's `moments`, and `seen`, the true luminance, are means over
+// the covered part.
+fn contrast_levels(moments: vec4f, seen: f32) -> Levels {
     let mean = max(moments.x, 1e-9);
     let variance = moments.y / (mean * mean) - 1.0;
     if variance < 1e-3 {
@@ -26,10 +27,13 @@ fn contrast_levels(moments: vec3f, seen: f32) -> Levels {
     let reach = sqrt(lean * lean + variance);
     let darker_share = 0.5 + 0.5 * lean / reach;
     let roots = max(1.0 + lean + vec2f(-reach, reach), vec2f(0.0));
-    let levels = roots * roots * roots * roots;
-    let steady = mix(levels.y, levels.x, darker_share);
-    // The steady light knows nothing of some shadows and bounces; it counts as far as it is right.
-    let expected = steady * square(mean * mean);
-    let trust = saturate(2.0 * min(expected, seen) / max(max(expected, seen), 1e-30));
-    return Levels(mix(vec2f(1.0), levels / steady, trust * trust), darker_share);
+    var levels = roots * roots * roots * roots * square(mean * mean);
+
+    // The steady light lacks bounces and soft shadows. What is seen beyond it, and beyond the error
+    // of the sky's estimate, may well lie in the darker part; where less is seen, it counts for less.
+    let expected = max(mix(levels.y, levels.x, darker_share), 1e-30);
+    let unexplained = max(seen - expected - 0.25 * moments.w, 0.0);
+    levels.x = min(levels.x + unexplained / max(darker_share, 1e-6), levels.y);
+    let trust = square(saturate(2.0 * seen / expected));
+    return Levels(mix(vec2f(1.0), levels / max(mix(levels.y, levels.x, darker_share), 1e-30), trust), darker_share);
 }

@@ -24,7 +24,7 @@ fn develop(lit: vec4f) -> vec3f {
 fn develop_parts(lit: vec4f, index: u32) -> vec3f {
 #if STEADY && SUMMED
     let coverage = max(lit.a, 1e-6);
-    let levels = contrast_levels(film_mean(PLANE_STEADY, index).xyz / coverage, luminance(lit.rgb) / coverage);
+    let levels = contrast_levels(film_mean(PLANE_STEADY, index) / coverage, luminance(lit.rgb) / coverage);
     if wants_bytes() && frame.tonemap != PEN_TONEMAP_NONE && levels.darker_share < 1.0 {
         let blend = mix(sqrt(develop(vec4f(lit.rgb * levels.gains.y, lit.a))),
                         sqrt(develop(vec4f(lit.rgb * levels.gains.x, lit.a))), levels.darker_share);

@@ -64,6 +64,15 @@ static void maps_survive_the_removal_of_another_texture(void **state) {
     assert_near(mean(b, 1), 0.2, 1e-3);
 }
 
+static void draw_bytes(bench *b, uint8_t bytes[SIDE][SIDE][4]) {
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .width = SIDE,
+                                  .height = SIDE,
+                                  .pixels = bytes,
+                                  .pixels_size = SIDE * sizeof *bytes};
+    assert_ok(pen_render(b->renderer, b->scene, &b->camera, &b->desc, &image, 1));
+}
+
 /* White of 100 meets black in the middle of each pixel of the middle column. */
 static void a_bright_edge_is_smooth_and_floats_stay_linear(void **state) {
     bench *b = start(state);
@@ -76,15 +85,26 @@ static void a_bright_edge_is_smooth_and_floats_stay_linear(void **state) {
     assert_near(b->pixels[MIDDLE][MIDDLE][1], 50, 1e-3);
 
     uint8_t bytes[SIDE][SIDE][4];
-    const pen_image_desc image = {.struct_size = sizeof image,
-                                  .width = SIDE,
-                                  .height = SIDE,
-                                  .pixels = bytes,
-                                  .pixels_size = sizeof bytes};
-    assert_ok(pen_render(b->renderer, b->scene, &b->camera, &b->desc, &image, 1));
+    draw_bytes(b, bytes);
     assert_int_equal(bytes[MIDDLE][MIDDLE - 1][1], 0);
     assert_in_range(bytes[MIDDLE][MIDDLE][1], 120, 140);
     assert_int_equal(bytes[MIDDLE][MIDDLE + 1][1], 255);
+}
+
+/* The wall gets all its light from the lamp, by a bounce. */
+static void a_lamp_has_no_dark_outline(void **state) {
+    bench *b = start(state);
+    pen_material_desc lamp = glowing();
+    lamp.emissive[0] = lamp.emissive[1] = lamp.emissive[2] = 2;
+    add(b, lambertian(0.8f), (placing){.size = {2, 2}, .at = {0, 0, -1}});
+    add(b, lamp, (placing){.size = {20, 20}, .at = {10 + 0.5f / SIDE, 0, 0}});
+    b->desc.samples = 16;
+    b->desc.bounces = 1;
+    b->desc.flags = 0;
+    uint8_t bytes[SIDE][SIDE][4];
+    draw_bytes(b, bytes);
+    assert_in_range(bytes[MIDDLE][MIDDLE][1], bytes[MIDDLE][MIDDLE - 1][1],
+                    bytes[MIDDLE][MIDDLE + 1][1]);
 }
 
 static void clearcoat_dims_emission_by_its_reflectance(void **state) {
@@ -143,6 +163,7 @@ int main(void) {
         cmocka_unit_test(normal_maps_follow_mirrors_back_faces_and_turned_textures),
         cmocka_unit_test(maps_survive_the_removal_of_another_texture),
         cmocka_unit_test(a_bright_edge_is_smooth_and_floats_stay_linear),
+        cmocka_unit_test(a_lamp_has_no_dark_outline),
         cmocka_unit_test(clearcoat_dims_emission_by_its_reflectance),
         cmocka_unit_test(paper_glows_with_a_bulb_behind_it),
         cmocka_unit_test(a_quarter_wave_film_cancels_reflection),
