@@ -115,7 +115,7 @@ static pen_camera_desc build_globes(workshop *shop) {
     const pen_material_desc brass =
         MATERIAL(.base_color = {0.9f, 0.7f, 0.4f}, .metallic = 1, .roughness = 0.3f);
     add_floor(shop, 0.12f, 0.25f);
-    add_studio(shop, 0.2f);
+    add_studio(shop, 0.08f);
     add_block(shop, wall, (xyz){0, 3, -1.1f}, (xyz){14, 6, 0.2f}, 0);
     add_ring(shop, brass, (xyz){-0.75f, 0, -0.2f}, 0.42f, 0.5f);
     add_ball(shop, wall, (xyz){0.8f, 0.3f, -0.1f}, 0.3f);
@@ -153,7 +153,7 @@ static pen_result draw(pen_renderer *renderer, const struct picture *picture, co
                                   .width = WIDTH,
                                   .height = HEIGHT,
                                   .flags = PEN_RENDER_DITHER,
-                                  .samples = 32,
+                                  .samples = 64,
                                   .shadows = PEN_SHADOWS_ALL,
                                   .bounces = 3,
                                   .background = PEN_BACKGROUND_ENVIRONMENT};
