@@ -46,15 +46,11 @@ static uint32_t add_step(pen_gpu *gpu, const void *step) {
     return offset;
 }
 
-void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const void *step,
-                      uint32_t groups_x, uint32_t groups_y) {
-    const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
-    if (!pipeline || !groups_x || !groups_y)
-        return;
+static bool prepare_dispatch(pen_gpu *gpu, const pen_pipeline *pipeline, const void *step) {
     uint32_t offset = add_step(gpu, step), first = 0;
     if (!gpu->compute) {
         if (!pen_gpu_encoder(gpu))
-            return;
+            return false;
         bool timed = take_timestamps(gpu, &first);
         WGPUComputePassTimestampWrites times = {gpu->timestamps, first, first + 1};
         WGPUComputePassDescriptor desc = {.timestampWrites = timed ? &times : NULL};
@@ -63,7 +59,22 @@ void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const
     wgpuComputePassEncoderSetPipeline(gpu->compute, pipeline->compute);
     wgpuComputePassEncoderSetBindGroup(gpu->compute, 0, pipeline->group, pipeline->has_step,
                                        &offset);
-    wgpuComputePassEncoderDispatchWorkgroups(gpu->compute, groups_x, groups_y, 1);
+    return true;
+}
+
+void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const void *step,
+                      uint32_t groups_x, uint32_t groups_y) {
+    const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
+    if (pipeline && groups_x && groups_y && prepare_dispatch(gpu, pipeline, step))
+        wgpuComputePassEncoderDispatchWorkgroups(gpu->compute, groups_x, groups_y, 1);
+}
+
+void pen_gpu_dispatch_indirect(pen_gpu *gpu, const char *kernel, uint32_t features,
+                               const void *step, const char *counts) {
+    const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
+    const pen_resource *resource = pen_gpu_require(gpu, counts);
+    if (pipeline && resource && prepare_dispatch(gpu, pipeline, step))
+        wgpuComputePassEncoderDispatchWorkgroupsIndirect(gpu->compute, resource->buffer, 0);
 }
 
 static WGPURenderPassEncoder begin_drawing(pen_gpu *gpu, const pen_draw_target *target) {

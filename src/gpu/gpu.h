@@ -117,6 +117,9 @@ void pen_gpu_pass(pen_gpu *gpu, const char *name);
  * groups, the kernel is only compiled. */
 void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const void *step,
                       uint32_t groups_x, uint32_t groups_y);
+/* The same, with the counts of groups from the start of a buffer. */
+void pen_gpu_dispatch_indirect(pen_gpu *gpu, const char *kernel, uint32_t features,
+                               const void *step, const char *counts);
 
 /* A draw of a shader's `vertex` and `fragment` entry points, without vertex buffers. */
 typedef struct pen_draw {

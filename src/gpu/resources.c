@@ -83,8 +83,9 @@ bool pen_gpu_buffer_for(pen_gpu *gpu, const char *name, uint64_t bytes, uint32_t
 
 bool pen_gpu_buffer(pen_gpu *gpu, const char *name, uint64_t bytes) {
     return pen_gpu_buffer_for(gpu, name, bytes,
-                              WGPUBufferUsage_Storage | WGPUBufferUsage_Indirect |
-                                  WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst);
+                              WGPUBufferUsage_Storage | WGPUBufferUsage_Uniform |
+                                  WGPUBufferUsage_Indirect | WGPUBufferUsage_CopySrc |
+                                  WGPUBufferUsage_CopyDst);
 }
 
 static uint32_t texel_bytes(WGPUTextureFormat format) {

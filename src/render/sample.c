@@ -42,8 +42,10 @@ void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
     const uint32_t features = job->plan.features;
     pen_gpu_buffer(gpu, "hits", region_pixels(job) * PEN_HIT_BYTES);
     pen_gpu_buffer(gpu, "film", film_bytes(job));
-    if (features & FEATURE_LAYERS)
+    if (features & FEATURE_LAYERS) {
         pen_gpu_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
+        pen_gpu_buffer(gpu, "live_tiles", sizeof(uint32_t[2][4]));
+    }
     if (features & FEATURE_RASTER)
         pen_raster_draw(&renderer->raster, gpu, &job->frame, step, features);
     step.numbers[0] = job->plan.keeps_picture && !job->metering && step.sample == 0;
@@ -97,9 +99,12 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
         light_layer(renderer, step);
         if (plan->features & PEN_INDIRECT_FEATURES)
             dispatch(renderer, "indirect", "indirect.wgsl", &step);
-        if (plan->features & FEATURE_LAYERS)
+        if (plan->features & FEATURE_LAYERS) {
             dispatch(renderer, "layers", "advance.wgsl", &step);
+            pen_gpu_dispatch(gpu, "next_layer.wgsl", 0, &step, 1, 1);
+        }
     }
+    step.layer = 0;
     if (plan->features & FEATURE_SUMMED) {
         pen_gpu_buffer(gpu, "sums", film_bytes(job));
         step.numbers[0] = plan->plane_count;

@@ -40,14 +40,18 @@ enum { PEN_HIT_BYTES = 32, PEN_PATH_BYTES = 64 };
 typedef struct pen_status {
     uint32_t problems, rounds_needed, layers_needed, samples_done;
     float exposure_ev;
-    uint32_t unused[3];
+    uint32_t live[4], unused[3];
 } pen_status;
 
-/* Runs a kernel with @workgroup_size(TILE_SIZE, TILE_SIZE) over the region being drawn. */
+/* Runs a kernel with @workgroup_size(TILE_SIZE, TILE_SIZE) over the region being drawn or, beyond
+ * the first layer, over what live_tiles.wgsl describes. */
 static inline void pen_dispatch_pixels(pen_gpu *gpu, const char *kernel, uint32_t features,
                                        const pen_frame_uniform *frame, const pen_step *step) {
-    pen_gpu_dispatch(gpu, kernel, features, step, (frame->size[0] + TILE_SIZE - 1) / TILE_SIZE,
-                     (frame->size[1] + TILE_SIZE - 1) / TILE_SIZE);
+    if (step && step->layer)
+        pen_gpu_dispatch_indirect(gpu, kernel, features, step, "live_tiles");
+    else
+        pen_gpu_dispatch(gpu, kernel, features, step, (frame->size[0] + TILE_SIZE - 1) / TILE_SIZE,
+                         (frame->size[1] + TILE_SIZE - 1) / TILE_SIZE);
 }
 
 #endif

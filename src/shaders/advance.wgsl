@@ -80,8 +80,9 @@ fn pass_surface(path: ptr<function, Path>, hit: Hit, pixel: vec2u) {
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let index = pixel_index(id.xy);
-    if !in_region(id.xy) || (paths[index].state & PATH_ALIVE) == 0u {
+    let pixel = live_pixel(id);
+    let index = pixel_index(pixel);
+    if !in_region(pixel) || (paths[index].state & PATH_ALIVE) == 0u {
         return;
     }
     let hit = hits[index];
@@ -89,7 +90,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var escapes = hit.instance == NO_HIT;
     var goes_on = false;
     if !escapes && (instances[hit.instance].flags & INSTANCE_SEE_THROUGH) != 0u {
-        pass_surface(&path, hit, id.xy);
+        pass_surface(&path, hit, pixel);
         escapes = (path.state & 0xffffu) / PATH_ONE_BEND > MOST_BENDS;
         // What is left below this would not show even in a float picture.
         goes_on = !escapes && greatest(path.throughput) >= 1e-6;
@@ -100,7 +101,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 #endif
     if goes_on {
-        need_layers(current.layer + 2u);
+        need_next_layer(pixel);
         paths[index] = path;
     } else {
         paths[index].state = 0u;

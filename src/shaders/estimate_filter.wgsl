@@ -52,14 +52,15 @@ fn remembered(position: vec3f) -> vec4f {
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !in_region(id.xy) {
+    let pixel = live_pixel(id);
+    if !in_region(pixel) {
         return;
     }
-    let index = pixel_index(id.xy);
+    let index = pixel_index(pixel);
     var kept = vec4f(0.0, 0.0, 0.0, -HUGE);
     if greatest(estimates[index].guide) > 0.0 {
         let position = hits[index].position;
-        var ratio = ratio_around(id.xy);
+        var ratio = ratio_around(pixel);
         if current.values.x > 0.0 {
             let before = remembered(position);
             ratio = mix(ratio, before.rgb, before.w * current.values.x);

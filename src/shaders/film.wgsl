@@ -1,6 +1,7 @@
 // The sample being drawn, and the lines of sight that it follows through see-through surfaces.
 
 #include "frame.wgsl"
+#include "live_tiles.wgsl"
 
 @bind var<storage, read_write> film: array<vec4f>;
 

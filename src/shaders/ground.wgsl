@@ -41,9 +41,11 @@ fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
 #endif
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: vec3u) {
-    let index = pixel_index(id.xy);
-    if !in_region(id.xy) || hits[index].primitive != GROUND_HIT {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let pixel = live_pixel(id);
+    let tile = first_live_tile() + group.xy;
+    let index = pixel_index(pixel);
+    if !in_region(pixel) || hits[index].primitive != GROUND_HIT {
         return;
     }
     let position = hits[index].position;
@@ -57,23 +59,23 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
 #endif
 
     // One loop for all three kinds of beam, since each call of trace_shadow() is compiled anew.
-    var list = open_light_list(tile.xy);
+    var list = open_light_list(tile);
     while has_more_lights(list) || picks + sky_rays > 0u {
         var beam = Beam();
         let of_sky = sky_rays > 0u;
         if of_sky {
             sky_rays--;
 #if ENVIRONMENT
-            beam = beam_of_sky(id.xy, sky_rays);
+            beam = beam_of_sky(pixel, sky_rays);
 #endif
         } else if picks > 0u {
             picks--;
-            let random = (f32(picks) + spread_point(id.xy, 0xffff0000u, current.seed).x) / f32(current.numbers.y);
+            let random = (f32(picks) + spread_point(pixel, 0xffff0000u, current.seed).x) / f32(current.numbers.y);
             let picked = pick_light_for(Receiver(position, UP, false, vec3f(0.0, 1.0, 0.0)), random);
-            beam = beam_of_light(picked.index, position, id.xy);
+            beam = beam_of_light(picked.index, position, pixel);
             beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(current.numbers.y)), picked.probability > 0.0);
         } else {
-            beam = beam_of_light(take_light(&list), position, id.xy);
+            beam = beam_of_light(take_light(&list), position, pixel);
         }
         if beam.irradiance > 0.0 {
             let lost = 1.0 - luminance(trace_shadow(position, beam.ray.direction, beam.ray.length));
@@ -81,6 +83,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
         }
     }
     let fade = 1.0 - smoothstep(0.6, 1.0, distance(position, frame.scene_center) / (GROUND_RADII * frame.scene_radius));
-    film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * path_at(id.xy).coverage);
+    film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * path_at(pixel).coverage);
     report_cut_loops();
 }

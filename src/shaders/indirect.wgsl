@@ -223,19 +223,20 @@ fn survives(walk: ptr<function, Walk>) -> bool {
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let index = pixel_index(id.xy);
-    if !in_region(id.xy) || hits[index].instance == NO_HIT {
+    let pixel = live_pixel(id);
+    let index = pixel_index(pixel);
+    if !in_region(pixel) || hits[index].instance == NO_HIT {
         return;
     }
     var hit = hits[index];
-    let path = path_at(id.xy);
+    let path = path_at(pixel);
     var spread = path_spread(path, hit.distance);
     var walk: Walk;
     walk.direction = path.direction;
     walk.throughput = path.throughput;
     walk.medium = path.medium;
     walk.width = length(spread[0]);
-    walk.stream = pixel_stream(id.xy);
+    walk.stream = pixel_stream(pixel);
 #if BOUNCES
     for (var vertex = 0u; vertex <= frame.bounces + MOST_PASSAGES; vertex++) {
         visit(&walk, surface_at(hit, walk.direction, spread), vertex == 0u);

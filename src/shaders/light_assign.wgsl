@@ -5,6 +5,7 @@
 
 #include "status.wgsl"
 #include "loop_guard.wgsl"
+#include "live_tiles.wgsl"
 #include "light_query.wgsl"
 
 @bind var<storage, read> hits: array<Hit>;
@@ -46,7 +47,7 @@ fn find_region(tile: vec2u, region: ptr<function, Region>) -> bool {
 
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !in_region(id.xy * TILE_SIZE) {
+    if !in_region(id.xy * TILE_SIZE) || !tile_is_live(id.xy) {
         return;
     }
     let list = tile_index(id.xy) * LIGHT_LIST_WORDS;

@@ -113,13 +113,14 @@ fn next_hit(pixel: vec2u) -> Hit {
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !in_region(id.xy) {
+    let pixel = live_pixel(id);
+    if !in_region(pixel) {
         return;
     }
-    let hit = next_hit(id.xy);
-    hits[pixel_index(id.xy)] = hit;
+    let hit = next_hit(pixel);
+    hits[pixel_index(pixel)] = hit;
     if current.numbers.x != 0u {
         let depth = select(view_depth(hit.position), -1.0, hit.instance == NO_HIT);
-        textureStore(picture_depth, id.xy + frame.origin, vec4f(depth));
+        textureStore(picture_depth, pixel + frame.origin, vec4f(depth));
     }
 }

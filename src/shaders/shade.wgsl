@@ -91,17 +91,19 @@ fn light_without_sources(m: Material, bsdf: Bsdf) -> vec3f {
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let pixel = live_pixel(id);
+    let tile = first_live_tile() + group.xy;
     let first_round = current.round == 0u;
-    if !first_round && !has_more_lights(open_light_list(tile.xy)) {
+    if !first_round && !has_more_lights(open_light_list(tile)) {
         return;
     }
-    let index = pixel_index(id.xy);
-    if !in_region(id.xy) || hits[index].instance == NO_HIT {
+    let index = pixel_index(pixel);
+    if !in_region(pixel) || hits[index].instance == NO_HIT {
         return;
     }
     let hit = hits[index];
-    let path = path_at(id.xy);
+    let path = path_at(pixel);
     let s = surface_at(hit, path.direction, path_spread(path, hit.distance));
     let m = material_at(s);
     let weight = path.throughput * m.alpha;
@@ -117,9 +119,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) tile: v
 
     let bsdf = bsdf_prepare(s, m);
 #if BUDGET
-    var radiance = budgeted_light(tile.xy, id.xy, s, bsdf, weight, m.base_color);
+    var radiance = budgeted_light(tile, pixel, s, bsdf, weight, m.base_color);
 #else
-    var radiance = direct_light(tile.xy, id.xy, s, bsdf);
+    var radiance = direct_light(tile, pixel, s, bsdf);
 #endif
     var steady = radiance * current.values.w;
     var sky = vec3f(0.0);

@@ -10,6 +10,7 @@ struct Status {
     layers_needed: atomic<u32>,
     samples_done: u32,
     exposure_ev: f32,
+    live: array<atomic<u32>, 4>, // the next layer's first tile, inverted, and its last one's successor
 }
 
 @bind var<storage, read_write> status: Status;
@@ -27,7 +28,20 @@ fn need_rounds(count: u32) {
     }
 }
 
-fn need_layers(count: u32) {
+// Reading first spares most threads the write.
+fn raise_live_bound(bound: u32, value: u32) {
+    if value > atomicLoad(&status.live[bound]) {
+        atomicMax(&status.live[bound], value);
+    }
+}
+
+fn need_next_layer(pixel: vec2u) {
+    let tile = pixel / TILE_SIZE;
+    raise_live_bound(0u, ~tile.x);
+    raise_live_bound(1u, ~tile.y);
+    raise_live_bound(2u, tile.x + 1u);
+    raise_live_bound(3u, tile.y + 1u);
+    let count = current.layer + 2u;
     if count > atomicLoad(&status.layers_needed) {
         atomicMax(&status.layers_needed, count);
     }
