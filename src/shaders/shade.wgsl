@@ -138,7 +138,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         add_guides(path, hit, index, m, bsdf);
 #endif
         if (frame.flags & PEN_RENDER_AUTO_EXPOSURE) != 0u {
-            film_add(PLANE_METER, index, vec4f(greatest(reflected_albedo(bsdf)), greatest(m.emissive), 0.0, 0.0) * coverage);
+            film_add(PLANE_METER, index, vec4f(greatest(reflected_albedo(bsdf) + bsdf.transmitted + PI * bsdf.translucent),
+                                               greatest(m.emissive), 0.0, 0.0) * coverage);
         }
     }
 #if STEADY
