@@ -112,8 +112,8 @@ const uint8_t *ui_font_rgba(int *width, int *height) {
 
 bool ui_shortcut(int key, bool control) {
     const ImGuiIO &io = ImGui::GetIO();
-    return !io.WantTextInput && !ImGui::GetTopMostPopupModal() && io.KeyCtrl == control &&
-           ImGui::IsKeyPressed(key, false);
+    return (control || !io.WantTextInput) && !ImGui::GetTopMostPopupModal() &&
+           io.KeyCtrl == control && ImGui::IsKeyPressed(key, false);
 }
 
 bool ui_escape_pressed() {

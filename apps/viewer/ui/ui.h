@@ -166,7 +166,8 @@ void ui_line(const float from[2], const float to[2], const float rgb[3], float o
 /* A thickness of 0 fills it. */
 void ui_circle(const float at[2], float radius, float thickness, const float rgb[3], float opacity);
 
-/* Whether this GLFW key was just pressed, with or without Ctrl, outside a text field or dialog. */
+/* Whether this GLFW key was just pressed, with or without Ctrl, outside a dialog. Without Ctrl,
+ * a text field has it first. */
 bool ui_shortcut(int key, bool control);
 bool ui_escape_pressed(void);
 bool ui_is_dragging(void);
