@@ -11,7 +11,7 @@ typedef struct pen_gpu_instance {
     float world_from_mesh[3][4], mesh_from_world[3][4];
     uint32_t primitives, vertices, vertex_count, flags;
     uint32_t material; /* 1 + its index in the scene; 0 is the default material */
-    uint32_t primitive_count, bvh, unused;
+    uint32_t primitive_count, unused[2];
 } pen_gpu_instance;
 
 /* Empty when zeroed. */
@@ -33,7 +33,7 @@ typedef struct pen_geometry {
 /* Uploads the meshes and instances that changed. */
 pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene);
 /* After that, for a frame whose shaders include trace.wgsl. With `build`, it builds or refits the
- * BVHs that changed. Without, no ray will be traced, and it only makes what those shaders bind. */
+ * BVHs that changed. Without, no ray will be traced, and it does nothing. */
 pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
                                  bool build);
 /* Frees the host's memory, and leaves it zeroed. */

@@ -14,8 +14,6 @@ struct Instance {
     flags: u32, // INSTANCE_*
     material: u32,
     primitive_count: u32,
-    bvh: u32,
-    unused: u32,
 }
 
 @bind var<storage, read> instances: array<Instance>;
