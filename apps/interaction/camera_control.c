@@ -10,7 +10,7 @@
 
 void camera_orbit(pen_camera_desc *camera, double dx, double dy, double view_height) {
     camera_basis basis = camera_get_basis(camera);
-    double elevation = asin(glm_clamp(-glms_vec3_dot(basis.forward, basis.pole), -1, 1));
+    double elevation = asinf(glm_clamp(-glms_vec3_dot(basis.forward, basis.pole), -1, 1));
     elevation = fmin(fmax(elevation + 2 * M_PI * dy / view_height, -MAX_ELEVATION), MAX_ELEVATION);
     vec3s level = glms_vec3_normalize(glms_vec3_cross(basis.right, basis.pole));
     level = glms_vec3_rotate(level, (float)(-2 * M_PI * dx / view_height), basis.pole);

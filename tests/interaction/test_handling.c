@@ -56,7 +56,7 @@ static void a_new_light_is_as_bright_at_any_scale(void **state) {
         camera.eye[2] = powf(10, (float)power);
         pen_light_desc spot = light_place_new(PEN_LIGHT_SPOT, &camera, 1);
         const float *at = spot.position;
-        double distance = hypot(hypot(at[0], at[1]), at[2]);
+        double distance = hypotf(hypotf(at[0], at[1]), at[2]);
         assert_near(spot.intensity / (distance * distance), 1.5, 1e-4);
         assert_point(spot.direction, -at[0] / distance, -at[1] / distance, -at[2] / distance);
     }

@@ -72,17 +72,19 @@ static uint8_t checker[8][128][128];
 
 static const double light_colors[3][3] = {{1, 0.96, 0.9}, {1, 0.5, 0.22}, {0.45, 0.7, 1}};
 
+static double checker_value(int level, int x, int y) {
+    if (!level)
+        return 255 * ((x / 32 + y / 32) % 2 ? 0.86 : 1) * (x % 32 < 2 || y % 32 < 2 ? 0.62 : 1);
+    const uint8_t *upper = &checker[level - 1][2 * y][2 * x];
+    const uint8_t *lower = &checker[level - 1][2 * y + 1][2 * x];
+    return (upper[0] + upper[1] + lower[0] + lower[1]) / 4.0;
+}
+
 static void build_checker(void) {
     for (int level = 0; level < 8; level++)
         for (int y = 0; y < 128 >> level; y++)
-            for (int x = 0; x < 128 >> level; x++) {
-                double value = 255 * ((x / 32 + y / 32) % 2 ? 0.86 : 1) *
-                               (x % 32 < 2 || y % 32 < 2 ? 0.62 : 1);
-                for (int i = 0; level && i < 4; i++)
-                    value =
-                        (i ? value : 0) + checker[level - 1][2 * y + i / 2][2 * x + i % 2] / 4.0;
-                checker[level][y][x] = (uint8_t)lround(value);
-            }
+            for (int x = 0; x < 128 >> level; x++)
+                checker[level][y][x] = (uint8_t)lround(checker_value(level, x, y));
 }
 
 static double checker_texel(int x, int y, int level) {

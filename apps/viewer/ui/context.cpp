@@ -6,7 +6,8 @@
 #include <backends/imgui_impl_glfw.h>
 #include <imgui_internal.h>
 
-static_assert(sizeof(ui_vertex) == sizeof(ImDrawVert) && sizeof(ImDrawIdx) == sizeof(uint16_t));
+static_assert(sizeof(ui_vertex) == sizeof(ImDrawVert) && sizeof(ImDrawIdx) == sizeof(uint16_t),
+              "ImGui was built with other vertices or indices");
 
 static struct {
     GLFWwindow *window;
