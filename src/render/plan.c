@@ -40,6 +40,12 @@ static bool may_cut_loops(const pen_adapter_info *adapter) {
                                                  strtol(adapter->driver + 5, NULL, 10) < 26);
 }
 
+static bool lighting_traces(const pen_renderer *renderer) {
+    const uint32_t features = renderer->job.plan.features;
+    return features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
+           (features & FEATURE_SHADOWS && renderer->lights.counts.shadowed);
+}
+
 static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc *desc) {
     const pen_geometry *geometry = &renderer->geometry;
     if (geometry->features & FEATURE_WIRES) /* which no ray can meet */
@@ -50,7 +56,7 @@ static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc
         return false;
     /* A ray costs about as much as four triangles, and building the BVH as drawing them 8 times. */
     uint64_t pixels = (uint64_t)desc->width * desc->height;
-    bool repays_build = desc->flags & PEN_RENDER_INTERACTIVE ||
+    bool repays_build = lighting_traces(renderer) || desc->flags & PEN_RENDER_INTERACTIVE ||
                         geometry->drawn_primitives * renderer->job.plan.pattern_samples >=
                             8 * geometry->stored_primitives;
     return geometry->drawn_primitives <= PEN_MAX(4 * pixels, 1u << 19) || !repays_build;
@@ -195,10 +201,8 @@ static pen_result upload_scene(pen_renderer *renderer, const pen_scene *scene) {
 }
 
 static pen_result prepare_rays(pen_renderer *renderer, const pen_scene *scene) {
-    const uint32_t features = renderer->job.plan.features;
-    const bool traces = !(features & FEATURE_RASTER) ||
-                        features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
-                        (features & FEATURE_SHADOWS && renderer->lights.counts.shadowed);
+    const bool traces =
+        !(renderer->job.plan.features & FEATURE_RASTER) || lighting_traces(renderer);
     const double started = pen_now_ms();
     PEN_TRY(pen_geometry_sync_bvh(&renderer->geometry, &renderer->gpu, scene, traces));
     renderer->job.stats.bvh_build_ms = (float)(pen_now_ms() - started);
