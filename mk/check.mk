@@ -1,5 +1,5 @@
 # Checks beyond the tests. docs/development.md describes them.
-C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
+C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp' '*.hpp')
 SHELL_SCRIPTS = $(shell git grep -lE '^.!/(usr/)?bin/(env )?(ba)?sh' -- ':!*.md')
 JOBS ?= $(shell nproc)
 
