@@ -55,7 +55,7 @@ void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
 static void light_layer(pen_renderer *renderer, pen_step step) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
-    step.values[3] = !(plan->features & FEATURE_BUDGET) && !renderer->lights.counts.soft;
+    step.values[3] = (float)(!(plan->features & FEATURE_BUDGET) && !renderer->lights.counts.soft);
     step.numbers[1] = plan->light_picks;
     if (plan->features & FEATURE_BUDGET)
         pen_budget_clear(&renderer->gpu, &job->frame);
