@@ -38,6 +38,7 @@ get_target_property(static_libraries penumbra_static INTERFACE_LINK_LIBRARIES)
 list(REMOVE_ITEM static_libraries wgpu PkgConfig::codecs)
 list(APPEND static_libraries ${codecs_LIBRARIES} stdc++)
 list(JOIN static_libraries " -l" static_flags)
+target_link_libraries(penumbra_static INTERFACE stdc++) # a project in C alone would not add it
 
 set(generated ${PROJECT_BINARY_DIR}/package-files)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/package/penumbra.pc.in ${generated}/penumbra.pc @ONLY)

@@ -25,5 +25,7 @@ set_target_properties(wgpu PROPERTIES
 # The library looks for this file in ../share/penumbra, from wherever its own code lies.
 file(GLOB software_driver ${native_prefix}/share/vulkan/icd.d/lvp_icd*.json)
 if(software_driver)
-  configure_file(${software_driver} ${PROJECT_BINARY_DIR}/share/penumbra/software_icd.json COPYONLY)
+  # A link, so that it goes when the checkout does, and the system's driver is used instead.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/penumbra)
+  file(CREATE_LINK ${software_driver} ${PROJECT_BINARY_DIR}/share/penumbra/software_icd.json SYMBOLIC)
 endif()
