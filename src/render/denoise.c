@@ -5,12 +5,12 @@ enum { WIDEST_STRIDE = 8 };
 
 static void smooth_plane(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
                          pen_step step, uint32_t result) {
-    pen_dispatch_pixels(gpu, "denoise.wgsl:divide", features, frame, &step);
-    pen_dispatch_pixels(gpu, "denoise.wgsl:estimate_noise", features, frame, &step);
+    for (step.numbers[3] = DENOISE_DIVIDE; step.numbers[3] < DENOISE_BLUR; step.numbers[3]++)
+        pen_dispatch_pixels(gpu, "denoise.wgsl", features, frame, &step);
     for (uint32_t stride = 1; stride <= WIDEST_STRIDE; stride *= 2) {
         step.numbers[1] = stride;
         step.numbers[2] = stride == WIDEST_STRIDE ? result : 0;
-        pen_dispatch_pixels(gpu, "denoise.wgsl:blur", features, frame, &step);
+        pen_dispatch_pixels(gpu, "denoise.wgsl", features, frame, &step);
     }
 }
 

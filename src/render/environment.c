@@ -13,7 +13,7 @@ static const double pi = 3.14159265358979;
 static const struct {
     uint32_t width, taps;
 } blurs[ENVIRONMENT_LEVELS - 1] = {
-    {256, 12}, {256, 24}, {128, 64}, {64, 128}, {64, 192}, {32, 256}, {PEN_DIFFUSE_WIDTH, 0}};
+    {256, 8}, {128, 32}, {128, 40}, {64, 96}, {64, 96}, {32, 192}, {PEN_DIFFUSE_WIDTH, 0}};
 
 static uint64_t mix_in(uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * 0x9e3779b97f4a7c15u;

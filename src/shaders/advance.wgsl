@@ -47,7 +47,9 @@ fn bend(path: ptr<function, Path>, s: Surface, m: Material, b: Bsdf, distance: f
 
 fn pass_surface(path: ptr<function, Path>, hit: Hit, pixel: vec2u) {
     let s = surface_at(hit, (*path).direction, path_spread(*path, hit.distance));
-    let m = material_at(s);
+    const GLOW_AND_SHADE = (1u << PEN_MAP_EMISSIVE) | (1u << PEN_MAP_OCCLUSION);
+    let transmits = material_row(s.material, ROW_VOLUME).w > 0.0;
+    let m = material_with_maps(s, select(1u << PEN_MAP_BASE_COLOR, ~GLOW_AND_SHADE, transmits));
     var passes = vec3f(1.0 - m.alpha);
     var open = 1.0 - m.alpha;
 #if TRANSMISSION

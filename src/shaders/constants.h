@@ -105,6 +105,11 @@
 #define DENOISED_LIGHT 1u
 #define DENOISED_BEYOND 3u
 
+/* The denoiser's stages. */
+#define DENOISE_DIVIDE 0u
+#define DENOISE_ESTIMATE 1u
+#define DENOISE_BLUR 2u
+
 /* Screen tiles are this many pixels a side, and so are the workgroups of per-pixel kernels. */
 #define TILE_SIZE 8u
 

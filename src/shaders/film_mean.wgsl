@@ -11,8 +11,12 @@
 #if DENOISED
 @bind(denoised) var<storage, read> smoothed: array<vec4f>;
 
-fn smoothed_at(plane: u32, index: u32) -> vec3f {
-    return smoothed[plane * frame.size.x * frame.size.y + index].rgb;
+// The denoiser passes over pixels that have no guide, in its first plane.
+fn smoothed_mean(plane: u32, denoised_plane: u32, index: u32) -> vec3f {
+    if smoothed[index].z > 0.0 {
+        return smoothed[denoised_plane * frame.size.x * frame.size.y + index].rgb;
+    }
+    return film_mean(plane, index).rgb;
 }
 #endif
 
@@ -24,7 +28,7 @@ fn film_mean(plane: u32, index: u32) -> vec4f {
 fn lit_mean(index: u32) -> vec4f {
     var lit = film_mean(PLANE_LIT, index);
 #if DENOISED
-    lit += vec4f(smoothed_at(DENOISED_LIGHT, index), 0.0);
+    lit += vec4f(smoothed_mean(PLANE_NOISY, DENOISED_LIGHT, index), 0.0);
 #endif
 #if NOISY && !DENOISED
     lit += vec4f(film_mean(PLANE_NOISY, index).rgb, 0.0);
@@ -34,7 +38,7 @@ fn lit_mean(index: u32) -> vec4f {
 
 fn beyond_mean(index: u32) -> vec3f {
 #if DENOISED
-    return smoothed_at(DENOISED_BEYOND, index);
+    return smoothed_mean(PLANE_BEYOND, DENOISED_BEYOND, index);
 #else
     return film_mean(PLANE_BEYOND, index).rgb;
 #endif

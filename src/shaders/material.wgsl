@@ -175,7 +175,8 @@ fn clearcoat_fresnel(cosine: f32) -> f32 {
     return mix(0.04, 1.0, grazing_weight(cosine));
 }
 
-fn material_at(s: Surface) -> Material {
+// Reads only the maps that have a bit in `wanted`.
+fn material_with_maps(s: Surface, wanted: u32) -> Material {
     let header = material_header(s.material);
     var m = material_factors(s, header);
     var frame_uvs: mat3x2f;
@@ -185,7 +186,7 @@ fn material_at(s: Surface) -> Material {
 #if TEXTURES
     const DIRECTED = (1u << PEN_MAP_NORMAL) | (1u << PEN_MAP_CLEARCOAT_NORMAL) | (1u << PEN_MAP_ANISOTROPY);
     let frame_slot = firstTrailingBit(header.map_slots & DIRECTED);
-    for (var slots = header.map_slots; slots != 0u; slots &= slots - 1u) {
+    for (var slots = header.map_slots & wanted; slots != 0u; slots &= slots - 1u) {
         let slot = firstTrailingBit(slots);
         let map = place_map(header, slot, s.instance, s.corners);
         let texel = texture_sample(map.image, map.sampling, map.uvs * s.weights,
@@ -210,4 +211,8 @@ fn material_at(s: Surface) -> Material {
     m.emissive *= 1.0 - m.clearcoat * clearcoat_fresnel(abs(dot(m.clearcoat_normal, s.view)));
 #endif
     return m;
+}
+
+fn material_at(s: Surface) -> Material {
+    return material_with_maps(s, 0xffffffffu);
 }
