@@ -39,16 +39,18 @@ test("every shader compiles in the browser", async () => {
     );
 });
 
-test("every shader stays within the bindings that Chromium offers", () => {
-    const limits = [
-        [/var<storage/g, 10],
-        [/: *texture_(2d|3d|cube|depth)\w*[<;][^,)\n]*$/gm, 16],
-        [/: *texture_storage_\w*<.*>;/g, 4],
-    ];
-    const faults = shaders.flatMap(({ name, code }) =>
-        limits
+test("every shader stays within the bindings that WebGPU promises", () => {
+    const faults = shaders.flatMap(({ name, code }) => {
+        // The renderer combines layers with a ray budget only on adapters that have a ninth buffer.
+        const isOptional = ["paths", "estimates"].every((buffer) => code.includes(`> ${buffer}:`));
+        const limits = [
+            [/var<storage/g, isOptional ? 9 : 8],
+            [/var \w+: texture_(?!storage)/g, 16],
+            [/var \w+: texture_storage/g, 4],
+        ];
+        return limits
             .filter(([binding, most]) => (code.match(binding) ?? []).length > most)
-            .map(([binding, most]) => `${name} has more than ${most} of ${binding}`),
-    );
+            .map(([binding, most]) => `${name} has more than ${most} of ${binding}`);
+    });
     assert.deepEqual(faults, []);
 });
