@@ -71,7 +71,7 @@ export class App {
 
     changed() {
         for (const watcher of this.changeWatchers) watcher();
-        this.#notify();
+        this.showState();
         this.wake();
     }
 
@@ -99,7 +99,7 @@ export class App {
             if (begun) await this.#finishFrame();
             if (this.stopped) return;
             if (begun) hideNotice();
-            this.#notify();
+            this.showState();
             // The clock has not moved in the first round, so that cannot tell whether it runs.
             if (!begun && seconds > 0) return;
             before = now;
@@ -124,7 +124,7 @@ export class App {
         else this.report(error);
     }
 
-    #notify() {
+    showState() {
         if (this.stopped) return;
         const state = this.core.state();
         for (const watcher of this.watchers) watcher(state);
@@ -196,6 +196,7 @@ export async function start(subject, setUp) {
         // A page with no welcome of its own goes on saying "Starting…" until it has a picture.
         if (document.getElementById("welcome")) hideNotice();
         setUp(app);
+        app.showState();
         find("panel").toggleAttribute("disabled", app.stopped);
         app.wake();
     } catch (error) {

@@ -33,6 +33,7 @@ describe("the lights lab", () => {
     before(async () => {
         const query = `theta=${0.55 + 200 * RADIANS_A_PIXEL}&phi=${0.36 + 30 * RADIANS_A_PIXEL}`;
         page = await open(`lights.html?animate=off&time=2&${query}`, SIZE);
+        await idle(page);
         box = await page.locator("#picture").boundingBox();
     });
     after(() => page.finish());
