@@ -22,7 +22,7 @@ describe("the GGX lab", () => {
     }
 
     before(async () => {
-        page = await open("ggx.html");
+        page = await open("ggx.html", { width: 960, height: 540 });
     });
     after(() => page.finish());
 

@@ -10,6 +10,10 @@ export const ROOT = resolve(import.meta.dirname, "../../../..");
 export const BUILD = process.env.PENUMBRA_BUILD ?? join(ROOT, "build");
 export const PATIENCE_MS = 180_000;
 
+// The software adapter also paints the page, at a cost that follows the window's size.
+const SMALL_WINDOW = { width: 520, height: 400 };
+const LARGE_WINDOW = { width: 1310, height: 600 };
+
 const FLAGS = [
     "--enable-unsafe-webgpu",
     "--enable-features=Vulkan",
@@ -72,7 +76,7 @@ export async function inOneFrame(page, steps) {
 }
 
 /** A blank page. Closing it fails if it has logged an error or asked for anything outside. */
-export async function newPage(viewport = { width: 800, height: 600 }) {
+export async function newPage(viewport = SMALL_WINDOW) {
     const page = await context.newPage();
     const faults = [];
     page.requests = [];
@@ -95,7 +99,8 @@ export async function newPage(viewport = { width: 800, height: 600 }) {
 
 /** Opens a page of the site, with a canvas of this size if one is given. */
 export async function open(path, canvas) {
-    const page = await newPage({ width: 1400, height: 700 });
+    const isWide = canvas?.width > SMALL_WINDOW.width;
+    const page = await newPage(isWide ? LARGE_WINDOW : SMALL_WINDOW);
     // The size is set before the scripts run, so that no larger picture is drawn first.
     if (canvas)
         await page.addInitScript(({ width, height }) => {
