@@ -621,7 +621,7 @@ typedef struct pen_render_desc {
     uint32_t flags;         /* PEN_RENDER_* */
     uint32_t samples;       /* a pixel; 1 is one, at its centre; 0 means enough for smooth edges */
     uint32_t shadows;       /* PEN_SHADOWS_* */
-    uint32_t bounces;       /* of indirect light, up to 32 */
+    uint32_t bounces;       /* of indirect light, up to 32; any also shadows the environment */
     uint32_t ray_budget;    /* shadow rays a pixel in an interactive frame, up to 4; 0 means 2 */
     float exposure_ev;      /* stops: 0 multiplies by 1 */
     uint32_t tonemap;       /* PEN_TONEMAP_* */

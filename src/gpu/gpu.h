@@ -11,7 +11,7 @@
 
 #include <stdbool.h>
 
-enum { PEN_GPU_NAME_SIZE = 32, PEN_GPU_STEP_SIZE = 64, PEN_GPU_MOST_TIMED = 256 };
+enum { PEN_GPU_NAME_SIZE = 32, PEN_GPU_STEP_SIZE = 80, PEN_GPU_MOST_TIMED = 256 };
 
 typedef struct pen_gpu_limits {
     uint64_t buffer_bytes, binding_bytes;

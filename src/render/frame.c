@@ -25,13 +25,37 @@ static uint32_t rounds_to_try(const pen_renderer *renderer) {
     return PEN_MAX(job->rounds, 1);
 }
 
+static void size_batch(pen_job *job) {
+    const double row_pixels = (double)job->frame.size[0] * TILE_SIZE;
+    const uint32_t rows = (uint32_t)pen_divide_up(job->frame.size[1], TILE_SIZE);
+    const double samples = job->band_start ? 1 : job->pace / (row_pixels * rows);
+    job->batch = (uint32_t)PEN_MAX(PEN_MIN(samples, MOST_IN_BATCH), 1);
+    job->batch = PEN_MIN(job->batch, job->last_sample - job->samples_done);
+    job->band_height = rows - job->band_start;
+    /* The budget's filter reads across bands, and a data view has no samples to divide. */
+    if (!(job->plan.features & FEATURE_BUDGET) && job->frame.view < PEN_VIEW_ALBEDO && job->batch)
+        job->band_height = (uint32_t)PEN_MIN(job->pace / row_pixels + 1, job->band_height);
+}
+
+/* It at most doubles, since an empty stretch of the picture says little about the next. */
+static void adjust_pace(pen_job *job) {
+    const double drawn = (double)job->batch * job->band_height * TILE_SIZE * job->frame.size[0];
+    const double elapsed = PEN_MAX(pen_now_ms() - job->batch_submitted_ms, 0.01);
+    const double pace = drawn * BATCH_MS / elapsed;
+    if (elapsed > BATCH_MS)
+        job->pace = PEN_MAX(pace, job->pace / 2);
+    else if (pace > job->pace)
+        job->pace = PEN_MIN(pace, 2 * job->pace);
+}
+
 static pen_result submit_batch(pen_renderer *renderer) {
     pen_job *job = &renderer->job;
     pen_gpu *gpu = &renderer->gpu;
-    job->batch_started_ms = pen_now_ms();
-    job->batch = PEN_MIN(job->batch, job->last_sample - job->samples_done);
+    const double started = pen_now_ms();
+    size_batch(job);
     job->rounds = rounds_to_try(renderer);
-    const bool finishes = job->samples_done + job->batch == job->last_sample;
+    const bool finishes =
+        job->samples_done + job->batch == job->last_sample && pen_is_last_band(job);
 
     const uint64_t uploaded = gpu->uploaded_bytes;
     pen_status status = {.samples_done = job->samples_done, .exposure_ev = job->metered_ev};
@@ -52,7 +76,8 @@ static pen_result submit_batch(pen_renderer *renderer) {
         pen_record_finish(renderer, sizeof status);
     pen_gpu_read_copy(gpu, "status", 0, sizeof status);
     pen_result result = pen_gpu_read_begin(gpu);
-    job->stats.cpu_ms += (float)(pen_now_ms() - job->batch_started_ms);
+    job->batch_submitted_ms = pen_now_ms();
+    job->stats.cpu_ms += (float)(job->batch_submitted_ms - started);
     return result;
 }
 
@@ -60,9 +85,6 @@ static void start_region(pen_renderer *renderer, uint32_t first_sample) {
     pen_job *job = &renderer->job;
     pen_region_select(job);
     job->samples_done = first_sample;
-    uint32_t pixels_at_once = renderer->gpu.info.kind == PEN_ADAPTER_SOFTWARE ? 1u << 16 : 1u << 22;
-    job->batch = pixels_at_once / (job->frame.size[0] * job->frame.size[1]);
-    job->batch = PEN_MAX(PEN_MIN(job->batch, MOST_IN_BATCH), 1);
 }
 
 static pen_result plan_retry(pen_renderer *renderer, const pen_status *status) {
@@ -83,6 +105,7 @@ static pen_result plan_retry(pen_renderer *renderer, const pen_status *status) {
                             renderer->gpu.info.name, renderer->gpu.info.driver);
         job->frame.lights_per_round /= 2;
         job->rounds *= 2;
+        job->band_start = 0; /* so that the sums do not depend on where the bands fell */
     }
     return PEN_OK;
 }
@@ -128,18 +151,25 @@ static void accept_batch(pen_renderer *renderer, const pen_status *status,
     job->metered_ev = status->exposure_ev;
     job->rounds_needed = PEN_MAX(job->rounds_needed, status->rounds_needed);
     job->layers_needed = PEN_MAX(job->layers_needed, status->layers_needed);
+    if (!(job->plan.features & FEATURE_BUDGET))
+        adjust_pace(job);
+    if (!pen_is_last_band(job)) {
+        job->band_start += job->band_height;
+        return;
+    }
+    job->band_start = 0;
     job->rounds = job->rounds_needed;
     job->layers = PEN_MIN(job->layers, job->layers_needed + 1);
     job->samples_done += job->batch;
-    double batch = job->batch * BATCH_MS / PEN_MAX(pen_now_ms() - job->batch_started_ms, 1);
-    job->batch = (uint32_t)PEN_MAX(PEN_MIN(batch, MOST_IN_BATCH), 1);
     if (job->samples_done == job->last_sample)
         finish_region(renderer, pixels);
 }
 
 static pen_result report_progress(const pen_renderer *renderer) {
     const pen_job *job = &renderer->job;
-    float in_region = job->metering ? 0 : (float)job->samples_done / (float)job->last_sample;
+    float in_sample = (float)(job->band_start * TILE_SIZE) / (float)job->frame.size[1];
+    float in_region =
+        job->metering ? 0 : ((float)job->samples_done + in_sample) / (float)job->last_sample;
     float fraction = ((float)job->region + in_region) / (float)pen_region_count(&job->plan);
     if (renderer->progress && renderer->progress(renderer->user, fraction))
         return pen_fail(PEN_ERROR_CANCELLED, "the picture was cancelled");
@@ -192,6 +222,8 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
     /* Glass mostly needs many, and a guess that falls short costs a whole sample. */
     if (plan->features & FEATURE_TRANSMISSION && !plan->interactive)
         job->layers = PEN_MAX(job->layers, LAYERS_FOR_GLASS);
+    if (job->pace == 0)
+        job->pace = renderer->gpu.info.kind == PEN_ADAPTER_SOFTWARE ? 1 << 16 : 1 << 23;
     job->metering = pen_is_metered(job) && pen_region_count(&job->plan) > 1;
     start_region(renderer, first_sample);
     if (plan->can_budget)
@@ -202,8 +234,13 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
 }
 
 static pen_result reset_if_failed(pen_renderer *renderer, pen_result result) {
-    if (result)
+    if (result == PEN_ERROR_CANCELLED) {
+        /* What is on the device is sound, and a viewer cancels often; only the sums are spoiled. */
+        renderer->job.active = false;
+        renderer->summed = 0;
+    } else if (result) {
         pen_renderer_reset(renderer);
+    }
     return result;
 }
 
@@ -218,7 +255,8 @@ pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
                    .image_count = image_count,
                    .rounds = last->rounds,
                    .layers = last->layers,
-                   .layers_needed = 1};
+                   .layers_needed = 1,
+                   .pace = last->pace};
     PEN_TRY(pen_request_read(&job.request, scene, camera, desc));
     PEN_TRY(pen_images_read(job.images, images, image_count, &job.request.desc));
     job.rests = pen_request_equal(&job.request, &last->request);

@@ -40,6 +40,16 @@ static bool may_cut_loops(const pen_adapter_info *adapter) {
                                                  strtol(adapter->driver + 5, NULL, 10) < 26);
 }
 
+static uint32_t samples_for(const pen_renderer *renderer, const pen_render_desc *desc) {
+    const uint32_t features = renderer->job.plan.features;
+    if (desc->view >= PEN_VIEW_ALBEDO)
+        return 1;
+    if (desc->samples)
+        return desc->samples;
+    bool has_penumbras = features & FEATURE_SHADOWS && renderer->lights.counts.soft;
+    return has_penumbras || features & PEN_INDIRECT_FEATURES ? NOISY_SAMPLES : EDGE_SAMPLES;
+}
+
 static bool lighting_traces(const pen_renderer *renderer) {
     const uint32_t features = renderer->job.plan.features;
     return features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
@@ -222,10 +232,7 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
         plan->features |= FEATURE_LOOP_GUARD;
     if (plan->features & FEATURE_WIRES)
         plan->features |= FEATURE_UNLIT;
-    plan->pattern_samples = desc->view >= PEN_VIEW_ALBEDO            ? 1
-                            : desc->samples                          ? desc->samples
-                            : plan->features & PEN_INDIRECT_FEATURES ? NOISY_SAMPLES
-                                                                     : EDGE_SAMPLES;
+    plan->pattern_samples = samples_for(renderer, desc);
     if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
         (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
         plan->features |= FEATURE_STEADY;

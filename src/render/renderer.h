@@ -54,10 +54,13 @@ typedef struct pen_job {
     bool metering; /* the current region is a small copy of the whole picture, for the exposure */
     /* This call draws the samples up to last_sample, in batches. */
     uint32_t last_sample, samples_done, batch;
+    /* A slow sample takes several batches, each a band of rows of tiles. */
+    uint32_t band_start, band_height;
+    double pace;             /* the pixel samples that a batch should hold */
     uint32_t rounds, layers; /* guesses; see status.wgsl */
     uint32_t rounds_needed, layers_needed;
     float metered_ev;
-    double batch_started_ms;
+    double batch_submitted_ms;
     pen_frame_stats stats;
 } pen_job;
 
@@ -82,6 +85,10 @@ struct pen_renderer {
 
 static inline uint32_t pen_region_count(const pen_plan *plan) {
     return plan->region_counts[0] * plan->region_counts[1];
+}
+
+static inline bool pen_is_last_band(const pen_job *job) {
+    return (job->band_start + job->band_height) * TILE_SIZE >= job->frame.size[1];
 }
 
 static inline bool pen_is_metered(const pen_job *job) {

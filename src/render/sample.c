@@ -29,6 +29,15 @@ static uint64_t film_bytes(const pen_job *job) {
     return region_pixels(job) * job->plan.plane_count * sizeof(float[4]);
 }
 
+static void clear_band(pen_gpu *gpu, const pen_job *job) {
+    const uint64_t row_bytes = job->frame.size[0] * sizeof(float[4]), height = job->frame.size[1];
+    const uint64_t top = job->band_start * TILE_SIZE;
+    const uint64_t rows = PEN_MIN(job->band_height * TILE_SIZE, height - top);
+    pen_gpu_buffer(gpu, "film", film_bytes(job));
+    for (uint32_t plane = 0; plane < job->plan.plane_count; plane++)
+        pen_gpu_clear(gpu, "film", (plane * height + top) * row_bytes, rows * row_bytes);
+}
+
 static void dispatch(pen_renderer *renderer, const char *pass, const char *kernel,
                      const pen_step *step) {
     pen_gpu_pass(&renderer->gpu, pass);
@@ -46,7 +55,7 @@ void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
         pen_gpu_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
         pen_gpu_buffer(gpu, "live_tiles", sizeof(uint32_t[2][4]));
     }
-    if (features & FEATURE_RASTER)
+    if (features & FEATURE_RASTER && step.band_start == 0)
         pen_raster_draw(&renderer->raster, gpu, &job->frame, step, features);
     step.numbers[0] = job->plan.keeps_picture && !job->metering && step.sample == 0;
     dispatch(renderer, features & FEATURE_RASTER ? "locate" : "visibility", "locate.wgsl", &step);
@@ -84,11 +93,14 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
     pen_gpu *gpu = &renderer->gpu;
-    pen_gpu_buffer(gpu, "film", film_bytes(job));
-    pen_gpu_clear(gpu, "film", 0, film_bytes(job));
+    clear_band(gpu, job);
 
-    pen_step step = {
-        .sample = sample, .seed = sample, .layer_count = job->layers, .round_count = job->rounds};
+    pen_step step = {.sample = sample,
+                     .seed = sample,
+                     .layer_count = job->layers,
+                     .round_count = job->rounds,
+                     .band_start = job->band_start,
+                     .band_height = job->band_height};
     if (plan->features & FEATURE_BUDGET && !job->rests)
         step.seed = renderer->budget.frames;
     place_sample(sample, plan->pattern_samples, step.jitter);
@@ -104,8 +116,8 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
             pen_gpu_dispatch(gpu, "next_layer.wgsl", 0, &step, 1, 1);
         }
     }
-    step.layer = 0;
-    if (plan->features & FEATURE_SUMMED) {
+    step.layer = step.band_start = step.band_height = 0;
+    if (plan->features & FEATURE_SUMMED && pen_is_last_band(job)) {
         pen_gpu_buffer(gpu, "sums", film_bytes(job));
         step.numbers[0] = plan->plane_count;
         dispatch(renderer, "resolve", "accumulate.wgsl", &step);

@@ -31,6 +31,7 @@ typedef struct pen_step {
     uint32_t layer, layer_count, round, round_count;
     uint32_t numbers[4];
     float values[4];
+    uint32_t band_start, band_height, unused[2];
 } pen_step;
 
 _Static_assert(sizeof(pen_step) == PEN_GPU_STEP_SIZE, "a step fills its uniform");
@@ -43,15 +44,17 @@ typedef struct pen_status {
     uint32_t live[4], unused[3];
 } pen_status;
 
-/* Runs a kernel with @workgroup_size(TILE_SIZE, TILE_SIZE) over the region being drawn or, beyond
- * the first layer, over what live_tiles.wgsl describes. */
+/* Runs a kernel with @workgroup_size(TILE_SIZE, TILE_SIZE) over the region or band being drawn or,
+ * beyond the first layer, over what live_tiles.wgsl describes. */
 static inline void pen_dispatch_pixels(pen_gpu *gpu, const char *kernel, uint32_t features,
                                        const pen_frame_uniform *frame, const pen_step *step) {
-    if (step && step->layer)
+    const uint32_t columns = (uint32_t)pen_divide_up(frame->size[0], TILE_SIZE);
+    const uint32_t rows = (uint32_t)pen_divide_up(frame->size[1], TILE_SIZE);
+    if (step->layer)
         pen_gpu_dispatch_indirect(gpu, kernel, features, step, "live_tiles");
     else
-        pen_gpu_dispatch(gpu, kernel, features, step, (frame->size[0] + TILE_SIZE - 1) / TILE_SIZE,
-                         (frame->size[1] + TILE_SIZE - 1) / TILE_SIZE);
+        pen_gpu_dispatch(gpu, kernel, features, step, columns,
+                         step->band_height ? step->band_height : rows);
 }
 
 #endif

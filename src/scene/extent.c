@@ -34,18 +34,35 @@ static bool start_probe(const pen_scene *scene, size_t index, const double direc
     return has_size && p->mesh->index_count && !(instance->flags & PEN_INSTANCE_HIDDEN);
 }
 
-static const float *farthest_vertex(const probe *p) {
-    const float *farthest = p->corner;
+/* Of the vertices that `indices` names, or without it of the first `count`. */
+static uint32_t farthest_of(const probe *p, const uint32_t *indices, uint32_t count) {
+    uint32_t farthest = 0;
     double most = -INFINITY;
-    for (size_t i = 0; i < p->mesh->index_count; i++) {
-        const float *vertex = p->mesh->positions + 3 * (size_t)p->mesh->indices[i];
-        double reach = reach_of(p, vertex);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t vertex = indices ? indices[i] : i;
+        double reach = reach_of(p, p->mesh->positions + 3 * (size_t)vertex);
         if (reach > most) {
             most = reach;
             farthest = vertex;
         }
     }
     return farthest;
+}
+
+static bool is_used(const pen_mesh *mesh, uint32_t vertex) {
+    uint32_t uses = 0;
+    for (size_t i = 0; i < mesh->index_count; i++)
+        uses += mesh->indices[i] == vertex;
+    return uses > 0;
+}
+
+/* Most meshes have several times fewer vertices than indices, and use them all. */
+static const float *farthest_vertex(const probe *p) {
+    const pen_mesh *mesh = p->mesh;
+    uint32_t vertex = farthest_of(p, NULL, PEN_MIN(mesh->vertex_count, mesh->index_count));
+    if (mesh->vertex_count > mesh->index_count || !is_used(mesh, vertex))
+        vertex = farthest_of(p, mesh->indices, mesh->index_count);
+    return mesh->positions + 3 * (size_t)vertex;
 }
 
 static void extend(const probe *p, size_t *budget, double *reach, double point[3]) {

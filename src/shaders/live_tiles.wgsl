@@ -1,4 +1,5 @@
-// Beyond the first layer, passes run only over the rectangle of tiles where lines of sight go on.
+// The tiles that a pass runs over: in the first layer the current band, and beyond it the rectangle
+// where lines of sight go on.
 
 #include "frame.wgsl"
 
@@ -14,10 +15,11 @@ struct LiveTiles {
 
 fn first_live_tile() -> vec2u {
 #if LAYERS
-    return select(live_tiles.first, vec2u(0u), current.layer == 0u);
-#else
-    return vec2u(0u);
+    if current.layer > 0u {
+        return live_tiles.first;
+    }
 #endif
+    return vec2u(0u, current.band_start);
 }
 
 fn live_pixel(invocation: vec3u) -> vec2u {
@@ -26,8 +28,9 @@ fn live_pixel(invocation: vec3u) -> vec2u {
 
 fn tile_is_live(tile: vec2u) -> bool {
 #if LAYERS
-    return current.layer == 0u || all(tile - live_tiles.first < live_tiles.counts.xy);
-#else
-    return true;
+    if current.layer > 0u {
+        return all(tile - live_tiles.first < live_tiles.counts.xy);
+    }
 #endif
+    return current.band_height == 0u || tile.y - current.band_start < current.band_height;
 }

@@ -10,6 +10,8 @@ struct Step {
     round_count: u32,
     numbers: vec4u, // these two are each kernel's own
     values: vec4f,
+    band_start: u32, // the rows of tiles being drawn; with no height, all of them
+    band_height: u32,
 }
 
 @bind var<uniform> current: Step;
