@@ -9,6 +9,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #include <wgpu.h>
 
@@ -42,14 +43,27 @@ static bool find_bundled_driver(char path[PATH_MAX]) {
            !access(path, R_OK);
 }
 
+/* A container's is often only 64 MiB. */
+static bool has_roomy_shared_memory(void) {
+    struct statvfs room;
+    return !access("/dev/shm", W_OK) && !statvfs("/dev/shm", &room) &&
+           (uint64_t)room.f_bavail * room.f_frsize >= (uint64_t)4 << 30;
+}
+
 /* The Vulkan loader and Mesa take these settings from the environment alone. The user's own win. */
 static void prepare_environment(void) {
     char driver[PATH_MAX];
-    if (!getenv("VK_DRIVER_FILES") && !getenv("VK_ICD_FILENAMES") && find_bundled_driver(driver))
+    bool bundled =
+        !getenv("VK_DRIVER_FILES") && !getenv("VK_ICD_FILENAMES") && find_bundled_driver(driver);
+    if (bundled)
         setenv(machine_has_gpu() ? "VK_ADD_DRIVER_FILES" : "VK_DRIVER_FILES", driver, 0);
     /* With no display this layer has nothing to choose by, and prints an "error:" line. */
     if (!getenv("XDG_RUNTIME_DIR"))
         setenv("NODEVICE_SELECT", "1", 0);
+    /* The bundled driver keeps all its memory in a file there, or else on the disk, which is slow.
+     */
+    if (bundled && has_roomy_shared_memory())
+        setenv("XDG_RUNTIME_DIR", "/dev/shm", 0);
 }
 
 typedef PEN_ARRAY(char *) path_list;
