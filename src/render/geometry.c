@@ -1,4 +1,5 @@
 #include "render/geometry_state.h"
+#include "scene/extent.h"
 
 /* A larger heap is not kept for the next scene, whose shaders would pay for its pages. */
 enum { MOST_KEPT_BYTES = 64 << 20 };
@@ -73,6 +74,15 @@ pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_sce
 pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
                                  bool build) {
     return build ? settle(geometry, pen_geometry_write_bvhs(geometry, gpu, scene)) : PEN_OK;
+}
+
+float pen_geometry_lowest(pen_geometry *geometry, const pen_scene *scene) {
+    if (!geometry->knows_lowest) {
+        float lowest = pen_within_reach(pen_scene_lowest(scene) - geometry->anchor[1]);
+        geometry->lowest = PEN_MAX(lowest, geometry->bounds.min[1]);
+        geometry->knows_lowest = true;
+    }
+    return geometry->lowest;
 }
 
 void pen_geometry_release(pen_geometry *geometry) {

@@ -27,6 +27,8 @@ typedef struct pen_geometry {
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
     uint64_t instances_version;                   /* changes when any of the above does */
     uint64_t bvh_bytes;
+    float lowest; /* see pen_geometry_lowest() */
+    bool knows_lowest;
     struct pen_geometry_state *state;
 } pen_geometry;
 
@@ -36,6 +38,9 @@ pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_sce
  * BVHs that changed. Without, no ray will be traced, and it does nothing. */
 pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
                                  bool build);
+/* After a sync: the height of the lowest vertex. `bounds` reaches below it around turned instances.
+ * It reads vertices only if the instances have changed. */
+float pen_geometry_lowest(pen_geometry *geometry, const pen_scene *scene);
 /* Frees the host's memory, and leaves it zeroed. */
 void pen_geometry_release(pen_geometry *geometry);
 

@@ -116,7 +116,6 @@ static void describe_scene(const pen_scene *scene, const pen_box *bounds,
         frame->ambient[i] = scene->environment.ambient[i];
     }
     frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
-    frame->ground_height = bounds->min[1] - 1e-4f * frame->scene_radius;
 }
 
 static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen_plan *plan) {
@@ -246,6 +245,9 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     plan->frame = describe_request(desc, plan);
     describe_camera(&camera, renderer->geometry.anchor, &plan->frame);
     describe_scene(scene, &renderer->geometry.bounds, &plan->frame);
+    if (plan->features & FEATURE_GROUND)
+        plan->frame.ground_height =
+            pen_geometry_lowest(&renderer->geometry, scene) - 1e-4f * plan->frame.scene_radius;
     number_planes(plan);
     divide_into_regions(&renderer->gpu, plan);
     plan_interaction(renderer, plan);

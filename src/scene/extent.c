@@ -108,6 +108,11 @@ bool pen_scene_extent(const pen_scene *scene, pen_extent *extent) {
     return true;
 }
 
+double pen_scene_lowest(const pen_scene *scene) {
+    double depth = 0, point[3];
+    return measure(scene, (double[]){0, -1, 0}, &depth, point) ? -depth : 0;
+}
+
 void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]) {
     pen_extent extent = {
         .directions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};

@@ -20,4 +20,7 @@ bool pen_scene_extent(const pen_scene *scene, pen_extent *extent);
 /* The box around the visible instances; zeros if there are none. */
 void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]);
 
+/* The least y of the visible instances; 0 if there are none. */
+double pen_scene_lowest(const pen_scene *scene);
+
 #endif

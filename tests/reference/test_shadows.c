@@ -188,6 +188,35 @@ static void the_ground_shows_only_its_shadows(void **state) {
     assert_alike(drawn, wanted, FLOAT_TOLERANCE, ALL_BUT_EDGES);
 }
 
+/* A turned ball's box reaches lower than the ball does. */
+static void the_ground_touches_a_turned_ball(void **state) {
+    pen_mesh_id ball = add_shape(*state, PEN_SHAPE_SPHERE, all(2), 48, 24);
+    pen_material_id white = add_material(*state, matt(all(1)));
+    add_light(*state, sun_light(vec(3, -1, 0), 1));
+    pen_render_desc desc = shadowed(48, 32);
+    desc.flags = PEN_RENDER_GROUND;
+    desc.background = PEN_BACKGROUND_TRANSPARENT;
+    for (int height = 0; height <= 100; height += 100) {
+        vector at = vec(0, height, 0);
+        pen_camera_desc camera = camera_at(vec(2, height + 8, 1), vec(2, height, 0));
+        pen_instance_id id = add_at(*state, ball, white, at);
+        picture upright = draw(*state, camera, desc);
+        assert_ok(pen_scene_remove_instances(*state, &id, 1));
+        id = add_instance(*state, placed(ball, white, at, M_PI_4, 0, all(1)));
+        assert_alike(draw(*state, camera, desc), upright, 0.1, 0.99);
+        assert_ok(pen_scene_remove_instances(*state, &id, 1));
+    }
+}
+
+static void an_empty_scene_has_no_ground(void **state) {
+    add_light(*state, sun_light(vec(0, -1, 0), 1));
+    pen_render_desc desc = shadowed(1, 1);
+    desc.flags = PEN_RENDER_GROUND;
+    desc.background = PEN_BACKGROUND_TRANSPARENT;
+    picture drawn = draw(*state, camera_at(vec(0, 1, 0), all(0)), desc);
+    assert_near(drawn.pixels[0][3], 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {scene_test(each_kind_of_light_casts_a_shadow),
                                        scene_test(lights_and_instances_have_switches),
@@ -197,6 +226,8 @@ int main(void) {
                                        scene_test(a_coarse_smooth_sphere_has_a_smooth_terminator),
                                        scene_test(a_penumbra_has_the_analytic_profile),
                                        scene_test(shadows_follow_what_moves_bends_and_goes),
-                                       scene_test(the_ground_shows_only_its_shadows)};
+                                       scene_test(the_ground_shows_only_its_shadows),
+                                       scene_test(the_ground_touches_a_turned_ball),
+                                       scene_test(an_empty_scene_has_no_ground)};
     return run_with_renderer(tests);
 }
