@@ -37,6 +37,8 @@ PEN_API pen_result pen_scene_add_device_texture(pen_scene *scene, WGPUDevice dev
  * an RGBA8 image. If `depth` is given (Depth32Float or Depth24Plus, of the same size), it receives
  * the first surface's depth under pen_camera_get_matrices(), and 0 where there is none: draw your
  * own things against it with WGPUCompareFunction_Greater.
+ * The next frame draws over that picture, so present it first: this gives PEN_ERROR_IN_USE while a
+ * frame is under way, and PEN_ERROR_INVALID_ARGUMENT after one that failed or was cancelled.
  * PEN_ERROR_LIMIT if that picture is larger than the device's textures, or 2^26 pixels. */
 PEN_API pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth);
 

@@ -90,8 +90,9 @@ static void start_region(pen_renderer *renderer, uint32_t first_sample) {
 static pen_result plan_retry(pen_renderer *renderer, const pen_status *status) {
     pen_job *job = &renderer->job;
     job->samples_done = status->samples_done;
+    /* A tile looks only so far ahead, so what it asks for may be far too few. */
     if (status->problems & PROBLEM_ROUNDS)
-        job->rounds = status->rounds_needed;
+        job->rounds = PEN_MAX(status->rounds_needed, 2 * job->rounds);
     if (status->problems & PROBLEM_LAYERS) {
         if (job->layers == MOST_LAYERS)
             return pen_fail(PEN_ERROR_LIMIT, "more than %d see-through surfaces overlap",
@@ -184,6 +185,7 @@ static pen_result advance(pen_renderer *renderer, bool block) {
         return PEN_OK;
     pen_status status;
     memcpy(&status, bytes, sizeof status);
+    job->retries = status.problems;
     if (!status.problems)
         accept_batch(renderer, &status, bytes + sizeof status);
     pen_gpu_read_end(&renderer->gpu, &job->stats);
@@ -261,6 +263,7 @@ pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
     PEN_TRY(pen_images_read(job.images, images, image_count, &job.request.desc));
     job.rests = pen_request_equal(&job.request, &last->request);
     renderer->job = job;
+    renderer->has_picture = false;
     pen_result result = pen_gpu_check(&renderer->gpu);
     return reset_if_failed(renderer, result ? result : start_job(renderer, scene));
 }

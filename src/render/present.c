@@ -66,14 +66,17 @@ pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture de
     PEN_TRY(pen_renderer_check_ready(renderer));
     PEN_TRY(check_targets(color, depth));
     PEN_TRY(pen_gpu_check(&renderer->gpu));
+    if (renderer->job.active)
+        return pen_fail(PEN_ERROR_IN_USE,
+                        "pen_present: a frame is under way: poll it until it is done");
     if (!renderer->has_picture)
-        return pen_invalid("pen_present: no picture has been finished");
+        return pen_invalid("pen_present: no frame has been drawn, or the last one did not finish");
     if (!renderer->job.plan.keeps_picture)
         return pen_fail(PEN_ERROR_LIMIT, "pen_present: the picture is too large for a texture");
     if (pen_gpu_encoder(&renderer->gpu))
         draw_picture(renderer, color, depth);
     pen_result result = pen_gpu_submit(&renderer->gpu);
-    if (result && !renderer->job.active)
+    if (result)
         pen_renderer_reset(renderer);
     return result;
 }

@@ -59,6 +59,7 @@ typedef struct pen_job {
     double pace;             /* the pixel samples that a batch should hold */
     uint32_t rounds, layers; /* guesses; see status.wgsl */
     uint32_t rounds_needed, layers_needed;
+    bool retries; /* the last batch was spoiled */
     float metered_ev;
     double batch_submitted_ms;
     pen_frame_stats stats;

@@ -4,10 +4,13 @@
 enum { ROUNDS_PER_SUBMISSION = 4 };
 
 /* The first two dimensions of Sobol's sequence, centred in their cells: any leading run is spread
- * evenly over the pixel, and a single sample lies in the middle. */
+ * evenly over the pixel, and a single sample lies in the middle. The first two change places, since
+ * a moving frame and pen_present()'s depth have only the first, which should lie near the middle.
+ */
 static void place_sample(uint32_t index, uint32_t count, float jitter[2]) {
     uint32_t bits[2] = {0, 0}, directions[2] = {1u << 31, 1u << 31};
     float half_cell = 0.5f;
+    index ^= index < 2;
     for (uint32_t bit = 1; bit < count; bit *= 2) {
         if (index & bit) {
             bits[0] ^= directions[0];
@@ -55,7 +58,8 @@ void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
         pen_gpu_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
         pen_gpu_buffer(gpu, "live_tiles", sizeof(uint32_t[2][4]));
     }
-    if (features & FEATURE_RASTER && step.band_start == 0)
+    /* Bands share one raster, but a spoiled last band leaves that of the data images behind. */
+    if (features & FEATURE_RASTER && (step.band_start == 0 || job->retries))
         pen_raster_draw(&renderer->raster, gpu, &job->frame, step, features);
     step.numbers[0] = job->plan.keeps_picture && !job->metering && step.sample == 0;
     dispatch(renderer, features & FEATURE_RASTER ? "locate" : "visibility", "locate.wgsl", &step);

@@ -261,6 +261,22 @@ static void a_hosts_texture_draws_as_its_pixels_would(void **state) {
     assert_alike(drawn, wanted, 0.03, ALL_BUT_EDGES);
 }
 
+static void a_frame_under_way_cannot_be_presented(void **state) {
+    yard place = lit_yard(*state, 7);
+    host own = {.renderer = shared_renderer()};
+    assert_ok(pen_renderer_get_device(own.renderer, NULL, NULL, &own.device));
+    WGPUTexture color = make_target(&own, WGPUTextureFormat_RGBA8Unorm);
+    pen_render_desc desc = SMALL;
+    draw(*state, place.camera, shadowed(8, 8));
+    assert_ok(pen_render_begin(own.renderer, *state, &place.camera, &desc, NULL, 0));
+    assert_fails(pen_present(own.renderer, color, NULL), PEN_ERROR_IN_USE, "under way");
+    wgpuDevicePoll(own.device, true, NULL);
+    for (int done = 0; !done;)
+        assert_ok(pen_render_poll(own.renderer, &done));
+    assert_ok(pen_present(own.renderer, color, NULL));
+    wgpuTextureRelease(color);
+}
+
 static void a_lost_device_is_a_result_and_spares_the_scene(void **state) {
     yard place = lit_yard(*state, 6);
     pen_render_desc desc = SMALL;
@@ -282,6 +298,7 @@ int main(void) {
                                        scene_test(two_renderers_work_on_two_threads),
                                        scene_test(presenting_gives_a_host_the_bytes_and_the_depth),
                                        scene_test(a_hosts_texture_draws_as_its_pixels_would),
+                                       scene_test(a_frame_under_way_cannot_be_presented),
                                        scene_test(a_lost_device_is_a_result_and_spares_the_scene)};
     return run_with_renderer(tests);
 }

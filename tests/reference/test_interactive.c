@@ -79,10 +79,25 @@ static void a_light_that_goes_leaves_no_ghost(void **state) {
                 1, 0.1);
 }
 
+/* Or the picture would jump when the view comes to rest, and lie beside what a host draws. */
+static void a_moving_frame_is_taken_near_the_pixels_centres(void **state) {
+    pen_material_desc glowing = matt(all(0));
+    to_floats(all(1), glowing.emissive);
+    add_level_square(*state, add_material(*state, glowing), all(0), 0.2);
+    pen_camera_desc camera = camera_at(vec(0, 1, 0), all(0));
+    camera.projection = PEN_PROJECTION_ORTHOGRAPHIC;
+    camera.height = 1;
+    pen_render_desc desc = interactive(1, 1);
+    desc.samples = 0;
+    picture drawn = draw(*state, camera, desc);
+    assert_near(mean_of(drawn), 1, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(a_resting_view_converges_to_the_exact_picture),
         scene_test(thousands_of_rangeless_lights_are_sampled_without_bias),
-        scene_test(a_light_that_goes_leaves_no_ghost)};
+        scene_test(a_light_that_goes_leaves_no_ghost),
+        scene_test(a_moving_frame_is_taken_near_the_pixels_centres)};
     return run_with_renderer(tests);
 }
