@@ -1,9 +1,12 @@
 #include "press.h"
 
+#include "blank.h"
 #include "camera_json.h"
 #include "console.h"
 #include "interrupts.h"
 #include "sequence.h"
+
+#include <stdlib.h>
 
 static const param rows[] = {
     {"resume", PARAM_SWITCH, PARAM_FIELD(run_flags, resume), .group = "Running",
@@ -97,8 +100,27 @@ static bool render_shot(press *shop, pen_renderer *renderer, const sequence *fra
         return true;
     pen_frame_stats stats = {.struct_size = sizeof stats};
     pen_renderer_get_stats(renderer, &stats);
+    free(frame->camera_json);
     frame->camera_json = camera_json(scene, camera, &frames->options, stats.exposure_ev, error);
     return frame->camera_json != NULL;
+}
+
+/* A single-sided sheet may have its back to the default view, and is then seen from its face. */
+static bool mend_blank(press *shop, pen_renderer *renderer, sequence *frames,
+                       pen_camera_desc *camera, shot *frame, app_error *error) {
+    if (shop->frame || !blank_check(renderer, frames, camera, frame))
+        return true;
+    if (sequence_can_turn_round(frames)) {
+        if (!sequence_turn_round(frames, camera, error) ||
+            !render_shot(shop, renderer, frames, camera, frame, error))
+            return false;
+        if (!blank_check(renderer, frames, camera, frame))
+            return true;
+    }
+    console_error("warning: %s: nothing is in view. The scene is empty, outside the picture, or "
+                  "single-sided and seen from behind",
+                  frame->to.paths[frame->images[0].content]);
+    return true;
 }
 
 static bool draw_frame(press *shop, sequence *frames, const outputs *to, tally *result,
@@ -115,7 +137,8 @@ static bool draw_frame(press *shop, sequence *frames, const outputs *to, tally *
         !sequence_pose(frames, shop->frame, &camera, error))
         return false;
     shot *frame = shot_create(&names, frames->options.size, error);
-    if (!frame || !render_shot(shop, renderer, frames, &camera, frame, error)) {
+    if (!frame || !render_shot(shop, renderer, frames, &camera, frame, error) ||
+        !mend_blank(shop, renderer, frames, &camera, frame, error)) {
         shot_destroy(frame);
         return false;
     }

@@ -130,6 +130,22 @@ bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, ap
     return true;
 }
 
+bool sequence_can_turn_round(const sequence *frames) {
+    return frames->count == 1 && frames->options.orbit_auto &&
+           stage_frames_scene(frames->shown, &frames->options);
+}
+
+bool sequence_turn_round(sequence *frames, pen_camera_desc *camera, app_error *error) {
+    render_options *options = &frames->options;
+    pen_scene_info bounds = {.struct_size = sizeof bounds};
+    pen_scene_get_info(stage_scene(frames->shown), &bounds);
+    framing_choose_orbit(&bounds, options->up, options->orbit);
+    options->orbit[0] += (float)M_PI;
+    options->orbit[1] = -options->orbit[1];
+    options->orbit_auto = 0;
+    return stage_get_camera(frames->shown, options, camera, error);
+}
+
 /* The brightest of the metered frames sets the exposure, so that none burns out. */
 bool sequence_meter(sequence *frames, pen_renderer *renderer, app_error *error) {
     if (frames->count == 1 || !(frames->desc.flags & PEN_RENDER_AUTO_EXPOSURE))

@@ -24,6 +24,10 @@ uint32_t sequence_given_count(const render_options *options);
 bool sequence_plan(sequence *frames, stage *shown, const render_options *options, app_error *error);
 /* Poses the stage for a frame. */
 bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, app_error *error);
+/* Whether it is a still, seen from a direction that the user did not choose. */
+bool sequence_can_turn_round(const sequence *frames);
+/* Frames such a still from the opposite direction. */
+bool sequence_turn_round(sequence *frames, pen_camera_desc *camera, app_error *error);
 /* Replaces an automatic exposure in `desc` by one that suits all frames. */
 bool sequence_meter(sequence *frames, pen_renderer *renderer, app_error *error);
 

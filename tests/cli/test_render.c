@@ -142,6 +142,20 @@ static void depth_projects_back_onto_the_mesh(void **state) {
     check_back_projection("--camera front");
 }
 
+static void a_blank_picture_is_turned_round_or_warned_of(void **state) {
+    (void)state;
+    put_text("away.json", "{\"models\": [{\"input\": \"floor.gltf\", \"rotation\": [-90, 0, 0]}]}");
+    default_view("away.json --camera-json away-camera.json");
+    assert_null(strstr(last_run.err, "warning"));
+    pen_json eye = pen_json_get(read_json("away-camera.json"), "eye");
+    assert_true(pen_json_double(json_at(eye, 2)) < 0);
+
+    assert_exits(0, "warning: a.png: nothing is in view",
+                 "penumbra render away.json --orbit 0,0 --size 8x8 -q -o a.png");
+    assert_runs("penumbra render floor.gltf --eye 0,0.5,0 --env none --size 8x8 -q -o wall.png");
+    assert_string_equal(last_run.err, "");
+}
+
 static void the_showcase_is_drawn_without_a_file(void **state) {
     (void)state;
     assert_runs("penumbra render --size 32x18 --samples 1 --showcase-lights 64 -o -");
@@ -157,6 +171,7 @@ int main(void) {
         cmocka_unit_test(any_model_is_framed_and_exposed),
         cmocka_unit_test(the_studio_only_fills_in_for_a_scene_with_lights),
         cmocka_unit_test(depth_projects_back_onto_the_mesh),
+        cmocka_unit_test(a_blank_picture_is_turned_round_or_warned_of),
         cmocka_unit_test(the_showcase_is_drawn_without_a_file),
     };
     return cmocka_run_group_tests(tests, enter_scratch, NULL);
