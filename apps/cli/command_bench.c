@@ -1,5 +1,6 @@
 #include "bench.h"
 #include "commands.h"
+#include "outputs.h"
 
 #include <string.h>
 
@@ -30,7 +31,7 @@ static const param rows[] = {
      .help = "Auto is off in the field, and lights elsewhere"},
     {"interactive", PARAM_SWITCH, FIELD(interactive), .initial = "off",
      .help = "Draw as the viewer does, and compare the last frame with the exact one"},
-    {"ray-budget", PARAM_INTEGER, FIELD(ray_budget), .min = 1, .max = 8, .initial = "2",
+    {"ray-budget", PARAM_INTEGER, FIELD(ray_budget), .min = 1, .max = 4, .initial = "2",
      .help = "Shadow rays a pixel in an interactive frame"},
     {"visibility", PARAM_CHOICE, FIELD(visibility), .initial = "auto",
      .choices = PARAM_CHOICES("auto", "raster", "rays"), .help = "What finds the first surfaces"},
@@ -96,23 +97,28 @@ static bool choose_scene(int argc, char **argv, const bench_options *options, in
         return app_fail(error, "--instances and --triangles are for geometry");
     if (*scene == GEOMETRY_SCENE && (!options->lights_auto || options->rangeless))
         return app_fail(error, "geometry has one light, so it takes no --lights or --rangeless");
-    const char *const kinds[] = {".png", ".jpg", ".jpeg", ".exr", ".npy"};
-    for (size_t i = 0; i < APP_COUNT_OF(kinds); i++)
-        if (!*options->output || app_has_extension(options->output, kinds[i]))
-            return true;
-    return app_fail(error, "%s: the output must end with .png, .jpg, .exr or .npy",
-                    options->output);
+    return true;
+}
+
+static bool name_output(const bench_options *options, outputs *to, app_error *error) {
+    memcpy(to->paths[PEN_CONTENT_PICTURE], options->output, sizeof options->output);
+    if (outputs_use_pipe(to))
+        return app_fail(error, "the frame is written to a file, not to a pipe");
+    return !*options->output || outputs_check_names(to, error);
 }
 
 static int run_bench(int argc, char **argv) {
     bench_options options = {0};
     app_error error;
     int scene;
+    outputs to = {0};
     params_reset(&bench_params, &options);
     param_binding flags = {.table = &bench_params, .values = &options};
     if (!params_parse_args(&flags, 1, &argc, argv, &error) ||
-        !choose_scene(argc, argv, &options, &scene, &error))
+        !choose_scene(argc, argv, &options, &scene, &error) || !name_output(&options, &to, &error))
         return fail_usage("bench", &error);
+    if (!outputs_check_folders(&to, false, &error))
+        return fail_run(&error);
     bool ok =
         scene == GEOMETRY_SCENE
             ? run_geometry(&options, &error)

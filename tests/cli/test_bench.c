@@ -40,6 +40,8 @@ static void mistakes_are_named(void **state) {
     assert_exits(2, "one model file", "penumbra bench interior");
     assert_exits(2, "are for geometry", "penumbra bench field --triangles 9");
     assert_exits(2, "field.bmp", "penumbra bench field -o field.bmp");
+    assert_exits(2, "--ray-budget", "penumbra bench field --ray-budget 5");
+    assert_exits(1, "its folder does not exist", "penumbra bench field -o nowhere/field.png");
     assert_exits(1, "floor.gltf: it is flat", "penumbra bench interior floor.gltf");
 }
 
