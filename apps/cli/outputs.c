@@ -46,6 +46,14 @@ uint32_t outputs_format(const outputs *to, uint32_t content) {
                                               : PEN_FORMAT_RGBA8;
 }
 
+static bool is_jpeg(const char *path) {
+    return app_has_extension(path, ".jpg") || app_has_extension(path, ".jpeg");
+}
+
+bool outputs_drop_alpha(const outputs *to) {
+    return is_jpeg(to->paths[PEN_CONTENT_PICTURE]);
+}
+
 static bool check_extension(size_t index, const char *path, app_error *error) {
     if (index == OUTPUT_CAMERA)
         return app_has_extension(path, ".json") ||
@@ -55,8 +63,7 @@ static bool check_extension(size_t index, const char *path, app_error *error) {
     if (index == PEN_CONTENT_DEPTH || index == PEN_CONTENT_ID)
         return app_fail(error, "%s: the name for %s must end in .npy or .exr", path,
                         rows[index].name);
-    return app_has_extension(path, ".png") || app_has_extension(path, ".jpg") ||
-           app_has_extension(path, ".jpeg") ||
+    return app_has_extension(path, ".png") || is_jpeg(path) ||
            app_fail(error, "%s: the name must end in .png, .jpg, .exr or .npy", path);
 }
 

@@ -16,6 +16,7 @@ extern const param_table output_params;
 
 /* Whether the picture goes to standard output, as raw RGBA. */
 bool outputs_use_pipe(const outputs *to);
+bool outputs_drop_alpha(const outputs *to);
 /* There must be an output, each in a format that can hold it, and no two the same. */
 bool outputs_check_names(const outputs *to, app_error *error);
 /* Whether the files could be written; with `make_folders`, missing folders are made. */

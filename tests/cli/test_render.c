@@ -43,6 +43,12 @@ static void bytes_follow_exposure_transfer_and_background(void **state) {
     assert_memory_equal(last_run.out + 40 * 4, "\x33\x33\x33\xff", 4);
 }
 
+static void a_jpeg_warns_that_it_cannot_be_transparent(void **state) {
+    (void)state;
+    assert_exits(0, "warning: a.jpg: JPEG has no alpha",
+                 "penumbra render floor.gltf --size 8x8 --background transparent -o a.jpg");
+}
+
 static outline default_view(const char *arguments) {
     assert_runs("penumbra render %s --size 64x48 --background transparent -o -", arguments);
     outline seen = find_outline(last_run.out, WIDTH, HEIGHT);
@@ -168,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lights_have_physical_units),
         cmocka_unit_test(bytes_follow_exposure_transfer_and_background),
+        cmocka_unit_test(a_jpeg_warns_that_it_cannot_be_transparent),
         cmocka_unit_test(any_model_is_framed_and_exposed),
         cmocka_unit_test(the_studio_only_fills_in_for_a_scene_with_lights),
         cmocka_unit_test(depth_projects_back_onto_the_mesh),
