@@ -94,10 +94,11 @@ static pen_result plan_retry(pen_renderer *renderer, const pen_status *status) {
     if (status->problems & PROBLEM_ROUNDS)
         job->rounds = PEN_MAX(status->rounds_needed, 2 * job->rounds);
     if (status->problems & PROBLEM_LAYERS) {
-        if (job->layers == MOST_LAYERS)
+        if (job->layers > MOST_LAYERS)
             return pen_fail(PEN_ERROR_LIMIT, "more than %d see-through surfaces overlap",
                             MOST_LAYERS);
-        job->layers = PEN_MIN(2 * job->layers, MOST_LAYERS);
+        /* One more, for what lies behind them all. */
+        job->layers = 2 * job->layers < MOST_LAYERS ? 2 * job->layers : MOST_LAYERS + 1;
     }
     if (status->problems & PROBLEM_LOOP_CUT) {
         if (job->frame.lights_per_round <= FEWEST_LIGHTS_PER_ROUND)
