@@ -91,7 +91,7 @@ describe("the lights lab", () => {
             await touch("touchStart", 100, 300);
             await touch("touchMove", 100, 100 + 200 * Math.exp(0.2));
             await touch("touchEnd");
-            await page.waitForURL(/radius=6\.71/);
+            await page.waitForURL(/theta=0\.026.*radius=6\.71/);
             for (const key of [...Array(4).fill("ArrowLeft"), "-", "-"])
                 await page.press("#picture", key);
         });
