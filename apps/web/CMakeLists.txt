@@ -27,6 +27,9 @@ foreach(file meshoptimizer/meshopt_decoder.mjs meshoptimizer/LICENSE.md
   string(REPLACE .mjs .js served ${file})
   configure_file(node_modules/${file} ${PENUMBRA_SITE}/decoders/${served} COPYONLY)
 endforeach()
+# The draco3d package lacks its licence's text, which Debian keeps for all.
+file(GLOB apache_licence /usr/share/common-licenses/Apache-2.0)
+file(COPY ${apache_licence} DESTINATION ${PENUMBRA_SITE}/decoders/draco3d)
 
 # Puts pages/NAME.html, which is a page's <main>, into the frame that all share.
 function(add_page name title script)

@@ -11,7 +11,9 @@ typedef struct pen_gpu_instance {
     float world_from_mesh[3][4], mesh_from_world[3][4];
     uint32_t primitives, vertices, vertex_count, flags;
     uint32_t material; /* 1 + its index in the scene; 0 is the default material */
-    uint32_t primitive_count, unused[2];
+    uint32_t primitive_count;
+    float inside_out_radius;
+    uint32_t unused;
 } pen_gpu_instance;
 
 /* Empty when zeroed. */

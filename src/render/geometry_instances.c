@@ -113,6 +113,7 @@ static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc
                             .vertices = mesh->span.first + mesh->primitive_count,
                             .vertex_count = mesh->vertex_count,
                             .primitive_count = mesh->primitive_count,
+                            .inside_out_radius = mesh->inside_out_radius,
                             .flags = mesh->flags};
     if (desc->flags & PEN_INSTANCE_HIDDEN || !mesh->primitive_count)
         out.flags |= INSTANCE_HIDDEN;

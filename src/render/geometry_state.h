@@ -27,6 +27,7 @@ typedef struct pen_stored_mesh {
     bool has_job;
     float origin[3]; /* what the stored positions are relative to */
     pen_box bounds;  /* of the stored positions */
+    float inside_out_radius;
     pen_stored_bvh bvh;
 } pen_stored_mesh;
 

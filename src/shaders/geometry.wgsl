@@ -14,6 +14,7 @@ struct Instance {
     flags: u32, // INSTANCE_*
     material: u32,
     primitive_count: u32,
+    inside_out_radius: f32, // around the mesh's origin, if it is closed and faces inwards; else 0
 }
 
 @bind var<storage, read> instances: array<Instance>;

@@ -5,6 +5,14 @@
 #include "random.wgsl"
 #include "trace.wgsl"
 
+// From outside, a one-sided mesh that faces inwards shows its far half. The near half, which the
+// camera looks through, would make that black, so such a mesh does not shadow itself.
+fn is_seen_inside_out(instance: u32) -> bool {
+    let radius = instances[instance].inside_out_radius;
+    return radius > 0.0 && (instances[instance].flags & INSTANCE_DOUBLE_SIDED) == 0u &&
+        length(vec4f(frame.eye, 1.0) * instances[instance].mesh_from_world) > radius;
+}
+
 fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
     let flags = light_flags(light);
     if (flags & LIGHT_SHADOWS) == 0u {
@@ -14,5 +22,5 @@ fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
                          (flags & LIGHT_DIRECTIONAL) != 0u);
     let origin = ray_origin(s, towards);
     let ray = shadow_ray(light, origin, spread_point(pixel, light, current.seed));
-    return trace_shadow_from(ShadowReceiver(s.instance, s.viewer_in_mesh), origin, ray.direction, ray.length);
+    return trace_shadow_past(select(NO_HIT, s.instance, is_seen_inside_out(s.instance)), origin, ray.direction, ray.length);
 }

@@ -12,7 +12,6 @@ struct Surface {
     has_normal: bool, // false only for lines and points without normals, which are unlit
     clearance: f32,   // how far from the face a ray must start, given rounding
     bulge: vec3f,     // from the face to the smooth surface that the vertex normals describe
-    viewer_in_mesh: vec3f, // where the line of sight starts
     instance: u32,
     material: u32,
     corners: vec3u,
@@ -48,8 +47,6 @@ fn surface_at(hit: Hit, direction: vec3f, spread: mat2x3f) -> Surface {
     var s: Surface;
     s.position = hit.position;
     s.view = -direction;
-    let behind_pixel = hit.position - frame.forward * view_depth(hit.position);
-    s.viewer_in_mesh = vec4f(select(frame.eye, behind_pixel, frame.orthographic != 0u), 1.0) * inverse;
     s.instance = hit.instance;
     s.material = instances[hit.instance].material;
     s.corners = primitive_corners(hit.instance, hit.primitive);

@@ -82,14 +82,6 @@ fn trace_precedes(a: RayHit, b: RayHit, tolerance: f32) -> bool {
                   abs(a.t - b.t) <= tolerance * abs(a.t));
 }
 
-// The instance that a shadow ray leaves, and the camera in its mesh's space.
-struct ShadowReceiver {
-    instance: u32,
-    viewer: vec3f,
-}
-
-const NO_RECEIVER = ShadowReceiver(NO_HIT, vec3f(0.0));
-
 struct Traced {
     hit: RayHit,
     // What see-through surfaces take from a shadow ray, in stops. Integers add up the same in any
@@ -111,7 +103,7 @@ const TRACE_MOST_STOPS = 100.0;
 
 // `shadow` is a constant at each call: such a ray ends at any opaque hit, not the first.
 fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: f32, options: u32,
-             shadow: bool, receiver: ShadowReceiver) -> Traced {
+             shadow: bool, passed_instance: u32) -> Traced {
     let rays = select(select(BVH_FOR_ALL, BVH_FOR_LAYERS, (options & TRACE_SEE_THROUGH_ONLY) != 0u),
                       BVH_FOR_SHADOWS, shadow);
     let world_reciprocal = trace_reciprocal(world_direction);
@@ -152,8 +144,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 let opaque = (flags & INSTANCE_SEE_THROUGH) == 0u;
                 var counts = hit.t < t_max;
                 if shadow {
-                    let unseen = dot(normal, receiver.viewer - bitcast<vec3f>(a.xyz)) < 0.0;
-                    counts &= (hit.t > 0.0) & !((instance == receiver.instance) & one_sided & unseen & (facing < 0.0));
+                    counts &= (hit.t > 0.0) & (instance != passed_instance);
                 } else {
                     let culled = ((options & TRACE_CULL_BACKFACES) != 0u) & one_sided & (facing > 0.0);
                     let again = (instance == after.instance) & (a.w == after.primitive);
@@ -236,14 +227,12 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
 // that calls along one ray meet each of several coplanar see-through surfaces once. With
 // after.instance == NO_HIT, that is the first beyond after.t.
 fn trace_closest(origin: vec3f, direction: vec3f, after: RayHit, t_max: f32, options: u32) -> RayHit {
-    return trace_ray(origin, direction, after, t_max, options, false, NO_RECEIVER).hit;
+    return trace_ray(origin, direction, after, t_max, options, false, NO_HIT).hit;
 }
 
-// The share of light that gets through. Both faces of a surface block it, but for a one-sided face
-// of the receiver itself that has both the light and the camera behind it: the camera looks through
-// that face, and a mesh that is inside out would otherwise be black.
-fn trace_shadow_from(receiver: ShadowReceiver, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
-    let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, receiver);
+// The share of light that gets through all but one instance. Both faces of a surface block it.
+fn trace_shadow_past(passed_instance: u32, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
+    let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, passed_instance);
     var share = vec3f(1.0);
 #if LAYERS
     let stops = vec3f(found.dimming) / TRACE_PER_STOP;
@@ -253,5 +242,5 @@ fn trace_shadow_from(receiver: ShadowReceiver, origin: vec3f, direction: vec3f, 
 }
 
 fn trace_shadow(origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
-    return trace_shadow_from(NO_RECEIVER, origin, direction, t_max);
+    return trace_shadow_past(NO_HIT, origin, direction, t_max);
 }

@@ -120,19 +120,24 @@ static void a_small_thing_keeps_its_shadow_on_a_huge_floor(void **state) {
 }
 
 /* One mesh is a floor and, a unit above it, a ceiling that faces down. */
-static void light_passes_a_face_only_if_the_camera_does(void **state) {
+static void an_inside_out_mesh_is_lit_only_when_seen_from_outside(void **state) {
     (void)state;
-    const float positions[] = {-9, -9, 0, 9, -9, 0, 0, 9, 0, -9, -9, 1, 0, 9, 1, 9, -9, 1};
+    const float positions[] = {-9, -9, 0, 9, -9, 0, 9, 9, 0, -9, 9, 0,
+                               -9, -9, 1, 9, -9, 1, 9, 9, 1, -9, 9, 1};
+    const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 4, 6, 5, 4, 7, 6};
     const placing at = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0}};
     for (int below = 0; below < 2; below++) {
         pen_scene *scene;
         assert_ok(pen_scene_create(&scene));
-        pen_mesh_desc mesh = {
-            .struct_size = sizeof mesh, .vertex_count = 6, .positions = positions};
+        pen_mesh_desc mesh = {.struct_size = sizeof mesh,
+                              .vertex_count = 8,
+                              .index_count = 12,
+                              .positions = positions,
+                              .indices = indices};
         pen_instance_desc instance = {.struct_size = sizeof instance};
         assert_ok(pen_scene_add_mesh(scene, &mesh, &instance.mesh));
         assert_ok(pen_scene_add_instances(scene, &instance, 1, NULL));
-        assert_int_equal(count_shadowed(scene, &at, below ? 0.5 : 2, 2, PEN_VISIBILITY_RAYS),
+        assert_int_equal(count_shadowed(scene, &at, below ? 0.5 : 16, 2, PEN_VISIBILITY_RAYS),
                          below ? PIXELS : 0);
     }
 }
@@ -185,7 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_floor_never_shadows_itself),
         cmocka_unit_test(coplanar_floors_do_not_fight),
-        cmocka_unit_test(light_passes_a_face_only_if_the_camera_does),
+        cmocka_unit_test(an_inside_out_mesh_is_lit_only_when_seen_from_outside),
         cmocka_unit_test(a_small_thing_keeps_its_shadow_on_a_huge_floor),
     };
     return cmocka_run_group_tests(tests, make_renderer, destroy_renderer);
