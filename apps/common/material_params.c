@@ -19,7 +19,7 @@ static const param rows[] = {
      .help = "Whether GGX applies the specular colour and weight"},
     {"ior", PARAM_FLOAT, AMOUNT(ior), .help = "The index of refraction; 0 means 1.5"},
     {"conserve-energy", PARAM_SWITCH, FIELD(flags), .bit = PEN_MATERIAL_CONSERVE_ENERGY,
-     .help = "Whether GGX compensates for multiple scattering"},
+     .help = "Whether GGX compensates for multiple scattering, and Blinn-Phong divides by pi"},
     {"double-sided", PARAM_SWITCH, FIELD(flags), .bit = PEN_MATERIAL_DOUBLE_SIDED,
      .help = "Whether back faces are drawn"},
 

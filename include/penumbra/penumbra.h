@@ -207,7 +207,8 @@ enum { PEN_ALPHA_OPAQUE = 0, PEN_ALPHA_MASK = 1, PEN_ALPHA_BLEND = 2 };
 enum {
     PEN_MATERIAL_DOUBLE_SIDED = 1 << 0,
     /* GGX: compensate for multiple scattering and scale the diffuse term by the specular albedo,
-     * so that the material neither gains nor loses energy. Loaded files have it. */
+     * so that the material neither gains nor loses energy. Blinn-Phong: divide both terms by pi,
+     * so that base_color is an albedo. Loaded files have it. */
     PEN_MATERIAL_CONSERVE_ENERGY = 1 << 1,
     /* GGX: apply specular_weight and specular_color, which otherwise count as 1. */
     PEN_MATERIAL_CUSTOM_SPECULAR = 1 << 2

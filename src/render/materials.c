@@ -52,7 +52,7 @@ static uint32_t model_features(const pen_material_desc *desc) {
     uint32_t conserve = desc->flags & PEN_MATERIAL_CONSERVE_ENERGY ? FEATURE_CONSERVE_ENERGY : 0;
     switch (desc->shading) {
     case PEN_SHADING_BLINN_PHONG:
-        return FEATURE_BLINN_PHONG;
+        return FEATURE_BLINN_PHONG | conserve;
     case PEN_SHADING_UNLIT:
         return FEATURE_UNLIT;
     case PEN_SHADING_GGX_TEXTBOOK:

@@ -176,11 +176,12 @@ fn bsdf_prepare(s: Surface, m: Material) -> Bsdf {
     if m.shading == PEN_SHADING_BLINN_PHONG {
         b.normal = m.normal;
         b.shininess = m.shininess;
-        b.diffuse = m.base_color;
+        let scale = select(1.0, 1.0 / PI, m.conserves_energy);
+        b.diffuse = m.base_color * scale;
         b.diffuse_fade = 0.0;
-        b.fresnel.facing = m.specular;
+        b.fresnel.facing = m.specular * scale;
         // The highlight's integral, seen head on; it is not normalised.
-        b.specular_albedo = m.specular * (8.0 * PI / (m.shininess + 2.0) * (1.0 - exp2(-0.5 * m.shininess - 1.0)));
+        b.specular_albedo = b.fresnel.facing * (8.0 * PI / (m.shininess + 2.0) * (1.0 - exp2(-0.5 * m.shininess - 1.0)));
     }
 #endif
     return b;

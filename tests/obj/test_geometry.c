@@ -76,7 +76,7 @@ static void vertex_colours_are_srgb_to_1_or_255(void **state) {
         assert_vector(loaded_mesh(0)->colors, 1, 1, 1);
         assert_vector(loaded_mesh(0)->colors + 4, 1, 0.2159, 0);
         assert_vector(loaded_mesh(0)->colors + 8, 1, 1, 1);
-        assert_near(loaded_material(0)->desc.base_color[0], 1 / M_PI, 1e-6);
+        assert_near(loaded_material(0)->desc.base_color[0], 1, 1e-6);
     }
 }
 

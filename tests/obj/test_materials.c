@@ -30,11 +30,12 @@ static void blinn_phong_is_as_bright_as_a_lambertian_of_albedo_kd(void **state) 
     pen_material_desc desc = material_of("Ka 9 9 9\nKd 0.2 0.4 0.6\nKs 0.5\nNs 250\nKe 1 2 30");
     assert_int_equal(desc.shading, PEN_SHADING_BLINN_PHONG);
     assert_true(desc.flags & PEN_MATERIAL_DOUBLE_SIDED);
-    assert_near(desc.base_color[1], 0.4 / M_PI, 1e-7);
-    assert_near(desc.specular_color[2], 0.5 / M_PI, 1e-7);
+    assert_true(desc.flags & PEN_MATERIAL_CONSERVE_ENERGY);
+    assert_near(desc.base_color[1], 0.4, 1e-7);
+    assert_near(desc.specular_color[2], 0.5, 1e-7);
     assert_near(desc.shininess, 250, 0);
     assert_near(desc.emissive[2], 30, 0);
-    assert_near(material_of("").base_color[0], 0.8 / M_PI, 1e-7);
+    assert_near(material_of("").base_color[0], 0.8, 1e-7);
     assert_near(material_of("Ks 1 1 1\nNs 50\nillum 1").specular_color[0], 0, 0);
 }
 
@@ -44,8 +45,8 @@ static void no_highlight_reflects_much_of_the_light(void **state) {
         char statements[64];
         snprintf(statements, sizeof statements, "Ks 1 1 1\nNs %d", shininess);
         pen_material_desc desc = material_of(statements);
-        /* Head on, cos(theta / 2)^n integrates to about 8 pi / (n + 8). */
-        assert_true(desc.specular_color[0] * 8 * M_PI / (desc.shininess + 8) <= 0.2);
+        /* Head on, cos(theta / 2)^n / pi integrates to about 8 / (n + 8). */
+        assert_true(desc.specular_color[0] * 8 / (desc.shininess + 8) <= 0.2);
     }
 }
 
@@ -94,15 +95,15 @@ static void colour_maps_are_srgb_and_replace_a_black_value(void **state) {
     (void)state;
     pen_material_desc desc = material_of(
         "Kd 0 0 0\nKe 0 0 0\nKs 0.5\nmap_Kd color.png\nmap_Ke grey.png\nmap_Ks ./color.png");
-    assert_near(desc.base_color[0], 1 / M_PI, 1e-7);
-    assert_near(desc.specular_color[0], 0.5 / M_PI, 1e-7);
+    assert_near(desc.base_color[0], 1, 1e-7);
+    assert_near(desc.specular_color[0], 0.5, 1e-7);
     assert_near(desc.emissive[0], 1, 0);
     assert_texels(PEN_MAP_BASE_COLOR, 0x102030ff, 0x405060ff);
     assert_texels(PEN_MAP_SPECULAR_COLOR, 0x102030ff, 0x405060ff);
     assert_texels(PEN_MAP_EMISSIVE, 0x404040ff, 0xc0c0c0ff);
     assert_int_equal(loaded_texture(0, PEN_MAP_EMISSIVE)->flags, PEN_TEXTURE_SRGB);
     assert_ok(load_statements("Kd 0 0 0\nmap_Kd gone.png", 0));
-    assert_near(loaded_material(0)->desc.base_color[0], 0.8 / M_PI, 1e-7);
+    assert_near(loaded_material(0)->desc.base_color[0], 0.8, 1e-7);
 }
 
 static void map_d_becomes_the_base_colours_alpha(void **state) {

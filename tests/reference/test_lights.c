@@ -66,6 +66,20 @@ static void a_white_surface_shows_its_lux_over_pi(void **state) {
     assert_near(color_at(drawn, 32, 24).y, 0.96 * 1000 / M_PI, 0.05);
 }
 
+static void conserving_blinn_phong_takes_its_color_as_albedo(void **state) {
+    pen_material_desc paint = ggx(all(0.5), 0, 1);
+    paint.shading = PEN_SHADING_BLINN_PHONG;
+    paint.flags |= PEN_MATERIAL_CONSERVE_ENERGY;
+    add_level_square(*state, add_material(*state, paint), all(0), 100);
+    add_light(*state, sun_light(vec(0, -1, 0), 1000));
+    pen_render_desc desc = SMALL;
+    desc.view = PEN_VIEW_DIFFUSE;
+    pen_camera_desc above = camera_at(vec(0, 5, 0), all(0));
+    assert_near(color_at(draw(*state, above, desc), 32, 24).y, 0.5 * 1000 / M_PI, 0.05);
+    desc.view = PEN_VIEW_ALBEDO;
+    assert_near(color_at(draw(*state, above, desc), 32, 24).y, 0.5, 1e-6);
+}
+
 static void diffuse_and_specular_views_split_the_light(void **state) {
     yard place = make_yard(*state, CURVED);
     scatter_lights(&place, 1, 30, 8);
@@ -220,6 +234,7 @@ int main(void) {
                                        scene_test(a_spot_of_two_milliradians_lights_a_dot),
                                        scene_test(several_directional_lights_add_up),
                                        scene_test(a_white_surface_shows_its_lux_over_pi),
+                                       scene_test(conserving_blinn_phong_takes_its_color_as_albedo),
                                        scene_test(diffuse_and_specular_views_split_the_light),
                                        scene_test(ambient_counts_once_and_unlit_not_at_all),
                                        scene_test(hidden_dark_and_reachless_lights_add_nothing),

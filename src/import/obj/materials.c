@@ -72,19 +72,17 @@ static pen_result set_opacity(conversion *c) {
     return PEN_OK;
 }
 
-/* Blinn-Phong has no 1 / pi, so the colours take it, and are then as bright as glTF's. */
 static void set_blinn_phong(conversion *c) {
     pen_material_desc *desc = &c->desc;
     desc->shading = PEN_SHADING_BLINN_PHONG;
+    desc->flags |= PEN_MATERIAL_CONSERVE_ENERGY; /* which makes it as bright as glTF's */
     float shininess = clamp(number_or(c, PEN_MTL_NS, FULL_HIGHLIGHT_SHININESS), 0, 1e5f);
     float highlight =
         number_or(c, PEN_MTL_ILLUM, 2) < 2 ? 0 : fminf(shininess / FULL_HIGHLIGHT_SHININESS, 1);
     desc->shininess = fmaxf(shininess, 1);
     get_color(c, PEN_MTL_KS, PEN_MTL_MAP_KS, 0, 1, desc->specular_color);
-    for (int i = 0; i < 3; i++) {
-        desc->base_color[i] *= (float)M_1_PI;
-        desc->specular_color[i] *= highlight * (float)M_1_PI;
-    }
+    for (int i = 0; i < 3; i++)
+        desc->specular_color[i] *= highlight;
 }
 
 static void set_ggx(conversion *c) {
@@ -181,7 +179,7 @@ pen_result pen_obj_add_unlit_twin(pen_model *model, pen_material_id lit, pen_mat
         return PEN_OK;
     desc.shading = PEN_SHADING_UNLIT;
     for (int i = 0; i < 3; i++)
-        desc.base_color[i] = fminf(desc.base_color[i] * (float)M_PI + desc.emissive[i], 1);
+        desc.base_color[i] = fminf(desc.base_color[i] + desc.emissive[i], 1);
     memset(desc.emissive, 0, sizeof desc.emissive);
     PEN_TRY(pen_model_add_material(model, &desc, pen_scene_get_name(model->scene, lit.value), id));
     return pen_scene_set_material_map(model->scene, *id, PEN_MAP_BASE_COLOR, &map);
