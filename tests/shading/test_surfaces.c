@@ -145,17 +145,21 @@ static void a_quarter_wave_film_cancels_reflection(void **state) {
     }
 }
 
-static void blinn_phong_takes_pi_times_its_colour_from_the_sky(void **state) {
-    bench *b = start(state);
-    pen_material_desc matt = lambertian(0.2f);
-    matt.shading = PEN_SHADING_BLINN_PHONG;
-    add(b, matt, (placing){.size = {2, 2}});
-    add_sky(b, 1, 1);
-    draw(b);
-    assert_near(mean(b, 1), 0.2 * M_PI, 1e-3);
-    b->desc.shadows = PEN_SHADOWS_ALL;
-    draw(b);
-    assert_near(mean(b, 1), 0.2 * M_PI, 1e-3);
+static void blinn_phong_takes_pi_times_its_colour_unless_it_conserves(void **state) {
+    for (int conserves = 0; conserves < 2; conserves++) {
+        bench *b = start(state);
+        pen_material_desc matt = lambertian(0.2f);
+        matt.shading = PEN_SHADING_BLINN_PHONG;
+        matt.flags = conserves ? PEN_MATERIAL_CONSERVE_ENERGY : 0;
+        const double albedo = conserves ? 0.2 : 0.2 * M_PI;
+        add(b, matt, (placing){.size = {2, 2}});
+        add_sky(b, 1, 1);
+        draw(b);
+        assert_near(mean(b, 1), albedo, 1e-3);
+        b->desc.shadows = PEN_SHADOWS_ALL;
+        draw(b);
+        assert_near(mean(b, 1), albedo, 1e-3);
+    }
 }
 
 int main(void) {
@@ -167,7 +171,7 @@ int main(void) {
         cmocka_unit_test(clearcoat_dims_emission_by_its_reflectance),
         cmocka_unit_test(paper_glows_with_a_bulb_behind_it),
         cmocka_unit_test(a_quarter_wave_film_cancels_reflection),
-        cmocka_unit_test(blinn_phong_takes_pi_times_its_colour_from_the_sky),
+        cmocka_unit_test(blinn_phong_takes_pi_times_its_colour_unless_it_conserves),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }
