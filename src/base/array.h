@@ -30,6 +30,10 @@ pen_result pen_array_grow(void *items, size_t *capacity, size_t wanted, size_t i
          ? (pen_result)PEN_ERROR_OUT_OF_MEMORY                                                     \
          : ((array).items[(array).count++] = (__VA_ARGS__), (pen_result)PEN_OK))
 
+/* calloc() for a block that will be written whole. A large one asks for huge pages, which spares it
+ * thousands of page faults. */
+void *pen_calloc_dense(size_t count, size_t size);
+
 static inline size_t pen_divide_up(size_t value, size_t divisor) {
     return (value + divisor - 1) / divisor;
 }

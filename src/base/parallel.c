@@ -1,6 +1,5 @@
 #include "base/parallel.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
@@ -32,6 +31,18 @@ void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), vo
     take_jobs(&todo);
     while (started)
         pthread_join(threads[--started], NULL);
+}
+
+void pen_thread_start(pen_thread *thread, void *(*job)(void *context), void *context) {
+    thread->running = !pthread_create(&thread->handle, NULL, job, context);
+    if (!thread->running)
+        job(context);
+}
+
+void pen_thread_wait(pen_thread *thread) {
+    if (thread->running)
+        pthread_join(thread->handle, NULL);
+    thread->running = false;
 }
 
 double pen_now_ms(void) {

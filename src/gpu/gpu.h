@@ -55,6 +55,7 @@ typedef struct pen_gpu {
 
     PEN_ARRAY(pen_resource *) resources;
     PEN_ARRAY(struct pen_pipeline *) pipelines;
+    size_t compiling;    /* how many of the last pipelines are still under way */
     WGPUSampler sampler; /* linear, clamped */
 
     WGPUCommandEncoder encoder;
@@ -107,14 +108,21 @@ void pen_gpu_write_uniform(pen_gpu *gpu, const char *name, const void *data, siz
 void pen_gpu_write_texture(pen_gpu *gpu, const char *name, uint32_t level, WGPUOrigin3D origin,
                            uint32_t width, uint32_t height, const void *texels);
 
+/* ---- Pipelines (pipelines.c) ---- */
+
+/* Starts to compile a kernel (see pen_gpu_dispatch()) on a thread of its own, unless it is there. */
+void pen_gpu_compile_begin(pen_gpu *gpu, const char *kernel, uint32_t features);
+/* Waits for all that were begun. It must come before control returns to the host, which would
+ * otherwise get their errors. */
+void pen_gpu_compile_end(pen_gpu *gpu);
+
 /* ---- Commands (commands.c) ---- */
 
 /* Names the commands that follow, for the timings. `name` must last. */
 void pen_gpu_pass(pen_gpu *gpu, const char *name);
 /* `kernel` is "file.wgsl", whose entry point is main, or "file.wgsl:entry". It is compiled on first
  * use, once for each combination of the FEATURE_* bits that it tests. `step` is NULL or
- * PEN_GPU_STEP_SIZE bytes, which the shader reads as its uniform of the name `current`. With no
- * groups, the kernel is only compiled. */
+ * PEN_GPU_STEP_SIZE bytes, which the shader reads as its uniform of the name `current`. */
 void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const void *step,
                       uint32_t groups_x, uint32_t groups_y);
 /* The same, with the counts of groups from the start of a buffer. */

@@ -1,4 +1,4 @@
-/* Compiles pipelines on first use, keeps them, and binds their resources by name. */
+/* Compiles pipelines, ahead or on first use, keeps them, and binds their resources by name. */
 #include "gpu/internal.h"
 
 #include <string.h>
@@ -52,7 +52,7 @@ static bool serves(const pen_gpu *gpu, const pen_pipeline *made, const pen_pipel
     return true;
 }
 
-static WGPUPipelineLayout make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
+static void make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
     WGPUBindGroupLayoutEntry entries[PEN_MOST_BINDINGS];
     uint32_t storage_buffers = 0;
     for (uint32_t i = 0; i < pipeline->source.binding_count; i++) {
@@ -72,12 +72,9 @@ static WGPUPipelineLayout make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
     WGPUBindGroupLayoutDescriptor group = {.entryCount = pipeline->source.binding_count,
                                            .entries = entries};
     pipeline->layout = wgpuDeviceCreateBindGroupLayout(gpu->device, &group);
-    WGPUPipelineLayoutDescriptor layout = {.bindGroupLayoutCount = 1,
-                                           .bindGroupLayouts = &pipeline->layout};
-    return wgpuDeviceCreatePipelineLayout(gpu->device, &layout);
 }
 
-static WGPURenderPipeline make_render_pipeline(pen_gpu *gpu, const pen_pipeline *pipeline,
+static WGPURenderPipeline make_render_pipeline(const pen_pipeline *pipeline,
                                                WGPUPipelineLayout layout, WGPUShaderModule module) {
     const WGPUStencilFaceState no_stencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                              WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
@@ -103,11 +100,16 @@ static WGPURenderPipeline make_render_pipeline(pen_gpu *gpu, const pen_pipeline 
         .multisample = {.count = 1, .mask = UINT32_MAX},
         .fragment = &fragment,
     };
-    return wgpuDeviceCreateRenderPipeline(gpu->device, &desc);
+    return wgpuDeviceCreateRenderPipeline(pipeline->device, &desc);
 }
 
-static void compile(pen_gpu *gpu, pen_pipeline *pipeline) {
-    char *colon = strchr(pipeline->kernel, '\n') ? NULL : strchr(pipeline->kernel, ':');
+/* A kernel that holds a line break is the text itself, and names no entry point. */
+static char *colon_in(const pen_pipeline *pipeline) {
+    return strchr(pipeline->kernel, '\n') ? NULL : strchr(pipeline->kernel, ':');
+}
+
+static void assemble(pen_gpu *gpu, pen_pipeline *pipeline) {
+    char *colon = colon_in(pipeline);
     if (colon)
         *colon = 0;
     pen_result result =
@@ -119,52 +121,86 @@ static void compile(pen_gpu *gpu, pen_pipeline *pipeline) {
         return;
     }
     pipeline->features &= pipeline->source.tested_features;
+    make_layout(gpu, pipeline);
+}
 
+/* Runs on the pipeline's own thread. */
+static void *compile(void *context) {
+    pen_pipeline *pipeline = context;
+    const char *colon = colon_in(pipeline);
     const char *label = strchr(pipeline->kernel, '\n') ? "kernel" : pipeline->kernel;
     WGPUShaderSourceWGSL wgsl = {.chain.sType = WGPUSType_ShaderSourceWGSL,
                                  .code = PEN_WGPU_TEXT(pipeline->source.text.items)};
     WGPUShaderModuleDescriptor shader = {.nextInChain = &wgsl.chain, .label = PEN_WGPU_TEXT(label)};
-    WGPUShaderModule module = wgpuDeviceCreateShaderModule(gpu->device, &shader);
-    WGPUPipelineLayout layout = make_layout(gpu, pipeline);
-    if (pen_gpu_collect(gpu) && pen_gpu_watch(gpu)) {
-        WGPUComputePipelineDescriptor desc = {
-            .label = PEN_WGPU_TEXT(label),
-            .layout = layout,
-            .compute = {.module = module, .entryPoint = PEN_WGPU_TEXT(colon ? colon + 1 : "main")},
-        };
-        if (is_render(pipeline))
-            pipeline->render = make_render_pipeline(gpu, pipeline, layout, module);
-        else
-            pipeline->compute = wgpuDeviceCreateComputePipeline(gpu->device, &desc);
-    }
+    WGPUShaderModule module = wgpuDeviceCreateShaderModule(pipeline->device, &shader);
+    WGPUPipelineLayoutDescriptor groups = {.bindGroupLayoutCount = 1,
+                                           .bindGroupLayouts = &pipeline->layout};
+    WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(pipeline->device, &groups);
+    WGPUComputePipelineDescriptor desc = {
+        .label = PEN_WGPU_TEXT(label),
+        .layout = layout,
+        .compute = {.module = module, .entryPoint = PEN_WGPU_TEXT(colon ? colon + 1 : "main")},
+    };
+    if (is_render(pipeline))
+        pipeline->render = make_render_pipeline(pipeline, layout, module);
+    else
+        pipeline->compute = wgpuDeviceCreateComputePipeline(pipeline->device, &desc);
     wgpuPipelineLayoutRelease(layout);
     wgpuShaderModuleRelease(module);
     free(pipeline->source.text.items);
     pipeline->source.text.items = NULL;
-    gpu->compilations++;
+    return NULL;
 }
 
-static pen_pipeline *find_or_compile(pen_gpu *gpu, const pen_pipeline *wanted) {
+static pen_pipeline *find(const pen_gpu *gpu, const pen_pipeline *wanted) {
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         if (serves(gpu, gpu->pipelines.items[i], wanted))
             return gpu->pipelines.items[i];
+    return NULL;
+}
 
+static void begin_compiling(pen_gpu *gpu, const pen_pipeline *wanted) {
+    if (!pen_gpu_watch(gpu) || find(gpu, wanted))
+        return;
     pen_pipeline *pipeline = malloc(sizeof *pipeline);
     char *kernel = strdup(wanted->kernel);
     if (!pipeline || !kernel || PEN_RESERVE(gpu->pipelines, gpu->pipelines.count + 1)) {
         free(pipeline);
         free(kernel);
         pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
-        return NULL;
+        return;
     }
     *pipeline = *wanted;
     pipeline->kernel = kernel;
-    compile(gpu, pipeline);
+    pipeline->device = gpu->device;
+    assemble(gpu, pipeline);
     if (!pen_gpu_collect(gpu)) {
         release(pipeline);
-        return NULL;
+        return;
     }
-    return gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+    /* Error scopes are the device's, not a thread's. This one lies under those that come and go. */
+    if (!gpu->compiling++)
+        pen_platform_watch_errors(gpu);
+    gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+    gpu->compilations++;
+    pen_thread_start(&pipeline->compiler, compile, pipeline);
+}
+
+void pen_gpu_compile_begin(pen_gpu *gpu, const char *kernel, uint32_t features) {
+    begin_compiling(gpu, &(pen_pipeline){.kernel = (char *)kernel, .features = features});
+}
+
+void pen_gpu_compile_end(pen_gpu *gpu) {
+    if (!gpu->compiling)
+        return;
+    const size_t first = gpu->pipelines.count - gpu->compiling;
+    for (size_t i = first; i < gpu->pipelines.count; i++)
+        pen_thread_wait(&gpu->pipelines.items[i]->compiler);
+    gpu->compiling = 0;
+    pen_gpu_collect(gpu);
+    pen_platform_collect_errors(gpu);
+    while (gpu->failure && gpu->pipelines.count > first)
+        release(gpu->pipelines.items[--gpu->pipelines.count]);
 }
 
 /* A texture view in the entry is the caller's to release. */
@@ -209,7 +245,9 @@ static void bind(pen_gpu *gpu, pen_pipeline *pipeline) {
 static pen_pipeline *ready_pipeline(pen_gpu *gpu, const pen_pipeline *wanted) {
     pen_gpu_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE,
                        WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
-    pen_pipeline *pipeline = pen_gpu_watch(gpu) ? find_or_compile(gpu, wanted) : NULL;
+    begin_compiling(gpu, wanted);
+    pen_gpu_compile_end(gpu);
+    pen_pipeline *pipeline = pen_gpu_watch(gpu) ? find(gpu, wanted) : NULL;
     if (pipeline && !pipeline->group)
         bind(gpu, pipeline);
     return pen_gpu_watch(gpu) ? pipeline : NULL;

@@ -98,19 +98,13 @@ static WGPUTextureFormat storage_format(const char *declaration) {
     return WGPUTextureFormat_Undefined;
 }
 
-static WGPUTextureSampleType sample_type(const pen_gpu *gpu, const char *declaration,
-                                         const char *name) {
+static WGPUTextureSampleType sample_type(const char *declaration, bool unfiltered) {
     if (strstr(declaration, "<u32>"))
         return WGPUTextureSampleType_Uint;
-    const pen_resource *resource = pen_gpu_find(gpu, name);
-    WGPUTextureFormat format = resource ? resource->shape.format : WGPUTextureFormat_Undefined;
-    bool full_floats = format == WGPUTextureFormat_R32Float ||
-                       format == WGPUTextureFormat_RG32Float ||
-                       format == WGPUTextureFormat_RGBA32Float;
-    return full_floats ? WGPUTextureSampleType_UnfilterableFloat : WGPUTextureSampleType_Float;
+    return unfiltered ? WGPUTextureSampleType_UnfilterableFloat : WGPUTextureSampleType_Float;
 }
 
-static void describe_binding(const pen_gpu *gpu, const char *declaration, pen_binding *binding) {
+static void describe_binding(const char *declaration, bool unfiltered, pen_binding *binding) {
     WGPUBindGroupLayoutEntry *layout = &binding->layout;
     WGPUTextureViewDimension dimension = strstr(declaration, "_2d_array")
                                              ? WGPUTextureViewDimension_2DArray
@@ -129,7 +123,7 @@ static void describe_binding(const pen_gpu *gpu, const char *declaration, pen_bi
         layout->storageTexture.format = storage_format(declaration);
         layout->storageTexture.viewDimension = dimension;
     } else {
-        layout->texture.sampleType = sample_type(gpu, declaration, binding->resource);
+        layout->texture.sampleType = sample_type(declaration, unfiltered);
         layout->texture.viewDimension = dimension;
     }
 }
@@ -150,12 +144,12 @@ static pen_result bind(assembly *out, const char *text) {
     size_t length = strcspn(name, ":)");
     pen_binding *binding = &source->bindings[source->binding_count];
     snprintf(binding->resource, sizeof binding->resource, "%.*s", (int)length, name);
-    binding->view = PEN_VIEW_WHOLE;
-    if (*text == '(' && name[length] == ':')
-        binding->view =
-            name[length + 1] == 's' ? PEN_VIEW_SRGB : (int)strtol(name + length + 1, NULL, 10);
+    const char *form = *text == '(' && name[length] == ':' ? name + length + 1 : "";
+    binding->view = *form == 's' ? PEN_VIEW_SRGB : PEN_VIEW_WHOLE;
+    if (*form >= '0' && *form <= '9')
+        binding->view = (int)strtol(form, NULL, 10);
     binding->layout.binding = source->binding_count++;
-    describe_binding(out->gpu, declaration, binding);
+    describe_binding(declaration, *form == 'u', binding);
     return emit(out, "@group(0) @binding(%u)%s\n", binding->layout.binding, declaration);
 }
 

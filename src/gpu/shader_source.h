@@ -6,7 +6,8 @@
  *   #if A || !B && C   tests FEATURE_A and so on of constants.h; && binds tighter; no brackets.
  *   #else, #endif
  *   @bind var...       binds the resource that has the variable's name. @bind(NAME) names another;
- *                      @bind(NAME:srgb) and @bind(NAME:3) take a texture's sRGB view or one level.
+ *                      @bind(NAME:srgb) and @bind(NAME:3) take a texture's sRGB view or one level,
+ *                      and a texture of 32-bit floats needs @bind(NAME:unfiltered).
  *                      Any `sampler` is linear and clamped. Resources that are declared count
  *                      towards the device's limits, and must exist, even if they go unused.
  *   #paged NAME        declares `fn NAME_at(index: u32) -> vec4u` over a buffer that may be larger

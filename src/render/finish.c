@@ -12,11 +12,6 @@ static uint32_t view_of(const pen_job *job, uint32_t content) {
     return content == PEN_CONTENT_PICTURE ? job->frame.view : views[content];
 }
 
-static bool is_denoised(const pen_job *job) {
-    return job->plan.features & FEATURE_NOISY && job->frame.view < PEN_VIEW_ALBEDO &&
-           !(job->frame.flags & PEN_RENDER_NO_DENOISE);
-}
-
 /* `format` is a PEN_FORMAT_* or OUTPUT_PICTURE. */
 static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, bool keep) {
     const pen_job *job = &renderer->job;
@@ -25,15 +20,8 @@ static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, b
                      .numbers = {format, view, content == PEN_CONTENT_PICTURE, keep}};
     pen_gpu_pass(&renderer->gpu, "resolve");
     pen_dispatch_pixels(&renderer->gpu, view >= PEN_VIEW_ALBEDO ? "data.wgsl" : "resolve.wgsl",
-                        job->plan.features | (is_denoised(job) ? FEATURE_DENOISED : 0), &job->frame,
+                        job->plan.features | (pen_is_denoised(job) ? FEATURE_DENOISED : 0), &job->frame,
                         &step);
-}
-
-static bool wants_data(const pen_job *job) {
-    bool wants = job->frame.view >= PEN_VIEW_ALBEDO;
-    for (size_t i = 0; i < job->image_count; i++)
-        wants |= job->images[i].content != PEN_CONTENT_PICTURE;
-    return wants;
 }
 
 static void meter(pen_renderer *renderer) {
@@ -51,9 +39,9 @@ void pen_record_finish(pen_renderer *renderer, uint64_t at) {
         meter(renderer);
     if (job->metering)
         return;
-    if (is_denoised(job))
+    if (pen_is_denoised(job))
         pen_record_denoising(gpu, job->plan.features, &job->frame, job->last_sample);
-    if (wants_data(job))
+    if (pen_wants_data(job))
         pen_record_first_hits(renderer, (pen_step){0});
 
     bool to_keep = job->plan.keeps_picture;

@@ -70,8 +70,6 @@ static pen_result submit_batch(pen_renderer *renderer) {
     pen_gpu_read_reserve(gpu, bytes);
     for (uint32_t i = 0; i < job->batch && job->frame.view < PEN_VIEW_ALBEDO; i++)
         pen_record_sample(renderer, job->samples_done + i);
-    if (job->plan.can_budget)
-        pen_prepare_interaction(renderer);
     if (finishes)
         pen_record_finish(renderer, sizeof status);
     pen_gpu_read_copy(gpu, "status", 0, sizeof status);

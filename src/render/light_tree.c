@@ -85,7 +85,10 @@ static uint32_t sort(pen_gpu *gpu, const tree_uniform *tree) {
     return from;
 }
 
-void pen_light_tree_build(pen_gpu *gpu, const pen_scene *scene, const pen_lights *lights) {
+void pen_light_tree_build(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene) {
+    if (!lights->tree_is_stale)
+        return;
+    lights->tree_is_stale = false;
     const uint32_t count = (uint32_t)scene->lights.count;
     tree_uniform tree = {
         .count = count,

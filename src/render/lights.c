@@ -145,7 +145,7 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
     }
     memcpy(lights->anchor, anchor, sizeof lights->anchor);
     lights->visit = pen_visit_now(scene);
-    pen_light_tree_build(gpu, scene, lights);
+    lights->tree_is_stale = true;
     return pen_gpu_check(gpu);
 }
 

@@ -13,12 +13,13 @@ typedef struct pen_light_counts {
 typedef struct pen_lights {
     pen_visit visit;
     float anchor[3];
+    bool tree_is_stale;
     pen_light_counts counts;
     PEN_ARRAY(pen_light_counts) block_counts;
     struct pen_packed_light *staging; /* room for one block */
 } pen_lights;
 
-/* Uploads the lights that changed, and then records the passes that rebuild the tree. */
+/* Uploads the lights that changed. */
 pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene,
                            const float anchor[3]);
 void pen_lights_release(pen_lights *lights);
@@ -27,7 +28,7 @@ void pen_lights_release(pen_lights *lights);
 void pen_lights_assign(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
                        pen_step step, uint32_t count);
 
-/* light_tree.c: sorts the uploaded lights and bounds them. */
-void pen_light_tree_build(pen_gpu *gpu, const pen_scene *scene, const pen_lights *lights);
+/* light_tree.c: records the passes that sort the uploaded lights and bound them, if any changed. */
+void pen_light_tree_build(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene);
 
 #endif

@@ -201,10 +201,10 @@ static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
     }
 }
 
+/* All that the plan depends on. */
 static pen_result upload_scene(pen_renderer *renderer, const pen_scene *scene) {
     pen_gpu *gpu = &renderer->gpu;
     PEN_TRY(pen_geometry_sync(&renderer->geometry, gpu, scene));
-    PEN_TRY(pen_textures_sync(&renderer->textures, gpu, scene));
     PEN_TRY(pen_materials_sync(&renderer->materials, gpu, scene));
     return pen_lights_sync(&renderer->lights, gpu, scene, renderer->geometry.anchor);
 }
@@ -216,6 +216,18 @@ static pen_result prepare_rays(pen_renderer *renderer, const pen_scene *scene) {
     PEN_TRY(pen_geometry_sync_bvh(&renderer->geometry, &renderer->gpu, scene, traces));
     renderer->job.stats.bvh_build_ms = (float)(pen_now_ms() - started);
     return PEN_OK;
+}
+
+/* The rest is uploaded while the shaders compile. */
+static pen_result upload_images(pen_renderer *renderer, const pen_scene *scene) {
+    pen_gpu *gpu = &renderer->gpu;
+    pen_kernels_begin(renderer);
+    pen_result result = pen_textures_sync(&renderer->textures, gpu, scene);
+    if (!result)
+        result = pen_environment_sync(&renderer->environment, gpu, scene,
+                                      renderer->job.plan.features & FEATURE_SAMPLED_ENVIRONMENT);
+    pen_gpu_compile_end(gpu);
+    return result;
 }
 
 pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
@@ -254,9 +266,9 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     if (plan->sample_count > 1 || plan->interactive)
         plan->features |= FEATURE_SUMMED;
 
-    PEN_TRY(pen_environment_sync(&renderer->environment, &renderer->gpu, scene,
-                                 plan->features & FEATURE_SAMPLED_ENVIRONMENT));
     PEN_TRY(prepare_rays(renderer, scene));
+    PEN_TRY(upload_images(renderer, scene));
+    pen_light_tree_build(&renderer->lights, &renderer->gpu, scene);
     if (plan->features & FEATURE_RASTER)
         PEN_TRY(
             pen_raster_cull(&renderer->raster, &renderer->gpu, &renderer->geometry, &plan->frame));

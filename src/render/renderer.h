@@ -97,6 +97,18 @@ static inline bool pen_is_metered(const pen_job *job) {
            job->request.desc.view < PEN_VIEW_ALBEDO;
 }
 
+static inline bool pen_is_denoised(const pen_job *job) {
+    return job->plan.features & FEATURE_NOISY && job->request.desc.view < PEN_VIEW_ALBEDO &&
+           !(job->request.desc.flags & PEN_RENDER_NO_DENOISE);
+}
+
+static inline bool pen_wants_data(const pen_job *job) {
+    bool wants = job->request.desc.view >= PEN_VIEW_ALBEDO;
+    for (size_t i = 0; i < job->image_count; i++)
+        wants |= job->images[i].content != PEN_CONTENT_PICTURE;
+    return wants;
+}
+
 /* renderer.c */
 pen_result pen_renderer_check_ready(const pen_renderer *renderer);
 /* After a failure, forgets all that is on the device. */
@@ -113,6 +125,9 @@ size_t pen_format_bytes(uint32_t format);
 /* plan.c: brings the device's copy of the scene up to date, and fills renderer->job.plan. */
 pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene);
 
+/* kernels.c: starts to compile the kernels that the planned frame will dispatch. */
+void pen_kernels_begin(pen_renderer *renderer);
+
 /* regions.c: sets job->frame to job->region, or to the small copy while job->metering. */
 void pen_region_select(pen_job *job);
 /* Copies the current region's pixels of one image to their place in it. */
@@ -120,8 +135,6 @@ void pen_region_deliver(const pen_job *job, const pen_image_desc *image, const v
 
 /* sample.c: each records commands for the current region. */
 void pen_record_sample(pen_renderer *renderer, uint32_t sample);
-/* Compiles what an interactive frame would need with other lights, so that they cause no stall. */
-void pen_prepare_interaction(pen_renderer *renderer);
 void pen_record_first_hits(pen_renderer *renderer, pen_step step);
 
 /* finish.c: records all that follows the last sample, and the copies of the images, which lie one

@@ -87,12 +87,6 @@ static void light_layer(pen_renderer *renderer, pen_step step) {
         pen_budget_filter(&renderer->budget, &renderer->gpu, plan->features, &job->frame, step);
 }
 
-void pen_prepare_interaction(pen_renderer *renderer) {
-    const uint32_t features = renderer->job.plan.features;
-    pen_gpu_dispatch(&renderer->gpu, "shade.wgsl", features ^ FEATURE_BUDGET, NULL, 0, 0);
-    pen_gpu_dispatch(&renderer->gpu, "estimate_filter.wgsl", features, NULL, 0, 0);
-}
-
 void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;

@@ -4,7 +4,7 @@
 #include "environment.wgsl"
 
 // A quadtree over the panorama. A texel holds the chances of its four cells, in reading order.
-@bind var environment_importance: texture_2d<f32>;
+@bind(environment_importance:unfiltered) var environment_importance: texture_2d<f32>;
 
 fn solid_angle_density(cell_chance: f32, sine: f32) -> f32 {
     let cells = f32(1u << (2u * environment.importance_levels));

@@ -5,7 +5,7 @@
 #include "step.wgsl"
 
 @bind var picture: texture_2d<f32>;
-@bind var picture_depth: texture_2d<f32>;
+@bind(picture_depth:unfiltered) var picture_depth: texture_2d<f32>;
 @bind var linear_sampler: sampler;
 
 struct Corner {

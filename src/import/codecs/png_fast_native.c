@@ -94,7 +94,7 @@ bool pen_try_common_png(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
         return false;
     size_t channels = bytes[COLOR_TYPE_AT] == COLOR_RGB ? 3 : 4, width = pixels->width;
     size_t stride = 1 + width * channels, filtered_size = stride * pixels->height;
-    uint8_t *filtered = malloc(filtered_size + 4 * width);
+    uint8_t *filtered = pen_calloc_dense(filtered_size + 4 * width, 1);
     if (!filtered)
         return false;
     const uint8_t *above = memset(filtered + filtered_size, 0, 4 * width);

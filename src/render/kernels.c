@@ -1,0 +1,41 @@
+/* The kernels of a frame, listed ahead of it so that they compile side by side. One that is missing
+ * here still compiles when it is first dispatched. */
+#include "render/renderer.h"
+
+void pen_kernels_begin(pen_renderer *renderer) {
+    const pen_job *job = &renderer->job;
+    const uint32_t features = job->plan.features;
+    const bool lit = job->request.desc.view < PEN_VIEW_ALBEDO, denoised = pen_is_denoised(job);
+    const bool sorts = renderer->lights.tree_is_stale, rasterises = features & FEATURE_RASTER;
+    const bool layered = lit && features & FEATURE_LAYERS;
+    const struct {
+        const char *name;
+        uint32_t features;
+        bool needed;
+    } kernels[] = {
+        {"shade.wgsl", features, lit},
+        {"indirect.wgsl", features, features & PEN_INDIRECT_FEATURES},
+        {"ground.wgsl", features, features & FEATURE_GROUND},
+        {"advance.wgsl", features, layered},
+        {"next_layer.wgsl", 0, layered},
+        {"locate.wgsl", features, true},
+        {"light_assign.wgsl", features, lit && !(features & FEATURE_BRUTE_FORCE)},
+        {"light_sort.wgsl:count", 0, sorts},
+        {"light_sort.wgsl:scatter", 0, sorts},
+        {"light_build.wgsl", 0, sorts},
+        {"raster_cull.wgsl:test", 0, rasterises},
+        {"raster_cull.wgsl:place", 0, rasterises},
+        {"raster_cull.wgsl:write_list", 0, rasterises},
+        {"accumulate.wgsl", features, lit && features & FEATURE_SUMMED},
+        {"meter.wgsl", features, pen_is_metered(job)},
+        {"denoise.wgsl", features, denoised},
+        {"resolve.wgsl", features | (denoised ? FEATURE_DENOISED : 0), lit},
+        {"data.wgsl", features | (denoised ? FEATURE_DENOISED : 0), pen_wants_data(job)},
+        /* What an interactive frame would need with other lights, so that they cause no stall. */
+        {"shade.wgsl", features ^ FEATURE_BUDGET, job->plan.can_budget},
+        {"estimate_filter.wgsl", features, job->plan.can_budget},
+    };
+    for (size_t i = 0; i < PEN_COUNT_OF(kernels); i++)
+        if (kernels[i].needed)
+            pen_gpu_compile_begin(&renderer->gpu, kernels[i].name, kernels[i].features);
+}
