@@ -49,6 +49,7 @@ static bool draw(press *shop, const setup *wanted, const outputs *to, app_error 
     if (ok) {
         tally result = {0};
         press_draw(shop, shown, &options, to, &result);
+        device_close(&shop->gpu); /* while the last picture is saved */
         saver_finish(&shop->files, &result.saving);
         *error = result.saving.error;
         ok = !result.saving.failed;

@@ -20,17 +20,25 @@ static void *take_jobs(void *shared) {
     return NULL;
 }
 
-void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), void *context) {
-    work todo = {.job = job, .context = context, .count = count};
+static void share_out(work *todo, long threads_per_core) {
     pthread_t threads[MOST_THREADS - 1];
-    long cores = count > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    long wanted = todo->count > 1 ? threads_per_core * sysconf(_SC_NPROCESSORS_ONLN) : 1;
     size_t started = 0;
-    while (started + 1 < count && (long)started + 1 < cores && started + 1 < MOST_THREADS &&
-           !pthread_create(&threads[started], NULL, take_jobs, &todo))
+    while (started + 1 < todo->count && (long)started + 1 < wanted && started + 1 < MOST_THREADS &&
+           !pthread_create(&threads[started], NULL, take_jobs, todo))
         started++;
-    take_jobs(&todo);
+    take_jobs(todo);
     while (started)
         pthread_join(threads[--started], NULL);
+}
+
+void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), void *context) {
+    share_out(&(work){.job = job, .context = context, .count = count}, 1);
+}
+
+void pen_parallel_for_waiting(size_t count, void (*job)(void *context, size_t index),
+                              void *context) {
+    share_out(&(work){.job = job, .context = context, .count = count}, 2);
 }
 
 void pen_thread_start(pen_thread *thread, void *(*job)(void *context), void *context) {

@@ -10,6 +10,9 @@
  * for the call; the caller's does the work if none can start. pen_last_error() is per thread, so a
  * job that can fail keeps its own result. */
 void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), void *context);
+/* The same with more threads than cores, for jobs that spend part of their time waiting. */
+void pen_parallel_for_waiting(size_t count, void (*job)(void *context, size_t index),
+                              void *context);
 
 /* One job that runs beside the caller. Idle when zeroed. */
 typedef struct pen_thread {

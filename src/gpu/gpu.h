@@ -7,6 +7,7 @@
 #define PEN_GPU_GPU_H
 
 #include "base/array.h"
+#include "base/parallel.h"
 #include "gpu/webgpu_bridge.h"
 
 #include <stdbool.h>
@@ -56,6 +57,7 @@ typedef struct pen_gpu {
     PEN_ARRAY(pen_resource *) resources;
     PEN_ARRAY(struct pen_pipeline *) pipelines;
     size_t compiling;    /* how many of the last pipelines are still under way */
+    pen_thread compiler;
     WGPUSampler sampler; /* linear, clamped */
 
     WGPUCommandEncoder encoder;
@@ -110,10 +112,15 @@ void pen_gpu_write_texture(pen_gpu *gpu, const char *name, uint32_t level, WGPUO
 
 /* ---- Pipelines (pipelines.c) ---- */
 
-/* Starts to compile a kernel (see pen_gpu_dispatch()) on a thread of its own, unless it is there. */
-void pen_gpu_compile_begin(pen_gpu *gpu, const char *kernel, uint32_t features);
-/* Waits for all that were begun. It must come before control returns to the host, which would
- * otherwise get their errors. */
+typedef struct pen_kernel {
+    const char *name; /* see pen_gpu_dispatch() */
+    uint32_t features;
+    bool needed;
+} pen_kernel;
+
+/* Starts to compile the needed kernels that are not there yet, in order, on other threads. */
+void pen_gpu_compile_begin(pen_gpu *gpu, const pen_kernel *kernels, size_t count);
+/* Waits for them. It must come before control returns to the host, or that would get their errors. */
 void pen_gpu_compile_end(pen_gpu *gpu);
 
 /* ---- Commands (commands.c) ---- */

@@ -2,7 +2,6 @@
 #ifndef PEN_GPU_INTERNAL_H
 #define PEN_GPU_INTERNAL_H
 
-#include "base/parallel.h"
 #include "gpu/platform.h"
 #include "gpu/shader_source.h"
 
@@ -15,8 +14,6 @@ typedef struct pen_pipeline {
     pen_shader_source source;
     pen_draw draw; /* its state, if it is a render pipeline */
     WGPUTextureFormat color_format, depth_format;
-    pen_thread compiler;
-    WGPUDevice device;
     WGPUBindGroupLayout layout;
     WGPUBindGroup group; /* NULL until it is used, and again after any resource changed */
     WGPUComputePipeline compute;

@@ -74,7 +74,7 @@ static void make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
     pipeline->layout = wgpuDeviceCreateBindGroupLayout(gpu->device, &group);
 }
 
-static WGPURenderPipeline make_render_pipeline(const pen_pipeline *pipeline,
+static WGPURenderPipeline make_render_pipeline(const pen_gpu *gpu, const pen_pipeline *pipeline,
                                                WGPUPipelineLayout layout, WGPUShaderModule module) {
     const WGPUStencilFaceState no_stencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                              WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
@@ -100,7 +100,7 @@ static WGPURenderPipeline make_render_pipeline(const pen_pipeline *pipeline,
         .multisample = {.count = 1, .mask = UINT32_MAX},
         .fragment = &fragment,
     };
-    return wgpuDeviceCreateRenderPipeline(pipeline->device, &desc);
+    return wgpuDeviceCreateRenderPipeline(gpu->device, &desc);
 }
 
 /* A kernel that holds a line break is the text itself, and names no entry point. */
@@ -124,31 +124,36 @@ static void assemble(pen_gpu *gpu, pen_pipeline *pipeline) {
     make_layout(gpu, pipeline);
 }
 
-/* Runs on the pipeline's own thread. */
-static void *compile(void *context) {
-    pen_pipeline *pipeline = context;
+static void compile(void *context, size_t index) {
+    const pen_gpu *gpu = context;
+    pen_pipeline *pipeline = gpu->pipelines.items[gpu->pipelines.count - gpu->compiling + index];
     const char *colon = colon_in(pipeline);
     const char *label = strchr(pipeline->kernel, '\n') ? "kernel" : pipeline->kernel;
     WGPUShaderSourceWGSL wgsl = {.chain.sType = WGPUSType_ShaderSourceWGSL,
                                  .code = PEN_WGPU_TEXT(pipeline->source.text.items)};
     WGPUShaderModuleDescriptor shader = {.nextInChain = &wgsl.chain, .label = PEN_WGPU_TEXT(label)};
-    WGPUShaderModule module = wgpuDeviceCreateShaderModule(pipeline->device, &shader);
+    WGPUShaderModule module = wgpuDeviceCreateShaderModule(gpu->device, &shader);
     WGPUPipelineLayoutDescriptor groups = {.bindGroupLayoutCount = 1,
                                            .bindGroupLayouts = &pipeline->layout};
-    WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(pipeline->device, &groups);
+    WGPUPipelineLayout layout = wgpuDeviceCreatePipelineLayout(gpu->device, &groups);
     WGPUComputePipelineDescriptor desc = {
         .label = PEN_WGPU_TEXT(label),
         .layout = layout,
         .compute = {.module = module, .entryPoint = PEN_WGPU_TEXT(colon ? colon + 1 : "main")},
     };
     if (is_render(pipeline))
-        pipeline->render = make_render_pipeline(pipeline, layout, module);
+        pipeline->render = make_render_pipeline(gpu, pipeline, layout, module);
     else
-        pipeline->compute = wgpuDeviceCreateComputePipeline(pipeline->device, &desc);
+        pipeline->compute = wgpuDeviceCreateComputePipeline(gpu->device, &desc);
     wgpuPipelineLayoutRelease(layout);
     wgpuShaderModuleRelease(module);
     free(pipeline->source.text.items);
     pipeline->source.text.items = NULL;
+}
+
+/* Lavapipe hands a pipeline over only while its queue is idle. */
+static void *compile_all(void *gpu) {
+    pen_parallel_for_waiting(((const pen_gpu *)gpu)->compiling, compile, gpu);
     return NULL;
 }
 
@@ -159,7 +164,7 @@ static pen_pipeline *find(const pen_gpu *gpu, const pen_pipeline *wanted) {
     return NULL;
 }
 
-static void begin_compiling(pen_gpu *gpu, const pen_pipeline *wanted) {
+static void add_if_missing(pen_gpu *gpu, const pen_pipeline *wanted) {
     if (!pen_gpu_watch(gpu) || find(gpu, wanted))
         return;
     pen_pipeline *pipeline = malloc(sizeof *pipeline);
@@ -172,30 +177,38 @@ static void begin_compiling(pen_gpu *gpu, const pen_pipeline *wanted) {
     }
     *pipeline = *wanted;
     pipeline->kernel = kernel;
-    pipeline->device = gpu->device;
     assemble(gpu, pipeline);
     if (!pen_gpu_collect(gpu)) {
         release(pipeline);
         return;
     }
-    /* Error scopes are the device's, not a thread's. This one lies under those that come and go. */
-    if (!gpu->compiling++)
-        pen_platform_watch_errors(gpu);
     gpu->pipelines.items[gpu->pipelines.count++] = pipeline;
+    gpu->compiling++;
     gpu->compilations++;
-    pen_thread_start(&pipeline->compiler, compile, pipeline);
 }
 
-void pen_gpu_compile_begin(pen_gpu *gpu, const char *kernel, uint32_t features) {
-    begin_compiling(gpu, &(pen_pipeline){.kernel = (char *)kernel, .features = features});
+static void start_compiler(pen_gpu *gpu) {
+    if (!gpu->compiling)
+        return;
+    /* Error scopes are the device's, not a thread's. This one lies under those that come and go. */
+    pen_gpu_collect(gpu);
+    pen_platform_watch_errors(gpu);
+    pen_thread_start(&gpu->compiler, compile_all, gpu);
+}
+
+void pen_gpu_compile_begin(pen_gpu *gpu, const pen_kernel *kernels, size_t count) {
+    for (const pen_kernel *kernel = kernels; kernel < kernels + count; kernel++)
+        if (kernel->needed)
+            add_if_missing(
+                gpu, &(pen_pipeline){.kernel = (char *)kernel->name, .features = kernel->features});
+    start_compiler(gpu);
 }
 
 void pen_gpu_compile_end(pen_gpu *gpu) {
     if (!gpu->compiling)
         return;
     const size_t first = gpu->pipelines.count - gpu->compiling;
-    for (size_t i = first; i < gpu->pipelines.count; i++)
-        pen_thread_wait(&gpu->pipelines.items[i]->compiler);
+    pen_thread_wait(&gpu->compiler);
     gpu->compiling = 0;
     pen_gpu_collect(gpu);
     pen_platform_collect_errors(gpu);
@@ -245,7 +258,9 @@ static void bind(pen_gpu *gpu, pen_pipeline *pipeline) {
 static pen_pipeline *ready_pipeline(pen_gpu *gpu, const pen_pipeline *wanted) {
     pen_gpu_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE,
                        WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
-    begin_compiling(gpu, wanted);
+    pen_gpu_compile_end(gpu);
+    add_if_missing(gpu, wanted);
+    start_compiler(gpu);
     pen_gpu_compile_end(gpu);
     pen_pipeline *pipeline = pen_gpu_watch(gpu) ? find(gpu, wanted) : NULL;
     if (pipeline && !pipeline->group)

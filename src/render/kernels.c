@@ -8,16 +8,12 @@ void pen_kernels_begin(pen_renderer *renderer) {
     const bool lit = job->request.desc.view < PEN_VIEW_ALBEDO, denoised = pen_is_denoised(job);
     const bool sorts = renderer->lights.tree_is_stale, rasterises = features & FEATURE_RASTER;
     const bool layered = lit && features & FEATURE_LAYERS;
-    const struct {
-        const char *name;
-        uint32_t features;
-        bool needed;
-    } kernels[] = {
+    /* The slowest come first. */
+    const pen_kernel kernels[] = {
         {"shade.wgsl", features, lit},
         {"indirect.wgsl", features, features & PEN_INDIRECT_FEATURES},
         {"ground.wgsl", features, features & FEATURE_GROUND},
         {"advance.wgsl", features, layered},
-        {"next_layer.wgsl", 0, layered},
         {"locate.wgsl", features, true},
         {"light_assign.wgsl", features, lit && !(features & FEATURE_BRUTE_FORCE)},
         {"light_sort.wgsl:count", 0, sorts},
@@ -26,6 +22,7 @@ void pen_kernels_begin(pen_renderer *renderer) {
         {"raster_cull.wgsl:test", 0, rasterises},
         {"raster_cull.wgsl:place", 0, rasterises},
         {"raster_cull.wgsl:write_list", 0, rasterises},
+        {"next_layer.wgsl", 0, layered},
         {"accumulate.wgsl", features, lit && features & FEATURE_SUMMED},
         {"meter.wgsl", features, pen_is_metered(job)},
         {"denoise.wgsl", features, denoised},
@@ -35,7 +32,5 @@ void pen_kernels_begin(pen_renderer *renderer) {
         {"shade.wgsl", features ^ FEATURE_BUDGET, job->plan.can_budget},
         {"estimate_filter.wgsl", features, job->plan.can_budget},
     };
-    for (size_t i = 0; i < PEN_COUNT_OF(kernels); i++)
-        if (kernels[i].needed)
-            pen_gpu_compile_begin(&renderer->gpu, kernels[i].name, kernels[i].features);
+    pen_gpu_compile_begin(&renderer->gpu, kernels, PEN_COUNT_OF(kernels));
 }

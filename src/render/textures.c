@@ -17,7 +17,7 @@ typedef struct uploader {
     pen_srgb_tables srgb;
     uint8_t band[BAND_BYTES];
     PEN_ARRAY(uint8_t) levels[2]; /* the odd and the even ones */
-    uint64_t submitted_bytes;
+    uint64_t next_submission; /* at once at first, which has the device clear a new atlas */
 } uploader;
 
 /* Each row, and the level as a whole, is written between copies of its opposite ends. */
@@ -38,8 +38,8 @@ static void write_level(uploader *work, pen_gpu *gpu, const pen_level *level,
         pen_gpu_write_texture(gpu, "atlas", 0,
                               (WGPUOrigin3D){place.x, place.y + (uint32_t)top, place.layer},
                               (uint32_t)(row_bytes / 4), (uint32_t)count, work->band);
-        if (gpu->uploaded_bytes - work->submitted_bytes > SUBMIT_BYTES) {
-            work->submitted_bytes = gpu->uploaded_bytes;
+        if (gpu->uploaded_bytes >= work->next_submission) {
+            work->next_submission = gpu->uploaded_bytes + SUBMIT_BYTES;
             pen_gpu_submit(gpu);
         }
     }
@@ -79,7 +79,6 @@ static pen_result upload(uploader **work, pen_gpu *gpu, const pen_texture *textu
         if (!*work)
             return pen_out_of_memory();
         pen_srgb_tables_fill(&(*work)->srgb);
-        (*work)->submitted_bytes = gpu->uploaded_bytes;
     }
     return write_levels(*work, gpu, texture, entry);
 }

@@ -5,6 +5,10 @@
 // the DENOISE_* stage. The stages share one pipeline, which is quicker to make than three.
 
 #include "film_mean.wgsl"
+#include "live_tiles.wgsl"
+#if LAYERS
+#include "status.wgsl"
+#endif
 
 // Planes: the guides, two that take turns at holding the light and its variance, DENOISED_BEYOND.
 @bind var<storage, read_write> denoised: array<vec4u>;
@@ -131,7 +135,7 @@ fn blur(center: vec2u) {
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = id.xy;
+    let pixel = live_pixel(id);
     if !in_region(pixel) {
         return;
     }
@@ -139,6 +143,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         denoised[scratch_index(0u, pixel)] = vec4u(0u);
         if film_mean(PLANE_NORMAL, pixel_index(pixel)).w > 0.0 {
             divide(pixel);
+#if LAYERS
+            if current.layer == 0u {
+                keep_live(pixel);
+            }
+#endif
         }
     } else if has_guide(pixel) {
         if current.numbers.w == DENOISE_ESTIMATE {

@@ -1,4 +1,4 @@
-// Turns the bounds that need_next_layer() gathered into the next layer's LiveTiles, and clears them.
+// Turns the bounds that keep_live() gathered into the next layer's LiveTiles, and clears them.
 
 #include "status.wgsl"
 

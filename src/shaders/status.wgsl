@@ -35,12 +35,16 @@ fn raise_live_bound(bound: u32, value: u32) {
     }
 }
 
-fn need_next_layer(pixel: vec2u) {
+fn keep_live(pixel: vec2u) {
     let tile = pixel / TILE_SIZE;
     raise_live_bound(0u, ~tile.x);
     raise_live_bound(1u, ~tile.y);
     raise_live_bound(2u, tile.x + 1u);
     raise_live_bound(3u, tile.y + 1u);
+}
+
+fn need_next_layer(pixel: vec2u) {
+    keep_live(pixel);
     let count = current.layer + 2u;
     if count > atomicLoad(&status.layers_needed) {
         atomicMax(&status.layers_needed, count);
