@@ -216,6 +216,18 @@ static void a_texture_that_cannot_be_had_is_a_warning(void **state) {
     assert_bad("baseColorTexture.index: there is no texture 0", MATERIAL(BASE_MAP));
 }
 
+static void a_uv_set_of_minus_one_counts_as_absent(void **state) {
+    (void)state;
+    int png = add_png(10, 0, 0);
+    assert_loads(MATERIAL("'normalTexture':{'index':0,'texCoord':-1}") ONE_TEXTURE, png);
+    assert_int_equal(material_of(0)->maps[PEN_MAP_NORMAL].uv_set, 0);
+    png = add_png(10, 0, 0);
+    assert_loads(MATERIAL("'normalTexture':{'index':0,'texCoord':1,'extensions':{"
+                          "'KHR_texture_transform':{'texCoord':-1}}}") ONE_TEXTURE,
+                 png);
+    assert_int_equal(material_of(0)->maps[PEN_MAP_NORMAL].uv_set, 1);
+}
+
 static void factors_out_of_range(void **state) {
     (void)state;
     assert_loads(
@@ -264,6 +276,7 @@ int main(void) {
                                        document_test(samplers_transforms_and_webp_sources),
                                        document_test(only_images_in_use_are_read_and_each_once),
                                        document_test(a_texture_that_cannot_be_had_is_a_warning),
+                                       document_test(a_uv_set_of_minus_one_counts_as_absent),
                                        document_test(factors_out_of_range),
                                        document_test(variants_switch_materials)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -110,7 +110,7 @@ static void cameras_keep_the_order_of_their_definitions(void **state) {
     (void)state;
     assert_loads(
         "'cameras':[{'type':'perspective','name':'wide','perspective':{'yfov':1,'znear':0.5}},"
-        "{'type':'orthographic','orthographic':{'xmag':9,'ymag':2,'znear':0,'zfar':8}}],"
+        "{'type':'orthographic','orthographic':{'xmag':9,'ymag':-2,'znear':0,'zfar':8}}],"
         "'nodes':[{'camera':1,'name':'plan'},"
         "{'camera':0,'name':'hero','translation':[0,-4,0],'scale':[9,9,9]," QUARTER_ABOUT_X "}]");
     pen_camera_desc wide = model_camera(0), plan = model_camera(1);

@@ -16,6 +16,8 @@ static float read_number(pen_gltf *gltf, pen_json number, const pen_gltf_propert
     float scale, bias;
     pen_gltf_conversion_factors(property->conversion, &scale, &bias);
     float value = scale * pen_gltf_float(gltf, number) + bias;
+    if (property->conversion == GLTF_DOUBLED)
+        value = fabsf(value);
     float clamped = fminf(fmaxf(value, property->least), property->most);
     if (fabsf(clamped - value) > rounding) {
         size_t length;

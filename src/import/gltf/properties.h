@@ -8,8 +8,8 @@
 typedef enum pen_gltf_conversion {
     GLTF_AS_IS,
     GLTF_COMPLEMENT, /* 1 - value */
-    GLTF_DOUBLED,
-    GLTF_UNBOUNDED /* 0, or a number past any float, stands for `most` */
+    GLTF_DOUBLED,    /* a half extent, of either sign */
+    GLTF_UNBOUNDED   /* 0, or a number past any float, stands for `most` */
 } pen_gltf_conversion;
 
 /* A table of them ends with one that has no path. */

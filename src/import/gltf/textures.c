@@ -25,6 +25,14 @@ static void read_sampler(pen_gltf *gltf, pen_json sampler, pen_map_desc *map) {
         map->filter |= PEN_FILTER_NEAREST;
 }
 
+/* Blender writes -1 for a UV map that it cannot find. */
+static uint32_t read_uv_set(pen_gltf *gltf, pen_json info, const char *path, uint32_t fallback) {
+    pen_json number = pen_gltf_get(gltf, info, path, PEN_JSON_NUMBER);
+    if (pen_json_exists(number) && pen_json_float(number) == -1)
+        return fallback;
+    return pen_gltf_whole(gltf, number, fallback);
+}
+
 bool pen_gltf_queue_map(pen_gltf *gltf, pen_json info, pen_gltf_map map) {
     uint32_t index = pen_gltf_need_index(gltf, info, "index", GLTF_TEXTURES);
     if (index == PEN_INDEX_NONE)
@@ -40,8 +48,8 @@ bool pen_gltf_queue_map(pen_gltf *gltf, pen_json info, pen_gltf_map map) {
     if (map.image == PEN_INDEX_NONE)
         return pen_gltf_warn(gltf, PEN_ERROR_UNSUPPORTED, texture,
                              "has no image in a supported format, and is left out");
-    map.desc.uv_set = pen_gltf_get_whole(gltf, info, "extensions/KHR_texture_transform/texCoord",
-                                         pen_gltf_get_whole(gltf, info, "texCoord", 0));
+    map.desc.uv_set = read_uv_set(gltf, info, "extensions/KHR_texture_transform/texCoord",
+                                  read_uv_set(gltf, info, "texCoord", 0));
     if (map.desc.uv_set >= PEN_UV_SET_COUNT)
         return pen_gltf_warn(gltf, PEN_ERROR_UNSUPPORTED, info,
                              "uses TEXCOORD_%u, past the %d sets that are read, and is left out",
