@@ -56,7 +56,7 @@ typedef struct pen_gpu {
 
     PEN_ARRAY(pen_resource *) resources;
     PEN_ARRAY(struct pen_pipeline *) pipelines;
-    size_t compiling;    /* how many of the last pipelines are still under way */
+    size_t compiling; /* how many of the last pipelines are still under way */
     pen_thread compiler;
     WGPUSampler sampler; /* linear, clamped */
 
@@ -120,7 +120,8 @@ typedef struct pen_kernel {
 
 /* Starts to compile the needed kernels that are not there yet, in order, on other threads. */
 void pen_gpu_compile_begin(pen_gpu *gpu, const pen_kernel *kernels, size_t count);
-/* Waits for them. It must come before control returns to the host, or that would get their errors. */
+/* Waits for them. It must come before control returns to the host, or that would get their errors.
+ */
 void pen_gpu_compile_end(pen_gpu *gpu);
 
 /* ---- Commands (commands.c) ---- */

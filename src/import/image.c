@@ -62,7 +62,8 @@ static pen_result measure(const uint8_t *bytes, size_t size, pen_pixels *pixels)
 
 static pen_result decode_measured(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
     pen_file_type type = pen_identify(bytes, size);
-    pixels->data = pen_calloc_dense((size_t)area(pixels), pixels->format == PEN_FORMAT_RGBA8 ? 4 : 16);
+    pixels->data =
+        pen_calloc_dense((size_t)area(pixels), pixels->format == PEN_FORMAT_RGBA8 ? 4 : 16);
     pen_result result =
         pixels->data ? codecs[type.kind].decode(bytes, size, pixels) : pen_out_of_memory();
     if (result) {

@@ -20,8 +20,8 @@ static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, b
                      .numbers = {format, view, content == PEN_CONTENT_PICTURE, keep}};
     pen_gpu_pass(&renderer->gpu, "resolve");
     pen_dispatch_pixels(&renderer->gpu, view >= PEN_VIEW_ALBEDO ? "data.wgsl" : "resolve.wgsl",
-                        job->plan.features | (pen_is_denoised(job) ? FEATURE_DENOISED : 0), &job->frame,
-                        &step);
+                        job->plan.features | (pen_is_denoised(job) ? FEATURE_DENOISED : 0),
+                        &job->frame, &step);
 }
 
 static void meter(pen_renderer *renderer) {

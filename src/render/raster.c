@@ -120,14 +120,14 @@ static pen_draw draw_state(int draw, uint32_t features) {
                       .topology = WGPUPrimitiveTopology_TriangleList,
                       .cull = draw & DRAW_DOUBLE_SIDED ? WGPUCullMode_None : WGPUCullMode_Back,
                       .depth_test = WGPUCompareFunction_Greater};
+    if (draw >= DRAW_LINES ? features & FEATURE_MASKS : draw & DRAW_MASKED)
+        state.features = features & ~(FEATURE_RASTER_LINES | FEATURE_RASTER_POINTS);
     if (draw >= DRAW_LINES) {
-        state.features = draw == DRAW_LINES ? FEATURE_RASTER_LINES : FEATURE_RASTER_POINTS;
+        state.features |= draw == DRAW_LINES ? FEATURE_RASTER_LINES : FEATURE_RASTER_POINTS;
         state.topology =
             draw == DRAW_LINES ? WGPUPrimitiveTopology_LineList : WGPUPrimitiveTopology_PointList;
         state.cull = WGPUCullMode_None;
         state.depth_test = WGPUCompareFunction_GreaterEqual;
-    } else if (draw & DRAW_MASKED) {
-        state.features = features & ~(FEATURE_RASTER_LINES | FEATURE_RASTER_POINTS);
     }
     return state;
 }

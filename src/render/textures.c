@@ -17,7 +17,7 @@ typedef struct uploader {
     pen_srgb_tables srgb;
     uint8_t band[BAND_BYTES];
     PEN_ARRAY(uint8_t) levels[2]; /* the odd and the even ones */
-    uint64_t next_submission; /* at once at first, which has the device clear a new atlas */
+    uint64_t next_submission;     /* at once at first, which has the device clear a new atlas */
 } uploader;
 
 /* Each row, and the level as a whole, is written between copies of its opposite ends. */

@@ -85,6 +85,7 @@
 #define PATH_ALIVE 1u
 #define PATH_BENT 2u /* no longer the camera's ray */
 #define PATH_SCATTERED 4u /* bent at random, by rough glass */
+#define PATH_PAST_WIRE 8u /* has met the see-through line or point that was rasterised */
 #define PATH_ONE_BEND 256u /* the second byte counts bends; the upper half is path_blur()'s */
 
 /* The film's planes, each a vec4f a pixel. Colours are premultiplied by coverage. */

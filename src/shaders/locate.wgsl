@@ -69,7 +69,8 @@ fn next_hit(pixel: vec2u) -> Hit {
     var limit = select(HUGE, frame.z_far * per_depth, straight);
     var hit = NOTHING;
 #if RASTER
-    if straight {
+    let rasterised = (path.state & (PATH_BENT | PATH_PAST_WIRE)) == 0u;
+    if rasterised {
         hit = rasterised_hit(pixel, path);
     }
     if hit.distance > limit {
@@ -78,13 +79,13 @@ fn next_hit(pixel: vec2u) -> Hit {
 #endif
 
 #if LAYERS || !RASTER
-    var options = select(0u, TRACE_CULL_BACKFACES, straight);
+    var options = select(TRACE_CULL_OPAQUE, TRACE_CULL_OPAQUE | TRACE_CULL_SEE_THROUGH, straight);
     var after = RayHit(path.passed_t, path.passed_instance, path.passed_primitive, vec2f(0.0));
     if current.layer == 0u {
         after.t = frame.z_near * per_depth;
     }
 #if RASTER
-    options |= select(0u, TRACE_SEE_THROUGH_ONLY, straight);
+    options |= select(0u, TRACE_SEE_THROUGH_ONLY, rasterised);
     // A decal in the plane of an opaque surface lies on top of it.
     limit = select(hit.distance * 1.00002, limit, hit.instance == NO_HIT);
 #endif
@@ -99,6 +100,15 @@ fn next_hit(pixel: vec2u) -> Hit {
     path.passed_t = met.t;
     path.passed_instance = met.instance;
     path.passed_primitive = met.primitive;
+#if WIRES
+    // The rasteriser kept nothing of what lies behind a line or point, so rays find that.
+    if met.instance == NO_HIT && hit.instance != NO_HIT {
+        path.state |= PATH_PAST_WIRE;
+        path.passed_t = after.t;
+        path.passed_instance = after.instance;
+        path.passed_primitive = after.primitive;
+    }
+#endif
     paths[pixel_index(pixel)] = path;
 #endif
 #endif

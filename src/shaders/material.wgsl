@@ -48,7 +48,7 @@ fn material_factors(s: Surface, header: MaterialHeader) -> Material {
     m.conserves_energy = header.conserves_energy;
     m.base_color = base.rgb;
     m.alpha = base.a;
-    m.emissive = material_row(s.material, ROW_EMISSIVE).rgb;
+    m.emissive = select(material_row(s.material, ROW_EMISSIVE).rgb, vec3f(0.0), m.shading == PEN_SHADING_UNLIT);
     m.occlusion = 1.0;
     m.normal = vec3f(0.0, 0.0, 1.0);
     m.metallic = surface.x;

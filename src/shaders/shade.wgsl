@@ -111,7 +111,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 #if UNLIT
     if m.unlit {
         if first_round {
-            film_add(PLANE_UNLIT, index, vec4f(weight * m.base_color, coverage));
+            film_add(PLANE_UNLIT, index, vec4f(weight * (m.base_color + m.emissive), coverage));
         }
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "surface.wgsl"
 #include "light.wgsl"
+#include "material_record.wgsl"
 #include "random.wgsl"
 #include "trace.wgsl"
 
@@ -13,6 +14,17 @@ fn is_seen_inside_out(instance: u32) -> bool {
         length(vec4f(frame.eye, 1.0) * instances[instance].mesh_from_world) > radius;
 }
 
+// Light from behind a one-sided, translucent wall has to cross its other face first. Bounces follow
+// it there; without them, the two faces count as one.
+fn shines_through_wall(s: Surface, towards: vec3f) -> bool {
+#if DIFFUSE_TRANSMISSION && !BOUNCES
+    return dot(s.normal, towards) < 0.0 && (instances[s.instance].flags & INSTANCE_DOUBLE_SIDED) == 0u &&
+        material_row(s.material, ROW_TRANSLUCENCY).w > 0.0;
+#else
+    return false;
+#endif
+}
+
 fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
     let flags = light_flags(light);
     if (flags & LIGHT_SHADOWS) == 0u {
@@ -22,5 +34,6 @@ fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
                          (flags & LIGHT_DIRECTIONAL) != 0u);
     let origin = ray_origin(s, towards);
     let ray = shadow_ray(light, origin, spread_point(pixel, light, current.seed));
-    return trace_shadow_past(select(NO_HIT, s.instance, is_seen_inside_out(s.instance)), origin, ray.direction, ray.length);
+    let spared = is_seen_inside_out(s.instance) || shines_through_wall(s, towards);
+    return trace_shadow_past(select(NO_HIT, s.instance, spared), origin, ray.direction, ray.length);
 }

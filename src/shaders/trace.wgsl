@@ -21,8 +21,10 @@ struct RayHit {
     barycentrics: vec2f,
 }
 
-const TRACE_CULL_BACKFACES = 1u; // but for those of double-sided instances
-const TRACE_SEE_THROUGH_ONLY = 2u;
+// Culling passes over the back faces of one-sided instances.
+const TRACE_CULL_OPAQUE = 1u;
+const TRACE_CULL_SEE_THROUGH = 2u;
+const TRACE_SEE_THROUGH_ONLY = 4u;
 
 // Each entry is a node's first child << 4, and a bit for each child that is still to be visited.
 // It is not local, since that would be cleared for every ray.
@@ -146,7 +148,8 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 if shadow {
                     counts &= (hit.t > 0.0) & (instance != passed_instance);
                 } else {
-                    let culled = ((options & TRACE_CULL_BACKFACES) != 0u) & one_sided & (facing > 0.0);
+                    let culling = options & select(TRACE_CULL_SEE_THROUGH, TRACE_CULL_OPAQUE, opaque);
+                    let culled = (culling != 0u) & one_sided & (facing > 0.0);
                     let again = (instance == after.instance) & (a.w == after.primitive);
                     hit.t *= select(1.0, 1.0 + TRACE_DECAL, opaque);
                     counts &= !culled & !again & trace_precedes(after, hit, 0.0) &

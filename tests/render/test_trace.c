@@ -4,7 +4,8 @@
 #include "render/geometry.h"
 #include "shaders/constants.h"
 
-enum { RAYS = 4096, GROUP = 64, CULL_BACKFACES = 1, SEE_THROUGH_ONLY = 2 };
+enum { RAYS = 4096, GROUP = 64 };
+enum { CULL_OPAQUE = 1, CULL_SEE_THROUGH = 2, SEE_THROUGH_ONLY = 4 };
 
 typedef struct ray {
     float origin[3], t_max, direction[3];
@@ -147,7 +148,7 @@ static bool brute_force(const ray *r, const triangle *triangles, size_t count, a
             return false;
         out->light = one->casts ? 0 : out->light;
         bool back = (area < 0) != one->mirrored && !one->double_sided;
-        if ((r->options & CULL_BACKFACES && back) ||
+        if ((r->options & (one->see_through ? CULL_SEE_THROUGH : CULL_OPAQUE) && back) ||
             (r->options & SEE_THROUGH_ONLY && !one->see_through))
             continue;
         if (!out->hits++ || t < out->t)
@@ -168,7 +169,7 @@ static void assert_matches_brute_force(float scale, const float center[3]) {
             to[axis] = i % 8 == 0 && axis != i % 3 ? from[axis] : shift + scale * between(-2, 2);
         }
         the.rays[i] = ray_between(from, to);
-        the.rays[i].options = i % 5 % 4;
+        the.rays[i].options = i % 11 % 8;
         the.rays[i].t_max = i % 2 ? scale * between(1, 5) : 3e38f;
     }
     trace();
@@ -425,7 +426,8 @@ static void coplanar_layers_are_met_once_each(void **state) {
 static void flattened_things_stay_and_vanished_ones_go(void **state) {
     (void)state;
     for (size_t i = 0; i < RAYS; i++)
-        the.rays[i] = (ray){{between(-1, 1), 2, between(-1, 1)}, 9, {0, -1, 0}, CULL_BACKFACES};
+        the.rays[i] = (ray){
+            {between(-1, 1), 2, between(-1, 1)}, 9, {0, -1, 0}, CULL_OPAQUE | CULL_SEE_THROUGH};
     trace();
     assert_int_equal(the.answers[0].hits, 0);
 

@@ -128,6 +128,23 @@ static void paper_glows_with_a_bulb_behind_it(void **state) {
     assert_near(mean(b, 1), 0.5 * 0.8 / (4 * M_PI), 1e-4);
 }
 
+static void so_does_a_one_sided_wall_with_two_faces(void **state) {
+    bench *b = start(state);
+    pen_material_desc paper = lambertian(1);
+    paper.flags &= ~(uint32_t)PEN_MATERIAL_DOUBLE_SIDED;
+    paper.diffuse_transmission = 0.5f;
+    paper.diffuse_transmission_color[1] = 0.8f;
+    add(b, paper, (placing){.shape = PEN_SHAPE_BOX, .size = {2, 2, 0.1f}, .at = {0, 0, -0.05f}});
+    add_bulb(b, -2);
+    b->camera.height = 0.01f;
+    b->desc.shadows = PEN_SHADOWS_LIGHTS;
+    draw(b);
+    assert_near(mean(b, 1), 0.5 * 0.8 / (4 * M_PI), 1e-4);
+    add(b, lambertian(0), (placing){.size = {2, 2}, .at = {0, 0, -1}});
+    draw(b);
+    assert_near(mean(b, 1), 0, 1e-6);
+}
+
 /* A film of index sqrt(1.5) on glass cancels the reflection of green at a quarter of its
  * wavelength, and is as good as absent at a half. */
 static void a_quarter_wave_film_cancels_reflection(void **state) {
@@ -170,6 +187,7 @@ int main(void) {
         cmocka_unit_test(a_lamp_has_no_dark_outline),
         cmocka_unit_test(clearcoat_dims_emission_by_its_reflectance),
         cmocka_unit_test(paper_glows_with_a_bulb_behind_it),
+        cmocka_unit_test(so_does_a_one_sided_wall_with_two_faces),
         cmocka_unit_test(a_quarter_wave_film_cancels_reflection),
         cmocka_unit_test(blinn_phong_takes_pi_times_its_colour_unless_it_conserves),
     };
