@@ -9,7 +9,10 @@ add_library(penumbra::static ALIAS penumbra_static)
 # wgpu-native lies in a folder of ours, where it cannot clash with another copy.
 get_target_property(wgpu_path wgpu IMPORTED_LOCATION)
 cmake_path(GET wgpu_path FILENAME wgpu_file)
-set_target_properties(penumbra PROPERTIES INSTALL_RPATH "$ORIGIN/penumbra")
+# One search path serves the build tree too. CMake would pad a separate one with empty entries,
+# which make the loader take libraries from the working folder.
+set_target_properties(penumbra PROPERTIES
+  INSTALL_RPATH "$ORIGIN/penumbra;$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS penumbra penumbra_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 install(FILES ${wgpu_path} DESTINATION lib/penumbra)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/penumbra DESTINATION include)
@@ -19,7 +22,7 @@ install(FILES ${PROJECT_BINARY_DIR}/include/webgpu.h ${PROJECT_BINARY_DIR}/inclu
 foreach(program penumbra_cli penumbra-viewer)
   if(TARGET ${program})
     set_target_properties(${program} PROPERTIES
-      INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/penumbra")
+      INSTALL_RPATH "$ORIGIN/../lib;$ORIGIN/../lib/penumbra" BUILD_WITH_INSTALL_RPATH ON)
     install(TARGETS ${program} RUNTIME DESTINATION bin)
   endif()
 endforeach()

@@ -117,9 +117,16 @@ static void asset_root_confines_what_a_scene_file_names(void **state) {
     assert_exits(1, "outside.png", "penumbra info root/env.json --asset-root root");
 }
 
+static void no_library_is_taken_from_the_working_folder(void **state) {
+    (void)state;
+    assert_runs("mkdir download && cd download && echo text | tee libm.so.6 > libspng.so.0 && "
+                "penumbra --version");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_usage_exits_with_2),
+        cmocka_unit_test(no_library_is_taken_from_the_working_folder),
         cmocka_unit_test(bad_input_exits_with_1_and_keeps_the_output),
         cmocka_unit_test(help_manual_and_completion_have_every_flag),
         cmocka_unit_test(it_needs_no_window_library),
