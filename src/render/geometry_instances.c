@@ -100,11 +100,12 @@ static void place(pen_gpu_instance *out, const float transform[16], const pen_st
 static uint32_t material_flags(const pen_material_desc *material) {
     bool ggx =
         material->shading != PEN_SHADING_BLINN_PHONG && material->shading != PEN_SHADING_UNLIT;
-    bool see_through =
-        material->alpha_mode == PEN_ALPHA_BLEND || (ggx && material->transmission > 0);
+    bool transmits = ggx && material->transmission > 0;
+    bool see_through = material->alpha_mode == PEN_ALPHA_BLEND || transmits;
     return (material->flags & PEN_MATERIAL_DOUBLE_SIDED ? INSTANCE_DOUBLE_SIDED : 0) |
            (material->alpha_mode == PEN_ALPHA_MASK ? INSTANCE_MASKED : 0) |
-           (see_through ? INSTANCE_SEE_THROUGH : 0);
+           (see_through ? INSTANCE_SEE_THROUGH : 0) |
+ (transmits && material->thickness > 0 ? INSTANCE_SOLID : 0);
 }
 
 static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc *desc,

@@ -5,13 +5,14 @@
 #include "film.wgsl"
 #include "sequence.wgsl"
 #include "status.wgsl"
+#include "trace_margins.wgsl"
 #if ENVIRONMENT
 #include "environment.wgsl"
 #endif
 
 @bind var<storage, read> hits: array<Hit>;
 
-// A ray that total internal reflection has trapped for this long is let out.
+// After these, a ray goes straight on, which lets out one that total internal reflection has trapped.
 const MOST_BENDS = 10u;
 
 #if TRANSMISSION
@@ -28,19 +29,20 @@ fn show_beyond(path: Path, index: u32) {
 }
 
 fn bend(path: ptr<function, Path>, s: Surface, m: Material, b: Bsdf, distance: f32, random: vec2f) {
-    let refracted = refracted_direction(b, ggx_sample_normal(b.through, b.view, random));
+    let may_bend = ((*path).state & 0xffffu) / PATH_ONE_BEND < MOST_BENDS;
+    let refracted = select(-s.view, refracted_direction(b, ggx_sample_normal(b.through, b.view, random)), may_bend);
     let crosses = dot(refracted, b.normal) < 0.0;
     // A shading normal can send a ray to the other side of the face than it means to.
     let cosine = dot(refracted, s.face_normal);
     (*path).direction = refracted - s.face_normal * select(0.0, 2.0 * cosine, (cosine < 0.0) != crosses);
     (*path).origin = s.position + s.face_normal * select(s.clearance, -s.clearance, crosses);
     (*path).medium = select((*path).medium, medium_behind(s, m, (*path).medium), crosses);
+    (*path).passed_t = select(0.0, trace_start_past(s.clearance, distance - (*path).travelled, cosine), crosses);
     (*path).travelled = distance;
-    (*path).passed_t = 0.0;
     (*path).passed_instance = NO_HIT;
     let spread = select(b.through.alpha.y * select(1.0, 0.5 * abs(1.0 - b.eta), b.solid), 0.0, is_smooth(b.through));
     let blur = length(vec2f(spread, unpack2x16unorm((*path).state).y));
-    (*path).state = ((((*path).state & 0xffffu) + PATH_ONE_BEND) | PATH_BENT) | pack2x16unorm(vec2f(0.0, blur));
+    (*path).state = ((((*path).state & 0xffffu) + PATH_ONE_BEND * u32(may_bend)) | PATH_BENT) | pack2x16unorm(vec2f(0.0, blur));
     (*path).state |= select(PATH_SCATTERED, 0u, is_smooth(b.through));
 }
 #endif
@@ -89,13 +91,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let hit = hits[index];
     var path = paths[index];
-    var escapes = hit.instance == NO_HIT;
+    let escapes = hit.instance == NO_HIT;
     var goes_on = false;
     if !escapes && (instances[hit.instance].flags & INSTANCE_SEE_THROUGH) != 0u {
         pass_surface(&path, hit, pixel);
-        escapes = (path.state & 0xffffu) / PATH_ONE_BEND > MOST_BENDS;
         // What is left below this would not show even in a float picture.
-        goes_on = !escapes && greatest(path.throughput) >= 1e-6;
+        goes_on = greatest(path.throughput) >= 1e-6;
     }
 #if TRANSMISSION
     if escapes {

@@ -62,6 +62,7 @@
 #define INSTANCE_SEE_THROUGH 512u /* blended or transmitting */
 #define INSTANCE_NO_SHADOW 1024u
 #define INSTANCE_HIDDEN 2048u /* also when it has no extent */
+#define INSTANCE_SOLID 4096u /* transmitting, with a volume */
 
 /* The last word of a BVH record. A BVH_FOR_* bit, shifted by a child's number, tells that rays of
  * that kind can hit something in the child. */

@@ -40,6 +40,16 @@ fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
 }
 #endif
 
+// Glass shows the environment in place of any background but a colour, and no shadow lies on that.
+fn background_share(path: Path) -> f32 {
+#if ENVIRONMENT
+    if frame.background != PEN_BACKGROUND_COLOR {
+        return path.coverage;
+    }
+#endif
+    return luminance(path.throughput);
+}
+
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
     let pixel = live_pixel(id);
@@ -83,6 +93,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         }
     }
     let fade = 1.0 - smoothstep(0.6, 1.0, distance(position, frame.scene_center) / (GROUND_RADII * frame.scene_radius));
-    film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * path_at(pixel).coverage);
+    film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * background_share(path_at(pixel)));
     report_cut_loops();
 }

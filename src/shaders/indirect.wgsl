@@ -24,6 +24,8 @@ const MOST_PASSAGES = 12u;
 struct Walk {
     origin: vec3f,
     direction: vec3f,
+    start: f32,  // of the search along it
+    length: f32, // of the ray before it
     throughput: vec3f,
     radiance: vec3f,
     density: f32, // with which the last bounce picked its direction
@@ -98,6 +100,16 @@ fn softened_bsdf(s: Surface, material: Material, after_rough: bool) -> Bsdf {
     return b;
 }
 
+// Starts the walk's ray, whose direction is set, at this surface.
+fn leave(walk: ptr<function, Walk>, s: Surface, origin: vec3f) {
+    (*walk).origin = origin;
+#if LAYERS
+    let cosine = dot(s.face_normal, (*walk).direction);
+    let crosses = cosine < 0.0 && (instances[s.instance].flags & INSTANCE_SEE_THROUGH) != 0u;
+    (*walk).start = select(0.0, trace_start_past(s.clearance, (*walk).length, cosine), crosses);
+#endif
+}
+
 // Adds the light that shadow rays find at this surface, and turns the walk to its next ray.
 fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
     const TO_ENVIRONMENT = 0u;
@@ -164,7 +176,7 @@ fn scatter(walk: ptr<function, Walk>, s: Surface, m: Material, first: bool) {
         (*walk).throughput *= b.transmitted / chances.w;
     }
     (*walk).direction = on_side(s, onward.direction, above);
-    (*walk).origin = ray_origin(s, (*walk).direction);
+    leave(walk, s, ray_origin(s, (*walk).direction));
     (*walk).medium = select(medium_behind(s, m, (*walk).medium), (*walk).medium, above);
     (*walk).bounces += u32(!onward.refracted);
     (*walk).ended = last;
@@ -178,7 +190,7 @@ fn visit(walk: ptr<function, Walk>, s: Surface, first: bool) {
     }
 #if LAYERS
     if !first && next_random(walk).x >= m.alpha {
-        (*walk).origin = ray_origin_below(s);
+        leave(walk, s, ray_origin_below(s));
         return;
     }
 #endif
@@ -195,7 +207,7 @@ fn visit(walk: ptr<function, Walk>, s: Surface, first: bool) {
 #if BOUNCES
 // Follows the walk's ray to the next surface, or ends the walk in the environment.
 fn travel(walk: ptr<function, Walk>) -> Hit {
-    let met = trace_closest((*walk).origin, (*walk).direction, RayHit(0.0, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
+    let met = trace_closest((*walk).origin, (*walk).direction, RayHit((*walk).start, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
     if met.instance == NO_HIT {
 #if SAMPLED_ENVIRONMENT
         // Shadow rays bring the bright parts through glass unbent, so the weight is that of the
@@ -209,6 +221,7 @@ fn travel(walk: ptr<function, Walk>) -> Hit {
 #if TRANSMISSION || DIFFUSE_TRANSMISSION
     (*walk).throughput *= medium_transmittance((*walk).medium, met.t);
 #endif
+    (*walk).length = met.t;
     (*walk).width += (*walk).widening * met.t;
     return hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, Path());
 }

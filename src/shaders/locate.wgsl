@@ -49,13 +49,13 @@ fn rasterised_hit(pixel: vec2u, path: Path) -> Hit {
 #endif
 
 #if GROUND
-fn ground_hit(path: Path) -> Hit {
+fn ground_hit(path: Path, start: f32) -> Hit {
     let distance = (frame.ground_height - path.origin.y) / min(path.direction.y, -1e-9);
     let position = path.origin + path.direction * distance;
-    if distance <= 0.0 || length(position - frame.scene_center) >= GROUND_RADII * frame.scene_radius {
+    if distance <= start || length(position - frame.scene_center) >= GROUND_RADII * frame.scene_radius {
         return NOTHING;
     }
-    return Hit(vec3f(position.x, frame.ground_height, position.z), NO_HIT, vec2f(0.0), GROUND_HIT, distance);
+    return Hit(vec3f(position.x, frame.ground_height, position.z), NO_HIT, vec2f(0.0), GROUND_HIT, path.travelled + distance);
 }
 #endif
 
@@ -68,6 +68,7 @@ fn next_hit(pixel: vec2u) -> Hit {
     let per_depth = 1.0 / dot(path.direction, frame.forward);
     var limit = select(HUGE, frame.z_far * per_depth, straight);
     var hit = NOTHING;
+    let start = min(path.passed_t, 0.0);
 #if RASTER
     let rasterised = (path.state & (PATH_BENT | PATH_PAST_WIRE)) == 0u;
     if rasterised {
@@ -79,7 +80,7 @@ fn next_hit(pixel: vec2u) -> Hit {
 #endif
 
 #if LAYERS || !RASTER
-    var options = select(TRACE_CULL_OPAQUE, TRACE_CULL_OPAQUE | TRACE_CULL_SEE_THROUGH, straight);
+    var options = TRACE_CULL_SURFACES | select(0u, TRACE_CULL_SOLIDS, straight);
     var after = RayHit(path.passed_t, path.passed_instance, path.passed_primitive, vec2f(0.0));
     if current.layer == 0u {
         after.t = frame.z_near * per_depth;
@@ -114,8 +115,8 @@ fn next_hit(pixel: vec2u) -> Hit {
 #endif
 
 #if GROUND
-    if straight && hit.instance == NO_HIT {
-        hit = ground_hit(path);
+    if hit.instance == NO_HIT {
+        hit = ground_hit(path, start);
     }
 #endif
     return hit;

@@ -23,8 +23,12 @@ fn material_is_cut_out(instance: u32, primitive: u32, barycentrics: vec2f) -> bo
     return header.alpha_mode == PEN_ALPHA_MASK && opacity * 1.000001 < material_row(material, ROW_EMISSIVE).w;
 }
 
-// The share of a shadow ray that passes, unbent. Each face of a volume takes half of its tint,
-// with the material's own thickness for the way through.
+// A solid's coefficients, for a unit of length.
+fn material_absorption(instance: u32) -> vec3f {
+    return material_row(instances[instance].material, ROW_VOLUME).rgb;
+}
+
+// The share of a shadow ray that passes a face, unbent. Each face of a solid takes half of its tint.
 fn material_shadow_tint(instance: u32, primitive: u32, barycentrics: vec2f) -> vec3f {
     let material = instances[instance].material;
     let header = material_header(material);
@@ -49,12 +53,7 @@ fn material_shadow_tint(instance: u32, primitive: u32, barycentrics: vec2f) -> v
     let alpha = select(1.0, saturate(base.a), header.alpha_mode == PEN_ALPHA_BLEND);
     var tint = vec3f(0.0);
 #if TRANSMISSION
-    tint = saturate(base.rgb);
-    if surface.w > 0.0 {
-        let placing = instances[instance].world_from_mesh;
-        let scale = (length(placing[0].xyz) + length(placing[1].xyz) + length(placing[2].xyz)) / 3.0;
-        tint = sqrt(tint) * exp(volume.xyz * (-0.5 * surface.w * scale));
-    }
+    tint = select(saturate(base.rgb), sqrt(saturate(base.rgb)), surface.w > 0.0);
     let specular = material_row(material, ROW_SPECULAR);
     tint *= volume.w * (1.0 - surface.x) * (1.0 - min(greatest(specular.rgb), 1.0) * specular.w);
 #endif

@@ -8,5 +8,5 @@ fn medium_transmittance(medium: u32, distance: f32) -> vec3f {
     if medium == NO_HIT {
         return vec3f(1.0);
     }
-    return exp(-material_row(medium, ROW_VOLUME).rgb * min(distance, 1e20));
+    return exp(-material_row(medium, ROW_VOLUME).rgb * clamp(distance, 0.0, 1e20));
 }

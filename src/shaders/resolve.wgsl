@@ -67,10 +67,14 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
 #endif
     var open = saturate(1.0 - lit.a - rest.a);
     open = select(open, 0.0, open < 1e-5);
+    var beyond = vec3f(0.0);
+#if TRANSMISSION
+    beyond = beyond_mean(index);
+#endif
 #if GROUND
-    let shadow = min(ground_shadow(pixel), open);
-    rest.a += shadow;
-    open -= shadow;
+    let unshadowed = 1.0 - saturate(ground_shadow(pixel) / max(open + luminance(beyond), 1e-6));
+    open *= unshadowed;
+    beyond *= unshadowed;
 #endif
 
     var background = select(frame.background_color, decode(frame.background_color), wants_bytes());
@@ -81,10 +85,6 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
         is_plain = false;
     }
 #endif
-    var shows = vec3f(open);
-#if TRANSMISSION
-    shows += beyond_mean(index);
-#endif
 
     let is_color = frame.background != PEN_BACKGROUND_TRANSPARENT;
     if is_plain && open == 1.0 && greatest(lit.rgb) == 0.0 {
@@ -93,10 +93,10 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
     var color = develop_parts(lit, index) + rest.rgb;
     var alpha = 1.0;
     if frame.background == PEN_BACKGROUND_TRANSPARENT {
-        alpha = saturate(1.0 - luminance(shows - open) - open);
+        alpha = saturate(1.0 - luminance(beyond) - open);
         color /= max(alpha, 1e-6);
     } else {
-        color += shows * background;
+        color += (open + beyond) * background;
     }
     if wants_bytes() {
         color = encode(color);

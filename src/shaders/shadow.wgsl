@@ -32,8 +32,8 @@ fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
     }
     let towards = select(normalize(light_word(light, 0u).xyz - s.position), -light_word(light, 2u).xyz,
                          (flags & LIGHT_DIRECTIONAL) != 0u);
-    let origin = ray_origin(s, towards);
+    let origin = ray_origin_on_face(s, towards);
     let ray = shadow_ray(light, origin, spread_point(pixel, light, current.seed));
     let spared = is_seen_inside_out(s.instance) || shines_through_wall(s, towards);
-    return trace_shadow_past(select(NO_HIT, s.instance, spared), origin, ray.direction, ray.length);
+    return trace_shadow_from(RaySource(s.instance, ray_lift(s, towards), spared), origin, ray.direction, ray.length);
 }

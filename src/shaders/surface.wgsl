@@ -30,12 +30,14 @@ fn weights_shift(edges: mat2x3f, direction: vec3f, shift: vec3f) -> vec3f {
 }
 
 // Hanika 2021: the mean of the point's projections onto the corners' tangent planes, where it lies
-// beneath them.
-fn smooth_bulge(edges: mat2x3f, weights: vec3f, normals: mat3x3f) -> vec3f {
+// beneath them. Normals that lean by 45 degrees or more belong to a smoothed box, not to a curve.
+fn smooth_bulge(edges: mat2x3f, weights: vec3f, normals: mat3x3f, face_normal: vec3f) -> vec3f {
+    let upright = face_normal * normals;
+    let curved = smoothstep(0.71, 0.77, min(upright.x, min(upright.y, upright.z)));
     let point = edges * weights.yz;
     let beneath = -vec3f(dot(point, normals[0]), dot(point - edges[0], normals[1]),
                          dot(point - edges[1], normals[2]));
-    return normals * (weights * max(beneath, vec3f(0.0)));
+    return normals * (weights * max(beneath, vec3f(0.0))) * curved;
 }
 
 // `direction` is the ray's, and `spread` as from path_spread().
@@ -75,7 +77,7 @@ fn surface_at(hit: Hit, direction: vec3f, spread: mat2x3f) -> Surface {
     s.normal = unit_or(normals * s.weights, s.face_normal);
 #if SHADOWS || BOUNCES || SAMPLED_ENVIRONMENT
     s.bulge = smooth_bulge(s.edges, s.weights, mat3x3f(unit_or(normals[0], s.face_normal),
-        unit_or(normals[1], s.face_normal), unit_or(normals[2], s.face_normal)));
+        unit_or(normals[1], s.face_normal), unit_or(normals[2], s.face_normal)), s.face_normal);
 #endif
 #if WIRES
     if (flags & (INSTANCE_LINES | INSTANCE_POINTS)) != 0u {
@@ -93,17 +95,20 @@ fn surface_at(hit: Hit, direction: vec3f, spread: mat2x3f) -> Surface {
     return s;
 }
 
-// Where a ray that leaves on the viewer's side starts. Towards the terminator it starts on the
-// smooth surface, so that a coarse mesh does not shadow itself facet by facet.
-fn ray_origin_above(s: Surface, direction: vec3f) -> vec3f {
-    let lift = saturate(2.0 - 5.0 * dot(s.face_normal, direction));
-    return s.position + s.face_normal * s.clearance + s.bulge * lift;
-}
-
 fn ray_origin_below(s: Surface) -> vec3f {
     return s.position - s.face_normal * s.clearance;
 }
 
+fn ray_origin_on_face(s: Surface, direction: vec3f) -> vec3f {
+    return s.position + s.face_normal * select(-s.clearance, s.clearance, dot(s.normal, direction) >= 0.0);
+}
+
+// Towards the terminator a ray starts on the smooth surface, so that a coarse mesh does not shadow
+// itself facet by facet.
+fn ray_lift(s: Surface, direction: vec3f) -> vec3f {
+    return s.bulge * select(0.0, saturate(2.0 - 5.0 * dot(s.face_normal, direction)), dot(s.normal, direction) >= 0.0);
+}
+
 fn ray_origin(s: Surface, direction: vec3f) -> vec3f {
-    return select(ray_origin_below(s), ray_origin_above(s, direction), dot(s.normal, direction) >= 0.0);
+    return ray_origin_on_face(s, direction) + ray_lift(s, direction);
 }

@@ -10,6 +10,7 @@
 // the node's corner; a step is the upper half of a float. Rows are those of mesh_from_world.
 
 #include "geometry.wgsl"
+#include "trace_margins.wgsl"
 #if MASKS || LAYERS
 #include "material_alpha.wgsl"
 #endif
@@ -22,8 +23,8 @@ struct RayHit {
 }
 
 // Culling passes over the back faces of one-sided instances.
-const TRACE_CULL_OPAQUE = 1u;
-const TRACE_CULL_SEE_THROUGH = 2u;
+const TRACE_CULL_SURFACES = 1u;
+const TRACE_CULL_SOLIDS = 2u;
 const TRACE_SEE_THROUGH_ONLY = 4u;
 
 // Each entry is a node's first child << 4, and a bit for each child that is still to be visited.
@@ -89,27 +90,31 @@ struct Traced {
     // What see-through surfaces take from a shadow ray, in stops. Integers add up the same in any
     // order, so a refitted hierarchy gives the very picture of a new one.
     dimming: vec3u,
+    // What solids absorb: each adds its coefficients times t where the ray leaves it, and takes them
+    // off where the ray enters. The terms are rounded, so that their order does not matter either.
+    absorbed: vec3f,
+    entered: vec3f, // the coefficients of those that the ray ends in
 }
 
-// Opaque surfaces this close, for their distance, are coplanar: rounding must not choose between them.
-const TRACE_COPLANAR = 4e-6;
-// They count as this much farther, so that a see-through decal in their plane lies on top.
-#if LAYERS
-const TRACE_DECAL = 2e-5;
-#else
-const TRACE_DECAL = 0.0;
-#endif
+// The instance that a shadow ray leaves.
+struct RaySource {
+    instance: u32, // or NO_HIT
+    lift: vec3f,   // of the origin, for this instance alone
+    spared: bool,  // the ray passes through it
+}
+
+const NO_SOURCE = RaySource(NO_HIT, vec3f(0.0), false);
 
 const TRACE_PER_STOP = 16777216.0;
 const TRACE_MOST_STOPS = 100.0;
 
 // `shadow` is a constant at each call: such a ray ends at any opaque hit, not the first.
 fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: f32, options: u32,
-             shadow: bool, passed_instance: u32) -> Traced {
+             shadow: bool, source: RaySource) -> Traced {
     let rays = select(select(BVH_FOR_ALL, BVH_FOR_LAYERS, (options & TRACE_SEE_THROUGH_ONLY) != 0u),
                       BVH_FOR_SHADOWS, shadow);
     let world_reciprocal = trace_reciprocal(world_direction);
-    var found = Traced(RayHit(t_max, NO_HIT, NO_HIT, vec2f(0.0)), vec3u(0u));
+    var found = Traced(RayHit(t_max, NO_HIT, NO_HIT, vec2f(0.0)), vec3u(0u), vec3f(0.0), vec3f(0.0));
     var origin = world_origin;
     var reciprocal = world_reciprocal;
     var direction: vec3f;
@@ -146,13 +151,13 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 let opaque = (flags & INSTANCE_SEE_THROUGH) == 0u;
                 var counts = hit.t < t_max;
                 if shadow {
-                    counts &= (hit.t > 0.0) & (instance != passed_instance);
+                    counts &= hit.t > 0.0;
                 } else {
-                    let culling = options & select(TRACE_CULL_SEE_THROUGH, TRACE_CULL_OPAQUE, opaque);
+                    let culling = options & select(TRACE_CULL_SURFACES, TRACE_CULL_SOLIDS, (flags & INSTANCE_SOLID) != 0u);
                     let culled = (culling != 0u) & one_sided & (facing > 0.0);
                     let again = (instance == after.instance) & (a.w == after.primitive);
                     hit.t *= select(1.0, 1.0 + TRACE_DECAL, opaque);
-                    counts &= !culled & !again & trace_precedes(after, hit, 0.0) &
+                    counts &= !culled & !again & (opaque | (hit.t > 0.0)) & trace_precedes(after, hit, 0.0) &
                         trace_precedes(hit, found.hit, select(0.0, TRACE_COPLANAR, opaque & found_opaque));
                 }
 #if MASKS
@@ -166,6 +171,13 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                     let most = vec3u(u32(TRACE_MOST_STOPS * TRACE_PER_STOP));
                     found.dimming = min(found.dimming + vec3u(abs(log2(tint)) * TRACE_PER_STOP), most);
                     counts = all(found.dimming == most);
+#if TRANSMISSION
+                    if (flags & INSTANCE_SOLID) != 0u {
+                        let leaves = material_absorption(instance) * select(-1.0, 1.0, facing > 0.0);
+                        found.absorbed += round(leaves * (hit.t * 4096.0)) / 4096.0;
+                        found.entered -= leaves;
+                    }
+#endif
                 }
 #endif
                 if counts {
@@ -182,12 +194,13 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
             let rows = mat3x3f(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz));
             let shift = vec3f(instances[instance].mesh_from_world[0].w, instances[instance].mesh_from_world[1].w,
                               instances[instance].mesh_from_world[2].w);
-            origin = world_origin * rows + shift;
+            let is_source = instance == source.instance;
+            origin = (world_origin + select(vec3f(0.0), source.lift, is_source)) * rows + shift;
             direction = world_direction * rows;
             reciprocal = trace_reciprocal(direction);
             shear = trace_shear(direction, reciprocal);
             instance_height = height + u32((siblings & 15u) != 0u);
-            children = u32((c.w & rays) != 0u);
+            children = u32(((c.w & rays) != 0u) & !(is_source & source.spared));
         } else {
             let span = select(vec2f(after.t * (1.0 - 2.0 * TRACE_DECAL), found.hit.t * (1.0 + TRACE_COPLANAR)),
                               vec2f(0.0, t_max), shadow);
@@ -228,22 +241,27 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
 
 // The first hit before t_max that follows `after` in the order of t, instance and primitive, so
 // that calls along one ray meet each of several coplanar see-through surfaces once. With
-// after.instance == NO_HIT, that is the first beyond after.t.
+// after.instance == NO_HIT, that is the first beyond after.t. Behind the origin, only opaque ones count.
 fn trace_closest(origin: vec3f, direction: vec3f, after: RayHit, t_max: f32, options: u32) -> RayHit {
-    return trace_ray(origin, direction, after, t_max, options, false, NO_HIT).hit;
+    return trace_ray(origin, direction, after, t_max, options, false, NO_SOURCE).hit;
 }
 
-// The share of light that gets through all but one instance. Both faces of a surface block it.
-fn trace_shadow_past(passed_instance: u32, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
-    let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, passed_instance);
+// The share of light that gets through. Both faces of a surface block it.
+fn trace_shadow_from(source: RaySource, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
+    let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, source);
     var share = vec3f(1.0);
 #if LAYERS
     let stops = vec3f(found.dimming) / TRACE_PER_STOP;
     share = select(exp2(-stops), vec3f(0.0), stops >= vec3f(TRACE_MOST_STOPS));
 #endif
+#if TRANSMISSION
+    // No ray to the sky ends in a solid: one that seems to has met a mesh with holes.
+    let last_stretch = max(found.entered, vec3f(0.0)) * select(t_max, 0.0, t_max >= HUGE);
+    share *= exp(-max(found.absorbed + last_stretch, vec3f(0.0)));
+#endif
     return select(vec3f(0.0), share, found.hit.instance == NO_HIT);
 }
 
 fn trace_shadow(origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
-    return trace_shadow_past(NO_HIT, origin, direction, t_max);
+    return trace_shadow_from(NO_SOURCE, origin, direction, t_max);
 }

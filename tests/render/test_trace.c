@@ -5,7 +5,7 @@
 #include "shaders/constants.h"
 
 enum { RAYS = 4096, GROUP = 64 };
-enum { CULL_OPAQUE = 1, CULL_SEE_THROUGH = 2, SEE_THROUGH_ONLY = 4 };
+enum { CULL_SURFACES = 1, SEE_THROUGH_ONLY = 4 };
 
 typedef struct ray {
     float origin[3], t_max, direction[3];
@@ -148,7 +148,7 @@ static bool brute_force(const ray *r, const triangle *triangles, size_t count, a
             return false;
         out->light = one->casts ? 0 : out->light;
         bool back = (area < 0) != one->mirrored && !one->double_sided;
-        if ((r->options & (one->see_through ? CULL_SEE_THROUGH : CULL_OPAQUE) && back) ||
+        if ((r->options & CULL_SURFACES && back) ||
             (r->options & SEE_THROUGH_ONLY && !one->see_through))
             continue;
         if (!out->hits++ || t < out->t)
@@ -427,7 +427,7 @@ static void flattened_things_stay_and_vanished_ones_go(void **state) {
     (void)state;
     for (size_t i = 0; i < RAYS; i++)
         the.rays[i] = (ray){
-            {between(-1, 1), 2, between(-1, 1)}, 9, {0, -1, 0}, CULL_OPAQUE | CULL_SEE_THROUGH};
+            {between(-1, 1), 2, between(-1, 1)}, 9, {0, -1, 0}, CULL_SURFACES};
     trace();
     assert_int_equal(the.answers[0].hits, 0);
 
