@@ -71,7 +71,7 @@ static int render(setup *wanted, int argc, char **argv) {
         !check_usage(wanted, &to, &error))
         return fail_usage("render", &error);
     for (int i = 0; i < argc; i++)
-        if (!setup_add_input(wanted, argv[i], &error))
+        if (!outputs_check_input(&to, argv[i], &error) || !setup_add_input(wanted, argv[i], &error))
             return fail_run(&error);
     press shop;
     press_open(&shop, &flags);

@@ -55,7 +55,7 @@ static bool add_input(json_source source, pen_json value, manifest_job *job, app
     if (!*job->input)
         memcpy(job->input, path, sizeof path);
     return (*path || json_fail(source, value, error, "input: the name is empty")) &&
-           setup_add_input(&job->wanted, path, error);
+           outputs_check_input(&job->to, path, error) && setup_add_input(&job->wanted, path, error);
 }
 
 static bool add_inputs(json_source source, pen_json root, manifest_job *job, app_error *error) {

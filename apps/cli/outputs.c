@@ -73,6 +73,10 @@ bool outputs_check_names(const outputs *to, app_error *error) {
         if (!is_file(to, i))
             continue;
         any = true;
+        if (strpbrk(to->paths[i], "\b\f\n\r\t"))
+            return app_fail(error,
+                            "the name for %s holds a control character; in JSON, write \\ as \\\\",
+                            rows[i].name);
         if (!check_extension(i, to->paths[i], error))
             return false;
         for (size_t earlier = 0; earlier < i; earlier++)
@@ -81,6 +85,15 @@ bool outputs_check_names(const outputs *to, app_error *error) {
                                 rows[earlier].name, rows[i].name);
     }
     return any || app_fail(error, "no output is given");
+}
+
+bool outputs_check_input(const outputs *to, const char *input, app_error *error) {
+    struct stat read, written;
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        if (is_file(to, i) && !stat(to->paths[i], &written) && !stat(input, &read) &&
+            read.st_dev == written.st_dev && read.st_ino == written.st_ino)
+            return app_fail(error, "%s would overwrite the input %s", rows[i].name, input);
+    return true;
 }
 
 static void make_folders_of(const char *path) {
@@ -139,7 +152,7 @@ static number_place find_number_place(const char *path) {
     number_place place = {dot, dot, 4};
     for (const char *c = slash ? slash + 1 : path; *c; c++) {
         size_t hashes = strspn(c, "#"), digits = *c == '%' ? strspn(c + 1, "0123456789") : 0;
-        if (hashes)
+        if (hashes > 1)
             place = (number_place){c, c + hashes, (int)hashes}, c += hashes - 1;
         else if (*c == '%' && digits <= 2 && c[digits + 1] == 'd')
             place = (number_place){c, c + digits + 2, (int)strtol(c + 1, NULL, 10)};

@@ -19,6 +19,8 @@ bool outputs_use_pipe(const outputs *to);
 bool outputs_drop_alpha(const outputs *to);
 /* There must be an output, each in a format that can hold it, and no two the same. */
 bool outputs_check_names(const outputs *to, app_error *error);
+/* Refuses an output that is this input. */
+bool outputs_check_input(const outputs *to, const char *input, app_error *error);
 /* Whether the files could be written; with `make_folders`, missing folders are made. */
 bool outputs_check_folders(const outputs *to, bool make_folders, app_error *error);
 bool outputs_exist(const outputs *to);

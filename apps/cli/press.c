@@ -68,6 +68,7 @@ bool press_check_folders(const press *shop, const render_options *options, const
                          app_error *error) {
     outputs first;
     return name_frame(options, to, 0, &first, error) &&
+           outputs_check_input(&first, options->env, error) &&
            outputs_check_folders(&first, shop->flags.make_folders, error);
 }
 
@@ -157,6 +158,9 @@ void press_draw(press *shop, stage *shown, const render_options *options, const 
         console_error("warning: %s: JPEG has no alpha, so the transparent background is black. "
                       "Write a .png, or choose a colour",
                       to->paths[PEN_CONTENT_PICTURE]);
+    if (ok && options->ground && options->eye_auto && !*options->camera && options->up[1] <= 0)
+        console_error(
+            "warning: the ground faces +Y, whatever is up. Turn the model in a scene file");
     shop->frames = result->frames = ok ? frames.count : 0;
     for (shop->frame = 0; ok && !result->saving.failed && shop->frame < shop->frames; shop->frame++)
         ok = draw_frame(shop, &frames, to, result, &error);

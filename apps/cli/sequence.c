@@ -46,7 +46,9 @@ static uint32_t at_most(uint32_t count, uint32_t limit) {
     return count < limit ? count : limit;
 }
 
-static bool find_middle(sequence *frames, uint32_t poses, app_error *error) {
+/* The bounds over all poses. */
+static bool measure(sequence *frames, pen_scene_info *bounds, app_error *error) {
+    uint32_t poses = is_animated(&frames->options) ? at_most(frames->count, FRAMED_POSES) : 1;
     pen_scene_info all = {0};
     for (uint32_t i = 0; i < poses; i++) {
         pen_scene_info info = {.struct_size = sizeof info};
@@ -59,7 +61,20 @@ static bool find_middle(sequence *frames, uint32_t poses, app_error *error) {
                 fmaxf(info.bounds_max[axis], i ? all.bounds_max[axis] : -FLT_MAX);
         }
     }
-    framing_middle(&all, frames->pivot);
+    *bounds = all;
+    return true;
+}
+
+/* A floor that followed each pose would stick to whatever jumps. */
+static bool hold_ground(sequence *frames, app_error *error) {
+    const render_options *options = &frames->options;
+    if (!options->ground || !options->ground_y_auto || !is_animated(options))
+        return true;
+    pen_scene_info all;
+    if (!measure(frames, &all, error))
+        return false;
+    frames->desc.flags |= PEN_RENDER_FIXED_GROUND;
+    frames->desc.ground_y = all.bounds_min[1];
     return true;
 }
 
@@ -67,8 +82,12 @@ static bool find_middle(sequence *frames, uint32_t poses, app_error *error) {
 static bool frame_all(sequence *frames, app_error *error) {
     const render_options *options = &frames->options;
     uint32_t samples = at_most(frames->count, is_animated(options) ? FRAMED_POSES : FRAMED_SIDES);
-    if (options->target_auto && !find_middle(frames, is_animated(options) ? samples : 1, error))
-        return false;
+    if (options->target_auto) {
+        pen_scene_info all;
+        if (!measure(frames, &all, error))
+            return false;
+        framing_middle(&all, frames->pivot);
+    }
     float aspect = (float)options->size[0] / (float)options->size[1];
     framing_reach widest = {0};
     for (uint32_t i = 0; i < samples; i++) {
@@ -109,7 +128,8 @@ bool sequence_plan(sequence *frames, stage *shown, const render_options *options
                          .options = *options,
                          .start = options->time_rest ? 0 : options->time,
                          .desc = options_render_desc(options)};
-    if (!count_frames(frames, error) || !set_time(frames, 0, error) ||
+    if (!count_frames(frames, error) || !hold_ground(frames, error) ||
+        !set_time(frames, 0, error) ||
         !stage_get_camera(shown, &frames->options, &frames->camera, error))
         return false;
     /* A file's camera may itself be animated. */

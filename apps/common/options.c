@@ -74,6 +74,8 @@ static const param rows[] = {
      .help = "Indirect bounces; auto is 3 when all is shadowed, else 0"},
     {"ground", PARAM_SWITCH, FIELD(ground), .initial = "off",
      .help = "Catch shadows on an unseen floor"},
+    {"ground-y", PARAM_FLOAT, AUTO(ground_y), .placeholder = "UNITS",
+     .help = "The height of that floor; auto is the lowest that the scene reaches"},
 
     {"scene", PARAM_TEXT, FIELD(scene), .placeholder = "NAME|INDEX", .group = "Models",
      .help = "Which of a glTF file's scenes to load"},
@@ -183,6 +185,7 @@ pen_render_desc options_render_desc(const render_options *options) {
         .tonemap = options->tonemap,
         .transfer = options->transfer,
         .view = options->view,
+        .ground_y = options->ground_y_auto ? 0 : options->ground_y,
         .background = options->background_word,
     };
     memcpy(desc.background_color, options->background, sizeof desc.background_color);
@@ -190,6 +193,7 @@ pen_render_desc options_render_desc(const render_options *options) {
     bool dither = options->dither && desc.samples != 1 && desc.tonemap != PEN_TONEMAP_NONE;
     desc.flags = (options->exposure_auto ? PEN_RENDER_AUTO_EXPOSURE : 0) |
                  (options->ground ? PEN_RENDER_GROUND : 0) |
+                 (options->ground_y_auto ? 0 : PEN_RENDER_FIXED_GROUND) |
                  (options->denoise ? 0 : PEN_RENDER_NO_DENOISE) | (dither ? PEN_RENDER_DITHER : 0);
     return desc;
 }

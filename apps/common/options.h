@@ -48,6 +48,8 @@ typedef struct render_options {
     uint32_t shadows; /* OPTION_SHADOWS_* */
     uint32_t bounces, bounces_auto;
     uint32_t ground;
+    float ground_y;
+    uint32_t ground_y_auto;
 
     char scene[OPTION_NAME_MAX]; /* these three: a name or an index; "" for the default */
     char variant[OPTION_NAME_MAX];

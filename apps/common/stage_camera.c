@@ -17,16 +17,40 @@ static bool fit(const stage *shown, const render_options *options, pen_camera_de
     return app_check(pen_scene_frame_camera(shown->scene, aspect_of(options), camera), error);
 }
 
-static bool take_from_file(const stage *shown, const render_options *options,
-                           pen_camera_desc *camera, app_error *error) {
+static bool fit_height(const stage *shown, const render_options *options, pen_camera_desc *camera,
+                       app_error *error) {
+    if (camera->projection == PEN_PROJECTION_PERSPECTIVE || !options->ortho_height_auto)
+        return true;
+    pen_camera_desc fitted = *camera;
+    if (!fit(shown, options, &fitted, error))
+        return false;
+    camera->height = framing_reach_from(&fitted, camera->target, aspect_of(options)).height;
+    return true;
+}
+
+static bool find_in_file(const stage *shown, const char *name, pen_camera_desc *camera,
+                         app_error *error) {
     for (size_t i = 0; i < shown->models.count; i++) {
         const staged_model *model = &shown->models.items[i];
-        uint32_t index = parts_find(shown, model, PART_CAMERA, options->camera);
+        uint32_t index = parts_find(shown, model, PART_CAMERA, name);
         if (index != PEN_INDEX_NONE)
             return app_check(
                 pen_scene_get_model_camera(shown->scene, model->id, index, NULL, camera), error);
     }
-    return parts_refuse(shown, PART_CAMERA, options->camera, error);
+    return parts_refuse(shown, PART_CAMERA, name, error);
+}
+
+static bool take_from_file(const stage *shown, const render_options *options,
+                           pen_camera_desc *camera, app_error *error) {
+    const bool flattened = camera->projection == PEN_PROJECTION_ORTHOGRAPHIC;
+    if (!find_in_file(shown, options->camera, camera, error))
+        return false;
+    if (!options->target_auto)
+        memcpy(camera->target, options->target, sizeof camera->target);
+    if (!flattened || camera->projection == PEN_PROJECTION_ORTHOGRAPHIC)
+        return true;
+    camera->projection = PEN_PROJECTION_ORTHOGRAPHIC;
+    return fit_height(shown, options, camera, error);
 }
 
 static bool place_at_eye(const stage *shown, const render_options *options, pen_camera_desc *camera,
@@ -41,13 +65,7 @@ static bool place_at_eye(const stage *shown, const render_options *options, pen_
             return app_fail(error, "the eye and the target are the same point");
         camera->target[2] -= fmaxf(1, fabsf(eye[2]));
     }
-    if (camera->projection == PEN_PROJECTION_PERSPECTIVE || !options->ortho_height_auto)
-        return true;
-    pen_camera_desc fitted = *camera;
-    if (!fit(shown, options, &fitted, error))
-        return false;
-    camera->height = framing_reach_from(&fitted, camera->target, aspect_of(options)).height;
-    return true;
+    return fit_height(shown, options, camera, error);
 }
 
 /* The showcase reaches to the horizon, so it is seen from its own camera's distance. */

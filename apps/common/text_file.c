@@ -71,10 +71,15 @@ static int folder_length(const char *path) {
     return slash ? (int)(slash - path) + 1 : 0;
 }
 
+static bool is_stream(const char *file) {
+    return !strcmp(file, "/dev/stdin") || !strncmp(file, "/dev/fd/", strlen("/dev/fd/"));
+}
+
 bool path_resolve(const char *file, char *path, size_t capacity, app_error *error) {
     for (char *backslash = path; (backslash = strchr(backslash, '\\'));)
         *backslash = '/';
-    size_t folder = file && *path && *path != '/' ? (size_t)folder_length(file) : 0;
+    size_t folder =
+        file && !is_stream(file) && *path && *path != '/' ? (size_t)folder_length(file) : 0;
     if (folder + strlen(path) >= capacity)
         return app_fail(error, "the path is longer than the limit of %zu bytes", capacity - 1);
     if (folder) {

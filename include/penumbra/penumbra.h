@@ -610,7 +610,9 @@ enum {
     PEN_RENDER_NO_DENOISE = 1 << 3,
     PEN_RENDER_DITHER = 1 << 4, /* break up banding in byte images, by less than one level */
     /* For tests and comparisons: loop over every light at every pixel, with no culling. */
-    PEN_RENDER_BRUTE_FORCE = 1 << 5
+    PEN_RENDER_BRUTE_FORCE = 1 << 5,
+    PEN_RENDER_FIXED_GROUND =
+        1 << 6 /* the floor lies at ground_y, not at the scene's lowest point */
 };
 
 /* How the first surface at each pixel is found. The pictures differ only along edges. */
@@ -631,6 +633,7 @@ typedef struct pen_render_desc {
     uint32_t background;    /* PEN_BACKGROUND_* */
     float background_color[3]; /* the output's own value: no exposure, tone map or encoding */
     uint32_t visibility;       /* PEN_VISIBILITY_* */
+    float ground_y;            /* for PEN_RENDER_FIXED_GROUND; the floor faces +Y */
 } pen_render_desc;
 
 /* What an image receives. All but the picture are taken at pixel centres, and never blended. */

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void pen_gpu_fail(pen_gpu *gpu, pen_result code, const char *format, ...) {
     if (gpu->failure && code != PEN_ERROR_DEVICE_LOST)
@@ -110,4 +111,10 @@ void pen_gpu_close(pen_gpu *gpu) {
         wgpuAdapterRelease(gpu->adapter);
     if (gpu->instance)
         wgpuInstanceRelease(gpu->instance);
+}
+
+bool pen_gpu_is_old_lavapipe(const pen_gpu *gpu) {
+    const char *driver = gpu->info.driver;
+    return strstr(gpu->info.name, "llvmpipe") &&
+           (strncmp(driver, "Mesa ", 5) != 0 || strtol(driver + 5, NULL, 10) < 26);
 }

@@ -83,6 +83,9 @@ pen_result pen_gpu_open_begin(pen_gpu *gpu, const char *adapter, bool timed);
 pen_result pen_gpu_open_poll(pen_gpu *gpu);
 pen_result pen_gpu_adopt(pen_gpu *gpu, WGPUAdapter adapter, WGPUDevice device, bool timed);
 void pen_gpu_close(pen_gpu *gpu);
+/* It may cut long loops short, and compile a shader anew for each value of a uniform. Version 26 is
+ * the first that is known to do neither. */
+bool pen_gpu_is_old_lavapipe(const pen_gpu *gpu);
 
 void pen_gpu_fail(pen_gpu *gpu, pen_result code, const char *format, ...) PEN_PRINTF(3);
 /* The failure so far, with its message set for pen_last_error(). */

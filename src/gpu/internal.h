@@ -8,6 +8,10 @@
 /* Steps lie this far apart in their uniform buffer, as WebGPU's default alignment demands. */
 enum { PEN_STEP_STRIDE = 256, PEN_MOST_STEPS = 1024 };
 
+/* Old lavapipe reads uniforms as storage. */
+#define PEN_UNIFORM_USAGE                                                                          \
+    (WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst)
+
 typedef struct pen_pipeline {
     char *kernel;
     uint32_t features; /* only those that the source tests */

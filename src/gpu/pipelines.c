@@ -256,8 +256,7 @@ static void bind(pen_gpu *gpu, pen_pipeline *pipeline) {
 }
 
 static pen_pipeline *ready_pipeline(pen_gpu *gpu, const pen_pipeline *wanted) {
-    pen_gpu_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE,
-                       WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
+    pen_gpu_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE, PEN_UNIFORM_USAGE);
     pen_gpu_compile_end(gpu);
     add_if_missing(gpu, wanted);
     start_compiler(gpu);

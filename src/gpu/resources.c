@@ -194,7 +194,7 @@ void pen_gpu_write(pen_gpu *gpu, const char *name, uint64_t offset, const void *
 }
 
 void pen_gpu_write_uniform(pen_gpu *gpu, const char *name, const void *data, size_t bytes) {
-    pen_gpu_buffer_for(gpu, name, bytes, WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst);
+    pen_gpu_buffer_for(gpu, name, bytes, PEN_UNIFORM_USAGE);
     const pen_resource *resource = pen_gpu_require(gpu, name);
     if (resource)
         wgpuQueueWriteBuffer(gpu->queue, resource->buffer, 0, data, bytes);

@@ -128,6 +128,10 @@ static void describe_binding(const char *declaration, bool unfiltered, pen_bindi
     }
 }
 
+static const char *after(const char *line, const char *prefix) {
+    return strncmp(line, prefix, strlen(prefix)) ? NULL : line + strlen(prefix);
+}
+
 /* `text` is what follows "@bind". */
 static pen_result bind(assembly *out, const char *text) {
     pen_shader_source *source = out->source;
@@ -150,6 +154,12 @@ static pen_result bind(assembly *out, const char *text) {
         binding->view = (int)strtol(form, NULL, 10);
     binding->layout.binding = source->binding_count++;
     describe_binding(declaration, *form == 'u', binding);
+    const char *uniform = after(declaration, " var<uniform>");
+    if (uniform && pen_gpu_is_old_lavapipe(out->gpu)) {
+        binding->layout.buffer.type = WGPUBufferBindingType_ReadOnlyStorage;
+        return emit(out, "@group(0) @binding(%u) var<storage, read>%s\n", binding->layout.binding,
+                    uniform);
+    }
     return emit(out, "@group(0) @binding(%u)%s\n", binding->layout.binding, declaration);
 }
 
@@ -170,10 +180,6 @@ static pen_result bind_pages(assembly *out, const char *name) {
         PEN_TRY(emit(out, "if index >= %uu { return %s_%u[index - %uu]; }\n", page * page_size,
                      name, page, page * page_size));
     return emit(out, "return %s_0[index];\n}\n", name);
-}
-
-static const char *after(const char *line, const char *prefix) {
-    return strncmp(line, prefix, strlen(prefix)) ? NULL : line + strlen(prefix);
 }
 
 static pen_result add_text(assembly *out, const char *text);

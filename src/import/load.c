@@ -3,7 +3,7 @@
 #include "import/disk.h"
 #include "import/image.h"
 #include "import/signature.h"
-#include "scene/scene.h"
+#include "scene/model.h"
 
 #include <errno.h>
 #include <string.h>
@@ -54,6 +54,29 @@ static pen_file_type type_of_model(const char *name, const uint8_t *bytes, size_
     return type;
 }
 
+static pen_result check_uv_sets(pen_import *import, pen_model_id id) {
+    const pen_scene *scene = import->scene;
+    pen_model *model;
+    PEN_TRY(pen_model_find(scene, id, &model));
+    for (size_t i = 0; i < model->instances.count; i++) {
+        const pen_instance *part =
+            pen_pool_find(&scene->instances, model->instances.items[i].value);
+        const pen_mesh *mesh = pen_pool_find(&scene->meshes, part->desc.mesh.value);
+        const pen_material *material = pen_pool_find(&scene->materials, part->desc.material.value);
+        if (!material || !material->maps || mesh->topology != PEN_TOPOLOGY_TRIANGLES)
+            continue;
+        for (const pen_map_desc *map = material->maps; map < material->maps + PEN_MAP_SLOT_COUNT;
+             map++)
+            if (map->texture.value && !mesh->uvs[map->uv_set])
+                return pen_import_warn(import, PEN_ERROR_BAD_FILE,
+                                       "%.100s%sa mesh lacks the coordinates of its texture (set "
+                                       "%u), which shows as one colour",
+                                       material->name ? material->name : "",
+                                       material->name ? ": " : "", map->uv_set);
+    }
+    return PEN_OK;
+}
+
 static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t size,
                                pen_model_id *id) {
     pen_file_type type = type_of_model(import->name, bytes, size);
@@ -66,9 +89,12 @@ static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t 
     pen_model_id model = {0};
     PEN_TRY(type.kind == PEN_FILE_GLTF ? pen_import_gltf(import, bytes, size, &model)
                                        : pen_import_obj(import, bytes, size, &model));
-    if (id)
+    pen_result result = check_uv_sets(import, model);
+    if (result)
+        pen_scene_remove_model(import->scene, model);
+    else if (id)
         *id = model;
-    return PEN_OK;
+    return result;
 }
 
 pen_result pen_scene_load_file(pen_scene *scene, const char *path, const pen_load_desc *desc,

@@ -105,7 +105,7 @@ static uint32_t material_flags(const pen_material_desc *material) {
     return (material->flags & PEN_MATERIAL_DOUBLE_SIDED ? INSTANCE_DOUBLE_SIDED : 0) |
            (material->alpha_mode == PEN_ALPHA_MASK ? INSTANCE_MASKED : 0) |
            (see_through ? INSTANCE_SEE_THROUGH : 0) |
- (transmits && material->thickness > 0 ? INSTANCE_SOLID : 0);
+           (transmits && material->thickness > 0 ? INSTANCE_SOLID : 0);
 }
 
 static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc *desc,

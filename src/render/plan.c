@@ -34,12 +34,6 @@ static bool has_small_rasteriser(const pen_adapter_info *adapter) {
     return false;
 }
 
-/* Version 26 is the first that is known not to. */
-static bool may_cut_loops(const pen_adapter_info *adapter) {
-    return strstr(adapter->name, "llvmpipe") && (strncmp(adapter->driver, "Mesa ", 5) != 0 ||
-                                                 strtol(adapter->driver + 5, NULL, 10) < 26);
-}
-
 static uint32_t samples_for(const pen_renderer *renderer, const pen_render_desc *desc) {
     const uint32_t features = renderer->job.plan.features;
     if (desc->view >= PEN_VIEW_ALBEDO)
@@ -116,6 +110,13 @@ static void describe_scene(const pen_scene *scene, const pen_box *bounds,
         frame->ambient[i] = scene->environment.ambient[i];
     }
     frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
+}
+
+static float ground_height(pen_geometry *geometry, const pen_scene *scene,
+                           const pen_render_desc *desc) {
+    return desc->flags & PEN_RENDER_FIXED_GROUND
+               ? fmaxf(fminf(desc->ground_y - geometry->anchor[1], 1e18f), -1e18f)
+               : pen_geometry_lowest(geometry, scene);
 }
 
 static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen_plan *plan) {
@@ -239,7 +240,7 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     *plan = (pen_plan){.features = lighting_features(scene, desc) | renderer->geometry.features |
                                    renderer->materials.features,
                        .listed_lights = renderer->lights.counts.shining};
-    if (may_cut_loops(&renderer->gpu.info))
+    if (pen_gpu_is_old_lavapipe(&renderer->gpu))
         plan->features |= FEATURE_LOOP_GUARD;
     if (plan->features & FEATURE_WIRES)
         plan->features |= FEATURE_UNLIT;
@@ -259,7 +260,7 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     describe_scene(scene, &renderer->geometry.bounds, &plan->frame);
     if (plan->features & FEATURE_GROUND)
         plan->frame.ground_height =
-            pen_geometry_lowest(&renderer->geometry, scene) - 1e-4f * plan->frame.scene_radius;
+            ground_height(&renderer->geometry, scene, desc) - 1e-4f * plan->frame.scene_radius;
     number_planes(plan);
     divide_into_regions(&renderer->gpu, plan);
     plan_interaction(renderer, plan);

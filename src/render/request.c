@@ -19,7 +19,7 @@ static pen_result check_range(const char *field, uint32_t value, uint32_t least,
 static pen_result check_desc(const pen_render_desc *desc) {
     CHECK(width, 1, LARGEST_SIDE);
     CHECK(height, 1, LARGEST_SIDE);
-    CHECK(flags, 0, 2 * PEN_RENDER_BRUTE_FORCE - 1);
+    CHECK(flags, 0, 2 * PEN_RENDER_FIXED_GROUND - 1);
     CHECK(samples, 0, MOST_SAMPLES);
     CHECK(shadows, 0, PEN_SHADOWS_ALL);
     CHECK(bounces, 0, MOST_BOUNCES);
@@ -32,6 +32,8 @@ static pen_result check_desc(const pen_render_desc *desc) {
     if (!(fabsf(desc->exposure_ev) <= 64))
         return pen_invalid("pen_render_desc.exposure_ev is %g; it runs from -64 to 64",
                            desc->exposure_ev);
+    if (!isfinite(desc->ground_y))
+        return pen_invalid("pen_render_desc.ground_y is %g", desc->ground_y);
     for (int channel = 0; channel < 3; channel++)
         if (!(desc->background_color[channel] >= 0 && desc->background_color[channel] <= 1))
             return pen_invalid("pen_render_desc.background_color[%d] is %g; it runs from 0 to 1",

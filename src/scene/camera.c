@@ -207,7 +207,7 @@ pen_result pen_scene_frame_camera(const pen_scene *scene, float aspect, pen_came
     double radius = sqrt(dot(box.half_size, box.half_size));
     double half_height = fmax(box.half_size[0] / aspect, box.half_size[1]) / FILL;
     /* Any closer, and floats could not tell the eye from the target. */
-    double least = 1e-5 * sqrt(dot(box.centre, box.centre));
+    double least = 2e-6 * sqrt(dot(box.centre, box.centre));
     bool has_size = radius > 1e-7 * least;
     radius = fmax(has_size ? radius : 1, least);
 

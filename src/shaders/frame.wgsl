@@ -81,6 +81,12 @@ fn view_depth(position: vec3f) -> f32 {
     return dot(position - frame.eye, frame.forward);
 }
 
+// From 0 right under the scene to 1 at the rim of the ground.
+fn ground_remoteness(position: vec3f) -> f32 {
+    let drop = max(frame.scene_center.y - frame.ground_height - frame.scene_radius, 0.0);
+    return distance(position.xz, frame.scene_center.xz) / (GROUND_RADII * frame.scene_radius + 2.0 * drop);
+}
+
 fn camera_path(pixel: vec2u) -> Path {
     let place = vec2f(pixel + frame.origin) + 0.5 - 0.5 * vec2f(frame.picture_size) + current.jitter;
     let across = (frame.right * place.x - frame.up * place.y) * frame.pixel_size;

@@ -92,7 +92,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
             sum += beam.irradiance * select(vec4f(lost, 1.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, lost), of_sky);
         }
     }
-    let fade = 1.0 - smoothstep(0.6, 1.0, distance(position, frame.scene_center) / (GROUND_RADII * frame.scene_radius));
+    let fade = 1.0 - smoothstep(0.6, 1.0, ground_remoteness(position));
     film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * background_share(path_at(pixel)));
     report_cut_loops();
 }

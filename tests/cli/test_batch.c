@@ -221,8 +221,17 @@ static void memory_stays_flat(void **state) {
                 last, last);
 }
 
+static void paths_in_a_stream_and_with_a_lone_backslash(void **state) {
+    (void)state;
+    put_text("piped.jsonl", "{\"input\": \"floor.gltf\", \"output\": \"piped.png\"}\n"
+                            "{\"input\": \"floor.gltf\", \"output\": \"out\\thumb.png\"}\n");
+    assert_exits(1, "control character", "cat piped.jsonl | penumbra batch /dev/stdin --size 8x8");
+    assert_runs("test -s piped.png");
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(paths_in_a_stream_and_with_a_lone_backslash),
         cmocka_unit_test(each_picture_equals_its_single_render),
         cmocka_unit_test(bad_jobs_are_reported_and_the_rest_go_on),
         cmocka_unit_test(manifests_pass_as_editors_save_them),

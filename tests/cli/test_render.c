@@ -170,8 +170,18 @@ static void the_showcase_is_drawn_without_a_file(void **state) {
     assert_true(seen.brightness > 20 && seen.brightness < 220);
 }
 
+static void flags_win_over_a_files_camera(void **state) {
+    (void)state;
+    assert_runs("penumbra render stage.gltf --size 8x8 --camera front --target 0.25,0,0 "
+                "--ortho-height 3 --camera-json changed.json");
+    pen_json camera = read_json("changed.json");
+    assert_true(pen_json_equals(pen_json_get(camera, "projection"), "orthographic"));
+    assert_near(pen_json_double(json_at(pen_json_get(camera, "target"), 0)), 0.25, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(flags_win_over_a_files_camera),
         cmocka_unit_test(lights_have_physical_units),
         cmocka_unit_test(bytes_follow_exposure_transfer_and_background),
         cmocka_unit_test(a_jpeg_warns_that_it_cannot_be_transparent),

@@ -86,8 +86,24 @@ static void a_closed_pipe_is_an_error(void **state) {
     assert_holds(last_run.err, "status 1");
 }
 
+/* Without its slab and turned on its side, the stage is a cube that rises from y = -0.5. */
+static void the_ground_stays_put_under_what_rises(void **state) {
+    (void)state;
+    assert_runs("sed 's/\"mesh\":1/\"extras\":1/' stage.gltf > cube.gltf");
+    put_text("rising.json", "{\"models\": [{\"input\": \"cube.gltf\", \"rotation\": [0, 0, 90]}]}");
+#define RISING                                                                                     \
+    "penumbra render rising.json --size 32x32 --samples 1 --exposure 0 --eye 0,4,9 --target "      \
+    "0,1,0 --ground --light 'directional direction=0,-1,0' "
+    assert_runs(RISING "--frames 2 --fps 2 -o 'rise #1.png'");
+    assert_runs(RISING "--time 0.5 --ground-y -0.5 -o fixed.png");
+    assert_runs(RISING "--time 0.5 -o following.png");
+    assert_same_files("'rise #1_0001.png'", "fixed.png");
+    assert_int_equal(shell("cmp fixed.png following.png"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_ground_stays_put_under_what_rises),
         cmocka_unit_test(a_turntable_circles_at_one_distance_and_exposure),
         cmocka_unit_test(an_animation_keeps_its_camera_and_exposure),
         cmocka_unit_test(a_frame_equals_the_still_of_its_time),

@@ -123,8 +123,18 @@ static void no_library_is_taken_from_the_working_folder(void **state) {
                 "penumbra --version");
 }
 
+static void an_input_is_never_overwritten(void **state) {
+    (void)state;
+    put_text("scene.json", "{\"models\": []}");
+    assert_exits(1, "would overwrite", "penumbra render scene.json --camera-json ./scene.json");
+    put_text("over.jsonl", "{\"input\": \"scene.json\", \"camera-json\": \"scene.json\"}");
+    assert_exits(1, "would overwrite", "penumbra batch over.jsonl");
+    assert_runs("grep -q models scene.json");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_input_is_never_overwritten),
         cmocka_unit_test(wrong_usage_exits_with_2),
         cmocka_unit_test(no_library_is_taken_from_the_working_folder),
         cmocka_unit_test(bad_input_exits_with_1_and_keeps_the_output),

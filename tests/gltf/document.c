@@ -26,6 +26,12 @@ int open_document(void **state) {
     return add_floats("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0);
 }
 
+int open_mapped_document(void **state) {
+    int failed = open_document(state);
+    add_accessor_json("'type':'VEC2','componentType':5126,'count':3");
+    return failed;
+}
+
 int close_document(void **state) {
     (void)state;
     pen_scene_destroy(doc.scene);

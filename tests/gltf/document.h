@@ -9,6 +9,10 @@
 
 /* Accessor 0 is always the triangle (0, 0, 0), (1, 0, 0), (0, 1, 0). */
 #define MESH(more) "'meshes':[{'primitives':[{'attributes':{'POSITION':0}" more "}]}]"
+/* Its UVs are accessor 1, which mapped_test() adds. */
+#define MAPPED_MESH(more)                                                                          \
+    "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'TEXCOORD_0':1,'TEXCOORD_1':1,'"         \
+    "TEXCOORD_2':1}" more "}]}]"
 #define ONE_NODE "'nodes':[{'mesh':0}]"
 #define TRIANGLE MESH("") "," ONE_NODE
 
@@ -30,6 +34,9 @@ extern document doc;
 int open_document(void **state);
 int close_document(void **state);
 #define document_test(name) cmocka_unit_test_setup_teardown(name, open_document, close_document)
+int open_mapped_document(void **state);
+#define mapped_test(name)                                                                          \
+    cmocka_unit_test_setup_teardown(name, open_mapped_document, close_document)
 
 /* Each returns the index of what it adds. */
 int add_view(const void *bytes, size_t size, const char *more_json);

@@ -171,17 +171,18 @@ static void skinned_normals_stay_square_and_mirrored_faces_outward(void **state)
 
 static void load_pointer(const char *pointer, int values) {
     assert_loads(
-        MESH(",'material':0") ",'materials':[{'emissiveFactor':[1,0.5,0],"
-                              "'normalTexture':{'index':0},"
-                              "'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':"
-                              "2}}},{}],"
-                              "'textures':[{'source':0}],'images':[{'bufferView':%d}],"
-                              "'cameras':[{'type':'orthographic','orthographic':{'ymag':1}}],"
-                              "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'spot'}]}},"
-                              "'nodes':[{'mesh':0,'camera':0,'children':[1,2]},"
-                              "{'extensions':{'KHR_lights_punctual':{'light':0}}},"
-                              "{'extensions':{'KHR_lights_punctual':{'light':0}}}]" CLIPS(
-                                  CLIP(POINTER("%s"), "")),
+        MAPPED_MESH(
+            ",'material':0") ",'materials':[{'emissiveFactor':[1,0.5,0],"
+                             "'normalTexture':{'index':0},"
+                             "'extensions':{'KHR_materials_emissive_strength':{'emissiveStrength':"
+                             "2}}},{}],"
+                             "'textures':[{'source':0}],'images':[{'bufferView':%d}],"
+                             "'cameras':[{'type':'orthographic','orthographic':{'ymag':1}}],"
+                             "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'spot'}]}},"
+                             "'nodes':[{'mesh':0,'camera':0,'children':[1,2]},"
+                             "{'extensions':{'KHR_lights_punctual':{'light':0}}},"
+                             "{'extensions':{'KHR_lights_punctual':{'light':0}}}]" CLIPS(
+                                 CLIP(POINTER("%s"), "")),
         add_png(0, 0, 0), pointer, add_floats("SCALAR", 0), values);
     pose(0, 0);
 }
@@ -249,7 +250,7 @@ int main(void) {
         document_test(morph_weights_come_from_the_mesh_the_node_or_a_clip),
         document_test(skins_follow_their_joints_and_not_their_node),
         document_test(skinned_normals_stay_square_and_mirrored_faces_outward),
-        document_test(pointers_reach_materials_lights_cameras_and_visibility),
+        mapped_test(pointers_reach_materials_lights_cameras_and_visibility),
         document_test(faulty_animations)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,7 @@
 /* Materials, their textures and their variants. */
 #include "document.h"
 
-#define MATERIAL(members) MESH(",'material':0") "," ONE_NODE ",'materials':[{" members "}]"
+#define MATERIAL(members) MAPPED_MESH(",'material':0") "," ONE_NODE ",'materials':[{" members "}]"
 #define ONE_TEXTURE ",'textures':[{'source':0}],'images':[{'bufferView':%d}]"
 #define BASE_MAP "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}"
 
@@ -213,6 +213,9 @@ static void a_texture_that_cannot_be_had_is_a_warning(void **state) {
                  MATERIAL(BASE_MAP) ",'textures':[{}]");
     assert_warns("normalTexture: uses TEXCOORD_4",
                  MATERIAL("'normalTexture':{'index':0,'texCoord':4}") ONE_TEXTURE, 0);
+    assert_warns("lacks the coordinates of its texture (set 3)",
+                 MATERIAL("'normalTexture':{'index':0,'texCoord':3}") ONE_TEXTURE,
+                 add_png(0, 0, 0));
     assert_bad("baseColorTexture.index: there is no texture 0", MATERIAL(BASE_MAP));
 }
 
@@ -269,15 +272,15 @@ static void variants_switch_materials(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {document_test(the_default_is_a_rough_white_metal),
-                                       document_test(every_factor_lands_in_its_field),
-                                       document_test(every_texture_lands_in_its_slot),
-                                       document_test(other_shadings_replace_the_fallback),
-                                       document_test(samplers_transforms_and_webp_sources),
-                                       document_test(only_images_in_use_are_read_and_each_once),
-                                       document_test(a_texture_that_cannot_be_had_is_a_warning),
-                                       document_test(a_uv_set_of_minus_one_counts_as_absent),
-                                       document_test(factors_out_of_range),
-                                       document_test(variants_switch_materials)};
+    const struct CMUnitTest tests[] = {mapped_test(the_default_is_a_rough_white_metal),
+                                       mapped_test(every_factor_lands_in_its_field),
+                                       mapped_test(every_texture_lands_in_its_slot),
+                                       mapped_test(other_shadings_replace_the_fallback),
+                                       mapped_test(samplers_transforms_and_webp_sources),
+                                       mapped_test(only_images_in_use_are_read_and_each_once),
+                                       mapped_test(a_texture_that_cannot_be_had_is_a_warning),
+                                       mapped_test(a_uv_set_of_minus_one_counts_as_absent),
+                                       mapped_test(factors_out_of_range),
+                                       mapped_test(variants_switch_materials)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

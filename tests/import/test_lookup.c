@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 static const uint32_t RIGHT = 0x112233ff, WRONG = 0xff0000ff;
-static const char TRIANGLE[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n";
+static const char TRIANGLE[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n";
 
 static char folder[16];
 

@@ -59,6 +59,7 @@ static void other_spellings(void **state) {
         {"", "0.5", ".5", 0},
         {"", "0.5", "0,5", 0},
         {"", "Kd", "KD", 0},
+        {"", "\nNs", "\nmap_Ka C:\\maps\\\nNs", 0},
         {"", "\nNs", "\nmap_Ks\nKe\nNs", 0},
     };
     for (size_t i = 0; i < PEN_COUNT_OF(changes); i++) {

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-#define VERTICES "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+#define VERTICES "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
 
 static pen_result load_statements(const char *statements, uint32_t flags) {
     char library[1024];
     snprintf(library, sizeof library, "newmtl m\n%s\n", statements);
-    return load_obj(VERTICES "usemtl m\nf 1 2 3\n", library, flags);
+    return load_obj(VERTICES "usemtl m\nf 1/1 2/1 3/1\n", library, flags);
 }
 
 static pen_material_desc material_of(const char *statements) {
@@ -174,10 +174,10 @@ static void libraries_in_subfolders_several_to_a_line_and_with_spaces(void **sta
     put_png("my lib/color.png", 1, 1, &(uint32_t){0xaabbccff});
     put_text("second.MTL", "newmtl Material #25\nKd 0 0 0\nnewmtl old oak\nmap_Kd "
                            "color.png\nnewmtl third\nmap_Kd color.png\n");
-    assert_ok(
-        load_obj("mtllib my lib\\first one.mtl second.MTL\n" VERTICES
-                 "usemtl Material #25\nf 1 2 3\nusemtl old oak\nf 1 2 3\nusemtl third\nf 1 2 3\n",
-                 NULL, PEN_LOAD_STRICT));
+    assert_ok(load_obj("mtllib my lib\\first one.mtl second.MTL\n" VERTICES
+                       "usemtl Material #25\nf 1/1 2/1 3/1\nusemtl old oak\nf 1/1 2/1 3/1\nusemtl "
+                       "third\nf 1/1 2/1 3/1\n",
+                       NULL, PEN_LOAD_STRICT));
     assert_int_equal(texel_at(loaded_texture(0, PEN_MAP_BASE_COLOR), 0), 0xaabbccff);
     assert_int_equal(texel_at(loaded_texture(1, PEN_MAP_BASE_COLOR), 0), 0x102030ff);
     assert_int_equal(last_load.scene->textures.count, 2);
@@ -186,8 +186,8 @@ static void libraries_in_subfolders_several_to_a_line_and_with_spaces(void **sta
 static void a_renamed_library_is_found_by_the_models_name(void **state) {
     (void)state;
     put_text("new.mtl", "newmtl m\nKe 1 0 0\n");
-    assert_ok(
-        load_model(put_text("new.obj", "mtllib old.mtl\n" VERTICES "usemtl m\nf 1 2 3\n"), 0));
+    assert_ok(load_model(
+        put_text("new.obj", "mtllib old.mtl\n" VERTICES "usemtl m\nf 1/1 2/1 3/1\n"), 0));
     assert_warned("old.mtl");
     assert_near(loaded_material(0)->desc.emissive[0], 1, 0);
 }
@@ -214,8 +214,17 @@ static void faults_name_the_library_and_the_line(void **state) {
     }
 }
 
+static void a_texture_on_a_mesh_without_uvs_is_a_warning(void **state) {
+    (void)state;
+    assert_fails(
+        load_obj(VERTICES "usemtl m\nf 1 2 3\n", "newmtl m\nmap_Kd color.png\n", PEN_LOAD_STRICT),
+        PEN_ERROR_BAD_FILE, "m: a mesh lacks the coordinates of its texture");
+    assert_int_equal(last_load.scene->instances.count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_texture_on_a_mesh_without_uvs_is_a_warning),
         cmocka_unit_test(blinn_phong_is_as_bright_as_a_lambertian_of_albedo_kd),
         cmocka_unit_test(no_highlight_reflects_much_of_the_light),
         cmocka_unit_test(pr_or_pm_chooses_ggx),

@@ -217,8 +217,29 @@ static void an_empty_scene_has_no_ground(void **state) {
     assert_near(drawn.pixels[0][3], 0, 0);
 }
 
+/* The floor's normals lean outwards by 30 degrees, as they do beside a smoothed bevel. */
+static void leaning_normals_do_not_lift_a_shadow_away(void **state) {
+    const pen_mesh_desc floor = {
+        .struct_size = sizeof floor,
+        .vertex_count = 4,
+        .index_count = 6,
+        .positions = (float[]){-4, 0, -4, -4, 0, 4, 4, 0, 4, 4, 0, -4},
+        .normals = (float[]){-0.4f, 1, -0.4f, -0.4f, 1, 0.4f, 0.4f, 1, 0.4f, 0.4f, 1, -0.4f},
+        .indices = (uint32_t[]){0, 1, 2, 0, 2, 3}};
+    pen_mesh_id mesh;
+    assert_ok(pen_scene_add_mesh(*state, &floor, &mesh));
+    pen_material_id white = add_material(*state, matt(all(1)));
+    add_at(*state, mesh, white, all(0));
+    add_at(*state, add_shape(*state, PEN_SHAPE_BOX, all(0.6), 0, 0), white, vec(-1.5, 0.3, 0));
+    add_light(*state, sun_light(vec(1, -0.25, 0), 8));
+    pen_camera_desc camera = camera_at(vec(-0.5, 3, 2), vec(-0.5, 0, 0));
+    assert_alike(draw(*state, camera, SMALL), draw_reference(*state, camera, SMALL),
+                 FLOAT_TOLERANCE, ALL_BUT_EDGES);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {scene_test(each_kind_of_light_casts_a_shadow),
+    const struct CMUnitTest tests[] = {scene_test(leaning_normals_do_not_lift_a_shadow_away),
+                                       scene_test(each_kind_of_light_casts_a_shadow),
                                        scene_test(lights_and_instances_have_switches),
                                        scene_test(a_closed_box_lets_no_light_in_or_out),
                                        scene_test(a_vast_floor_under_a_low_sun_has_no_acne),

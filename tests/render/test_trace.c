@@ -426,8 +426,7 @@ static void coplanar_layers_are_met_once_each(void **state) {
 static void flattened_things_stay_and_vanished_ones_go(void **state) {
     (void)state;
     for (size_t i = 0; i < RAYS; i++)
-        the.rays[i] = (ray){
-            {between(-1, 1), 2, between(-1, 1)}, 9, {0, -1, 0}, CULL_SURFACES};
+        the.rays[i] = (ray){{between(-1, 1), 2, between(-1, 1)}, 9, {0, -1, 0}, CULL_SURFACES};
     trace();
     assert_int_equal(the.answers[0].hits, 0);
 

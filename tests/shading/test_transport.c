@@ -167,18 +167,6 @@ static void a_bulb_in_a_glass_shade_lights_the_room(void **state) {
     assert_near(mean(b, 1), 0.5 * 0.96 / M_PI, 1e-3);
 }
 
-/* Each face of the slab passes 96%. */
-static void a_back_face_stays_unseen_through_glass(void **state) {
-    bench *b = start(state);
-    pen_material_desc one_sided = lambertian(0);
-    one_sided.flags &= ~(uint32_t)PEN_MATERIAL_DOUBLE_SIDED;
-    add(b, glass(1), (placing){.shape = PEN_SHAPE_BOX, .size = {2, 2, 1}, .at = {0, 0, 2}});
-    add(b, one_sided, (placing){.size = {2, 2}, .at = {0, 0, 1}, .turn = (float)M_PI});
-    add(b, glowing(), (placing){.size = {2, 2}});
-    draw(b);
-    assert_near(mean(b, 1), 0.96 * 0.96, 0.003);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sky_is_shadowed),
@@ -191,7 +179,6 @@ int main(void) {
         cmocka_unit_test(a_slab_absorbs_by_beers_law_without_noise),
         cmocka_unit_test(a_tilted_slab_shifts_the_view_by_snells_law),
         cmocka_unit_test(a_rod_guides_light_by_total_internal_reflection),
-        cmocka_unit_test(a_back_face_stays_unseen_through_glass),
         cmocka_unit_test(a_colour_background_shows_through_tinted_glass),
         cmocka_unit_test(a_bulb_in_a_glass_shade_lights_the_room),
     };

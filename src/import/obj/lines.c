@@ -79,8 +79,14 @@ static pen_word take_line(pen_lines *lines) {
     return trim(line);
 }
 
+/* A backslash may also end the name of a Windows folder. */
 static bool is_continued(pen_word line) {
-    return line.start < line.end && line.end[-1] == '\\';
+    if (line.start == line.end || line.end[-1] != '\\')
+        return false;
+    for (const char *c = line.end - 1; c > line.start && !pen_is_blank(c[-1]); c--)
+        if (c[-1] == '\\' || c[-1] == ':')
+            return false;
+    return true;
 }
 
 static pen_result join_lines(pen_lines *lines, pen_word line) {
