@@ -65,29 +65,10 @@ static bool measure(sequence *frames, pen_scene_info *bounds, app_error *error) 
     return true;
 }
 
-/* A floor that followed each pose would stick to whatever jumps. */
-static bool hold_ground(sequence *frames, app_error *error) {
-    const render_options *options = &frames->options;
-    if (!options->ground || !options->ground_y_auto || !is_animated(options))
-        return true;
-    pen_scene_info all;
-    if (!measure(frames, &all, error))
-        return false;
-    frames->desc.flags |= PEN_RENDER_FIXED_GROUND;
-    frames->desc.ground_y = all.bounds_min[1];
-    return true;
-}
-
 /* Backs the camera away from the pivot until it sees every frame whole. */
 static bool frame_all(sequence *frames, app_error *error) {
     const render_options *options = &frames->options;
     uint32_t samples = at_most(frames->count, is_animated(options) ? FRAMED_POSES : FRAMED_SIDES);
-    if (options->target_auto) {
-        pen_scene_info all;
-        if (!measure(frames, &all, error))
-            return false;
-        framing_middle(&all, frames->pivot);
-    }
     float aspect = (float)options->size[0] / (float)options->size[1];
     framing_reach widest = {0};
     for (uint32_t i = 0; i < samples; i++) {
@@ -128,17 +109,31 @@ bool sequence_plan(sequence *frames, stage *shown, const render_options *options
                          .options = *options,
                          .start = options->time_rest ? 0 : options->time,
                          .desc = options_render_desc(options)};
-    if (!count_frames(frames, error) || !hold_ground(frames, error) ||
-        !set_time(frames, 0, error) ||
+    if (!count_frames(frames, error))
+        return false;
+    const bool framed = frames->count > 1 && stage_frames_scene(shown, options);
+    const bool centred = framed && options->target_auto;
+    /* A floor that followed each pose would stick to whatever jumps. */
+    const bool holds_ground = options->ground && options->ground_y_auto && is_animated(options);
+    pen_scene_info all = {0};
+    if ((centred || holds_ground) && !measure(frames, &all, error))
+        return false;
+    if (holds_ground) {
+        frames->desc.flags |= PEN_RENDER_FIXED_GROUND;
+        frames->desc.ground_y = all.bounds_min[1];
+    }
+    if (!set_time(frames, 0, error) ||
         !stage_get_camera(shown, &frames->options, &frames->camera, error))
         return false;
     /* A file's camera may itself be animated. */
     frames->holds_frame = !*options->camera;
-    if (*options->camera)
+    if (centred)
+        framing_middle(&all, frames->pivot);
+    else if (*options->camera)
         stage_get_middle(shown, frames->pivot);
     else
         memcpy(frames->pivot, frames->camera.target, sizeof frames->pivot);
-    return frames->count == 1 || !stage_frames_scene(shown, options) || frame_all(frames, error);
+    return !framed || frame_all(frames, error);
 }
 
 bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, app_error *error) {
