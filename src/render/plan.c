@@ -112,6 +112,7 @@ static void describe_scene(const pen_scene *scene, const pen_box *bounds,
     frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
 }
 
+/* Tighter than pen_within_reach(), since locate.wgsl divides it by as little as 1e-9. */
 static float ground_height(pen_geometry *geometry, const pen_scene *scene,
                            const pen_render_desc *desc) {
     return desc->flags & PEN_RENDER_FIXED_GROUND

@@ -72,6 +72,11 @@ static void any_model_is_framed_and_exposed(void **state) {
     outline dim = default_view("floor.gltf --light 'point position=0,2,0 intensity=0.01'");
     outline bright = default_view("floor.gltf --light 'point position=0,2,0 intensity=10000'");
     assert_near(dim.brightness, bright.brightness, 2);
+    put_text("survey.json",
+             "{\"models\": [{\"input\": \"floor.gltf\", \"position\": [4e6, 0, 0]}]}");
+    assert_runs("penumbra render survey.json --size 64x48 --background transparent -o -");
+    outline far = find_outline(last_run.out, WIDTH, HEIGHT);
+    assert_true(far.right - far.left > WIDTH / 4);
 }
 
 static void the_studio_only_fills_in_for_a_scene_with_lights(void **state) {

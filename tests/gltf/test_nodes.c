@@ -110,7 +110,7 @@ static void cameras_keep_the_order_of_their_definitions(void **state) {
     (void)state;
     assert_loads(
         "'cameras':[{'type':'perspective','name':'wide','perspective':{'yfov':1,'znear':0.5}},"
-        "{'type':'orthographic','orthographic':{'xmag':9,'ymag':-2,'znear':0,'zfar':8}}],"
+        "{'type':'orthographic','orthographic':{'xmag':9,'ymag':2,'znear':0,'zfar':8}}],"
         "'nodes':[{'camera':1,'name':'plan'},"
         "{'camera':0,'name':'hero','translation':[0,-4,0],'scale':[9,9,9]," QUARTER_ABOUT_X "}]");
     pen_camera_desc wide = model_camera(0), plan = model_camera(1);
@@ -134,6 +134,9 @@ static void cameras_keep_the_order_of_their_definitions(void **state) {
         assert_ok(pen_scene_find_model_camera(doc.scene, doc.model, sought[i], &index));
         assert_int_equal(index, found[i]);
     }
+    assert_loads("'cameras':[{'type':'orthographic','orthographic':{'ymag':-2}}],"
+                 "'nodes':[{'camera':0}]");
+    assert_true(model_camera(0).height == 4);
 }
 
 static void a_hidden_node_hides_all_below_it(void **state) {

@@ -79,6 +79,17 @@ pen_material_desc glowing(void) {
     return desc;
 }
 
+pen_material_desc blended(pen_material_desc material, float opacity) {
+    material.alpha_mode = PEN_ALPHA_BLEND;
+    material.opacity = opacity;
+    return material;
+}
+
+pen_material_desc one_sided(pen_material_desc material) {
+    material.flags &= ~(uint32_t)PEN_MATERIAL_DOUBLE_SIDED;
+    return material;
+}
+
 pen_material_id add(bench *b, pen_material_desc material, placing where) {
     const float c = cosf(where.turn), s = sinf(where.turn), *at = where.at;
     pen_shape_desc shape = {.struct_size = sizeof shape, .shape = where.shape};

@@ -30,6 +30,8 @@ double deviation(const bench *b, double from);
 pen_material_desc lambertian(float albedo);
 pen_material_desc glass(float thickness);
 pen_material_desc glowing(void);
+pen_material_desc blended(pen_material_desc material, float opacity);
+pen_material_desc one_sided(pen_material_desc material);
 pen_material_id add(bench *b, pen_material_desc material, placing where);
 void add_bulb(bench *b, float z);
 /* Texels for two bands of latitude, above and below. */

@@ -2,17 +2,6 @@
  * passes 96% head on. */
 #include "bench.h"
 
-static pen_material_desc one_sided(pen_material_desc material) {
-    material.flags &= ~(uint32_t)PEN_MATERIAL_DOUBLE_SIDED;
-    return material;
-}
-
-static pen_material_desc half_there(pen_material_desc material) {
-    material.alpha_mode = PEN_ALPHA_BLEND;
-    material.opacity = 0.5f;
-    return material;
-}
-
 static void add_slab(bench *b, pen_material_desc material, float low, float high) {
     add(b, material,
         (placing){
@@ -20,11 +9,11 @@ static void add_slab(bench *b, pen_material_desc material, float low, float high
 }
 
 static void a_back_face_stays_unseen_through_it(void **state) {
-    for (int blended = 0; blended < 2; blended++) {
+    for (int blends = 0; blends < 2; blends++) {
         bench *b = start(state);
         pen_material_desc black = one_sided(lambertian(0));
         add_slab(b, glass(1), 1.5f, 2.5f);
-        add(b, blended ? half_there(black) : black,
+        add(b, blends ? blended(black, 0.5f) : black,
             (placing){.size = {2, 2}, .at = {0, 0, 1}, .turn = (float)M_PI});
         add(b, glowing(), (placing){.size = {2, 2}});
         draw(b);
@@ -49,7 +38,7 @@ static void a_decal_in_a_mirror_lies_on_its_wall(void **state) {
     const placing wall = {.size = {4, 4}, .at = {-3, 0, 0}, .turn = (float)M_PI / 2};
     add(b, mirror, (placing){.size = {2, 2}, .turn = (float)-M_PI / 4});
     add(b, glowing(), wall);
-    add(b, half_there(lambertian(0)), wall);
+    add(b, blended(lambertian(0), 0.5f), wall);
     b->desc.bounces = 1;
     b->desc.samples = 16;
     draw(b);

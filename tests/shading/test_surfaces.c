@@ -130,8 +130,7 @@ static void paper_glows_with_a_bulb_behind_it(void **state) {
 
 static void so_does_a_one_sided_wall_with_two_faces(void **state) {
     bench *b = start(state);
-    pen_material_desc paper = lambertian(1);
-    paper.flags &= ~(uint32_t)PEN_MATERIAL_DOUBLE_SIDED;
+    pen_material_desc paper = one_sided(lambertian(1));
     paper.diffuse_transmission = 0.5f;
     paper.diffuse_transmission_color[1] = 0.8f;
     add(b, paper, (placing){.shape = PEN_SHAPE_BOX, .size = {2, 2, 0.1f}, .at = {0, 0, -0.05f}});

@@ -29,12 +29,6 @@ static double green_on_wire(bench *b) {
     return b->pixels[MIDDLE][MIDDLE][1];
 }
 
-static pen_material_desc blended(pen_material_desc material, float opacity) {
-    material.alpha_mode = PEN_ALPHA_BLEND;
-    material.opacity = opacity;
-    return material;
-}
-
 static void without_normals_they_show_base_colour_and_emission(void **state) {
     for (int i = 0; i < 2; i++) {
         pen_material_desc material = lambertian(0.125f);
