@@ -18,6 +18,6 @@ foreach(shader IN LISTS shaders)
   string(REPLACE "\n" "\\n\"\n\"" text "${text}")
   string(APPEND table "{\"${shader}\",\n\"${text}\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"gpu/shader_source.h\"
+file(WRITE ${OUTPUT} "#include \"device/webgpu/shader_source.h\"
 #pragma GCC diagnostic ignored \"-Woverlength-strings\"
 const pen_shader_file pen_shader_files[] = {\n${table}{0, 0}};\n")

@@ -10,11 +10,11 @@ static uint64_t pixels_of(const pen_frame_uniform *frame) {
     return (uint64_t)frame->size[0] * frame->size[1];
 }
 
-void pen_budget_begin(pen_budget *budget, pen_gpu *gpu, const pen_frame_uniform *frame,
+void pen_budget_begin(pen_budget *budget, pen_device *gpu, const pen_frame_uniform *frame,
                       uint64_t scene_identity, uint32_t light_picks, bool moving) {
-    pen_gpu_buffer(gpu, "estimates", pixels_of(frame) * ESTIMATE_BYTES);
-    bool fresh = pen_gpu_buffer(gpu, "history", 2 * pixels_of(frame) * sizeof(float[4]));
-    pen_gpu_write_uniform(gpu, "last_frame", &budget->last_frame, sizeof budget->last_frame);
+    pen_device_buffer(gpu, "estimates", pixels_of(frame) * ESTIMATE_BYTES);
+    bool fresh = pen_device_buffer(gpu, "history", 2 * pixels_of(frame) * sizeof(float[4]));
+    pen_device_write_uniform(gpu, "last_frame", &budget->last_frame, sizeof budget->last_frame);
     *budget = (pen_budget){
         .last_frame = *frame,
         .scene_identity = moving ? scene_identity : 0,
@@ -25,13 +25,13 @@ void pen_budget_begin(pen_budget *budget, pen_gpu *gpu, const pen_frame_uniform 
     };
 }
 
-void pen_budget_clear(pen_gpu *gpu, const pen_frame_uniform *frame) {
-    pen_gpu_clear(gpu, "estimates", 0, pixels_of(frame) * ESTIMATE_BYTES);
+void pen_budget_clear(pen_device *gpu, const pen_frame_uniform *frame) {
+    pen_device_clear(gpu, "estimates", 0, pixels_of(frame) * ESTIMATE_BYTES);
 }
 
-void pen_budget_filter(const pen_budget *budget, pen_gpu *gpu, uint32_t features,
+void pen_budget_filter(const pen_budget *budget, pen_device *gpu, uint32_t features,
                        const pen_frame_uniform *frame, pen_step step) {
-    const pen_resource *history = pen_gpu_require(gpu, "history");
+    const pen_resource *history = pen_device_require(gpu, "history");
     if (!history)
         return;
     const uint32_t half = (uint32_t)(history->bytes / sizeof(float[4]) / 2);
@@ -42,6 +42,6 @@ void pen_budget_filter(const pen_budget *budget, pen_gpu *gpu, uint32_t features
     step.numbers[3] = budget->frames % 2 * half;
     if (filtered && budget->has_history && step.layer == 0)
         step.values[0] = budget->light_picks ? 0.75f : 0.5f;
-    pen_gpu_pass(gpu, "filter");
+    pen_device_pass(gpu, "filter");
     pen_dispatch_pixels(gpu, "estimate_filter.wgsl", features, frame, &step);
 }

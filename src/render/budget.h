@@ -15,11 +15,11 @@ typedef struct pen_budget {
 
 /* Before a frame's first pass. History is kept only from one moving frame of a scene to the next.
  */
-void pen_budget_begin(pen_budget *budget, pen_gpu *gpu, const pen_frame_uniform *frame,
+void pen_budget_begin(pen_budget *budget, pen_device *gpu, const pen_frame_uniform *frame,
                       uint64_t scene_identity, uint32_t light_picks, bool moving);
 /* Before and after a layer's rounds of shade.wgsl. */
-void pen_budget_clear(pen_gpu *gpu, const pen_frame_uniform *frame);
-void pen_budget_filter(const pen_budget *budget, pen_gpu *gpu, uint32_t features,
+void pen_budget_clear(pen_device *gpu, const pen_frame_uniform *frame);
+void pen_budget_filter(const pen_budget *budget, pen_device *gpu, uint32_t features,
                        const pen_frame_uniform *frame, pen_step step);
 
 #endif

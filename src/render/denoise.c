@@ -3,14 +3,14 @@
 /* An even number of passes, so that the last does not read the plane that it writes. */
 enum { WIDEST_STRIDE = 8 };
 
-static void smooth_plane(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+static void smooth_plane(pen_device *gpu, uint32_t features, const pen_frame_uniform *frame,
                          pen_step *step, uint32_t plane, uint32_t result) {
     step->numbers[0] = plane;
     step->numbers[3] = DENOISE_DIVIDE;
     pen_dispatch_pixels(gpu, "denoise.wgsl", features, frame, step);
     /* Rough glass is often all that is noisy: like a layer, the rest keeps to its rectangle. */
     if (features & FEATURE_LAYERS && !step->layer) {
-        pen_gpu_dispatch(gpu, "next_layer.wgsl", 0, step, 1, 1);
+        pen_device_dispatch(gpu, "next_layer.wgsl", 0, step, 1, 1);
         step->layer = 1;
     }
     step->numbers[3] = DENOISE_ESTIMATE;
@@ -23,13 +23,13 @@ static void smooth_plane(pen_gpu *gpu, uint32_t features, const pen_frame_unifor
     }
 }
 
-void pen_record_denoising(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+void pen_record_denoising(pen_device *gpu, uint32_t features, const pen_frame_uniform *frame,
                           uint32_t sample_count) {
     const bool glass = features & FEATURE_TRANSMISSION;
     const uint64_t pixels = (uint64_t)frame->size[0] * frame->size[1];
     pen_step step = {.sample = sample_count - 1};
-    pen_gpu_buffer(gpu, "denoised", (glass ? 4 : 3) * pixels * sizeof(float[4]));
-    pen_gpu_pass(gpu, "denoise");
+    pen_device_buffer(gpu, "denoised", (glass ? 4 : 3) * pixels * sizeof(float[4]));
+    pen_device_pass(gpu, "denoise");
     if (glass)
         smooth_plane(gpu, features, frame, &step, PLANE_BEYOND, DENOISED_BEYOND);
     smooth_plane(gpu, features, frame, &step, PLANE_NOISY, DENOISED_LIGHT);

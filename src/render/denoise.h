@@ -4,7 +4,7 @@
 
 #include "render/uniforms.h"
 
-void pen_record_denoising(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+void pen_record_denoising(pen_device *gpu, uint32_t features, const pen_frame_uniform *frame,
                           uint32_t sample_count);
 
 #endif

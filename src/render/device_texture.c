@@ -29,7 +29,7 @@ pen_result pen_scene_add_device_texture(pen_scene *scene, WGPUDevice device, WGP
                              .flags =
                                  format == WGPUTextureFormat_RGBA8UnormSrgb ? PEN_TEXTURE_SRGB : 0};
     PEN_TRY(pen_scene_adopt_device_texture(
-        scene, &desc, (pen_device_texture){texture, device, release_handles}, id));
+        scene, &desc, (pen_host_texture){texture, device, release_handles}, id));
     wgpuTextureAddRef(texture);
     wgpuDeviceAddRef(device);
     return PEN_OK;
@@ -45,15 +45,15 @@ static stretch stretch_of(uint32_t part, uint32_t size) {
     return parts[part];
 }
 
-pen_result pen_device_texture_copy(pen_gpu *gpu, const pen_texture *texture,
+pen_result pen_device_texture_copy(pen_device *gpu, const pen_texture *texture,
                                    const pen_atlas_entry *entry) {
     if (texture->on_device.device != gpu->device)
         return pen_invalid("the scene has a texture that lives on another renderer's device");
-    WGPUCommandEncoder encoder = pen_gpu_encoder(gpu);
-    PEN_TRY(pen_gpu_check(gpu));
+    WGPUCommandEncoder encoder = pen_device_encoder(gpu);
+    PEN_TRY(pen_device_check(gpu));
     WGPUTexelCopyTextureInfo from = {.texture = texture->on_device.texture,
                                      .aspect = WGPUTextureAspect_All};
-    WGPUTexelCopyTextureInfo to = {.texture = pen_gpu_find(gpu, "atlas")->texture,
+    WGPUTexelCopyTextureInfo to = {.texture = pen_device_find(gpu, "atlas")->texture,
                                    .aspect = WGPUTextureAspect_All};
     for (uint32_t level = entry->first_level; level < entry->level_count; level++) {
         pen_atlas_place place = entry->places[level - entry->first_level];
@@ -67,5 +67,5 @@ pen_result pen_device_texture_copy(pen_gpu *gpu, const pen_texture *texture,
                                                    &(WGPUExtent3D){x.length, y.length, 1});
         }
     }
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }

@@ -2,13 +2,13 @@
 #ifndef PEN_RENDER_DEVICE_TEXTURE_H
 #define PEN_RENDER_DEVICE_TEXTURE_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 #include "render/atlas.h"
 #include "scene/scene.h"
 
 uint32_t pen_device_texture_levels(const pen_texture *texture);
 /* Records the copies of its levels and their borders into "atlas". */
-pen_result pen_device_texture_copy(pen_gpu *gpu, const pen_texture *texture,
+pen_result pen_device_texture_copy(pen_device *gpu, const pen_texture *texture,
                                    const pen_atlas_entry *entry);
 
 #endif

@@ -56,7 +56,7 @@ static uint32_t pack_color(pen_rgba color) {
 }
 
 /* Writes a level at row `top` of the atlas, inside a border of what lies across each edge. */
-static pen_result upload_level(pen_environment *environment, pen_gpu *gpu, uint32_t level,
+static pen_result upload_level(pen_environment *environment, pen_device *gpu, uint32_t level,
                                uint32_t top, const pen_panorama *picture) {
     const size_t width = picture->width, height = picture->height, stride = width + 2;
     uint32_t *packed = malloc(stride * (height + 2) * sizeof *packed);
@@ -69,12 +69,12 @@ static pen_result upload_level(pen_environment *environment, pen_gpu *gpu, uint3
         for (size_t x = 0; x < stride; x++, from = from + 1 < width ? from + 1 : 0)
             packed[y * stride + x] = pack_color(in[from] / environment->unit);
     }
-    pen_gpu_write_texture(gpu, "environment_atlas", 0, (WGPUOrigin3D){0, top, 0}, (uint32_t)stride,
-                          picture->height + 2, packed);
+    pen_device_write_texture(gpu, "environment_atlas", 0, (WGPUOrigin3D){0, top, 0},
+                             (uint32_t)stride, picture->height + 2, packed);
     free(packed);
 
-    const pen_resource *atlas = pen_gpu_require(gpu, "environment_atlas");
-    PEN_TRY(pen_gpu_check(gpu));
+    const pen_resource *atlas = pen_device_require(gpu, "environment_atlas");
+    PEN_TRY(pen_device_check(gpu));
     const float across = (float)atlas->shape.width, down = (float)atlas->shape.height;
     const float rectangle[4] = {1 / across, (float)(top + 1) / down, (float)width / across,
                                 (float)height / down};
@@ -109,7 +109,7 @@ static float atlas_unit(const pen_panorama *picture) {
     return ldexpf(1, ilogbf(brightest) - 14);
 }
 
-static pen_result upload_blurs(pen_environment *environment, pen_gpu *gpu,
+static pen_result upload_blurs(pen_environment *environment, pen_device *gpu,
                                const pen_panorama *picture) {
     const pen_texture source = pen_panorama_as_texture(picture);
     pen_pyramid pyramid;
@@ -130,14 +130,14 @@ static pen_result upload_blurs(pen_environment *environment, pen_gpu *gpu,
     return result;
 }
 
-static pen_result upload_atlas(pen_environment *environment, pen_gpu *gpu,
+static pen_result upload_atlas(pen_environment *environment, pen_device *gpu,
                                const pen_panorama *picture) {
     pen_texture_shape shape = {.format = WGPUTextureFormat_RGB9E5Ufloat,
                                .width = PEN_MAX(picture->width, blurs[0].width) + 2,
                                .height = picture->height + 2};
     for (size_t i = 0; i < PEN_COUNT_OF(blurs); i++)
         shape.height += blurs[i].width / 2 + 2;
-    pen_gpu_texture(gpu, "environment_atlas", shape);
+    pen_device_texture(gpu, "environment_atlas", shape);
     environment->unit = atlas_unit(picture);
     PEN_TRY(upload_level(environment, gpu, 0, 0, picture));
     return upload_blurs(environment, gpu, picture);
@@ -164,7 +164,7 @@ static float sum_of_chances(pen_rgba node, bool is_cell) {
     return is_cell ? node[0] : node[0] + node[1] + node[2] + node[3];
 }
 
-static pen_result upload_importance(pen_environment *environment, pen_gpu *gpu,
+static pen_result upload_importance(pen_environment *environment, pen_device *gpu,
                                     const pen_panorama *picture) {
     uint32_t levels = 6;
     while (levels < MOST_IMPORTANCE_LEVELS && 2u << levels <= picture->height)
@@ -173,11 +173,11 @@ static pen_result upload_importance(pen_environment *environment, pen_gpu *gpu,
     pen_panorama cells;
     PEN_TRY(pen_panorama_resample(&source, 1u << levels, 1u << levels, &cells));
     environment->uniform.importance_levels = weigh_cells(&cells) ? levels : 0;
-    pen_gpu_texture(gpu, "environment_importance",
-                    (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Float,
-                                        .width = cells.width / 2,
-                                        .height = cells.width / 2,
-                                        .levels = levels});
+    pen_device_texture(gpu, "environment_importance",
+                       (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Float,
+                                           .width = cells.width / 2,
+                                           .height = cells.width / 2,
+                                           .levels = levels});
     /* Each level of the quadtree overwrites the start of the finer one. */
     for (uint32_t level = 0, side = cells.width / 2; side; level++, side /= 2) {
         for (size_t i = 0; i < (size_t)side * side; i++) {
@@ -187,15 +187,15 @@ static pen_result upload_importance(pen_environment *environment, pen_gpu *gpu,
                 (pen_rgba){sum_of_chances(upper[0], !level), sum_of_chances(upper[1], !level),
                            sum_of_chances(lower[0], !level), sum_of_chances(lower[1], !level)};
         }
-        pen_gpu_write_texture(gpu, "environment_importance", level, (WGPUOrigin3D){0}, side, side,
-                              cells.texels);
+        pen_device_write_texture(gpu, "environment_importance", level, (WGPUOrigin3D){0}, side,
+                                 side, cells.texels);
     }
     free(cells.texels);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
 /* `texture` is NULL for the studio. */
-static pen_result load_picture(const pen_gpu *gpu, const pen_texture *texture,
+static pen_result load_picture(const pen_device *gpu, const pen_texture *texture,
                                pen_panorama *picture) {
     if (!texture)
         return pen_panorama_studio(picture);
@@ -208,13 +208,13 @@ static pen_result load_picture(const pen_gpu *gpu, const pen_texture *texture,
     return pen_panorama_resample(texture, width, height, picture);
 }
 
-static pen_result upload_content(pen_environment *environment, pen_gpu *gpu,
+static pen_result upload_content(pen_environment *environment, pen_device *gpu,
                                  const pen_texture *texture, bool sampled) {
     const uint64_t content = texture ? environment->texture_content : STUDIO_CONTENT;
     const bool needs_atlas =
-        environment->atlas_content != content || !pen_gpu_find(gpu, "environment_atlas");
+        environment->atlas_content != content || !pen_device_find(gpu, "environment_atlas");
     const bool needs_importance = sampled && (environment->importance_content != content ||
-                                              !pen_gpu_find(gpu, "environment_importance"));
+                                              !pen_device_find(gpu, "environment_importance"));
     if (!needs_atlas && !needs_importance)
         return PEN_OK;
     pen_panorama picture;
@@ -232,8 +232,8 @@ static pen_result upload_content(pen_environment *environment, pen_gpu *gpu,
     return result;
 }
 
-pen_result pen_environment_sync(pen_environment *environment, pen_gpu *gpu, const pen_scene *scene,
-                                bool sampled) {
+pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
+                                const pen_scene *scene, bool sampled) {
     const pen_environment_desc *desc = &scene->environment;
     if (desc->source == PEN_ENVIRONMENT_NONE)
         return PEN_OK;
@@ -254,8 +254,9 @@ pen_result pen_environment_sync(pen_environment *environment, pen_gpu *gpu, cons
     const double turns = desc->rotation / (2 * pi);
     environment->uniform.turn = (float)(turns - floor(turns));
     environment->uniform.intensity = PEN_MIN(desc->intensity * environment->unit, 1e25f);
-    pen_gpu_write_uniform(gpu, "environment", &environment->uniform, sizeof environment->uniform);
-    return pen_gpu_check(gpu);
+    pen_device_write_uniform(gpu, "environment", &environment->uniform,
+                             sizeof environment->uniform);
+    return pen_device_check(gpu);
 }
 
 void pen_environment_release(pen_environment *environment) {

@@ -2,7 +2,7 @@
 #ifndef PEN_RENDER_ENVIRONMENT_H
 #define PEN_RENDER_ENVIRONMENT_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 #include "render/visit.h"
 #include "shaders/constants.h"
 
@@ -26,8 +26,8 @@ typedef struct pen_environment {
 
 /* Filters the scene's environment, unless one with the same pixels was the last. With `sampled`, it
  * also makes what importance sampling needs. */
-pen_result pen_environment_sync(pen_environment *environment, pen_gpu *gpu, const pen_scene *scene,
-                                bool sampled);
+pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
+                                const pen_scene *scene, bool sampled);
 /* Leaves it zeroed. */
 void pen_environment_release(pen_environment *environment);
 

@@ -18,7 +18,7 @@ static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, b
     const uint32_t view = view_of(job, content);
     pen_step step = {.sample = job->last_sample - 1,
                      .numbers = {format, view, content == PEN_CONTENT_PICTURE, keep}};
-    pen_gpu_pass(&renderer->gpu, "resolve");
+    pen_device_pass(&renderer->gpu, "resolve");
     pen_dispatch_pixels(&renderer->gpu, view >= PEN_VIEW_ALBEDO ? "data.wgsl" : "resolve.wgsl",
                         job->plan.features | (pen_is_denoised(job) ? FEATURE_DENOISED : 0),
                         &job->frame, &step);
@@ -26,14 +26,14 @@ static void develop(pen_renderer *renderer, uint32_t content, uint32_t format, b
 
 static void meter(pen_renderer *renderer) {
     const pen_job *job = &renderer->job;
-    pen_gpu_pass(&renderer->gpu, "resolve");
-    pen_gpu_dispatch(&renderer->gpu, "meter.wgsl", job->plan.features,
-                     &(pen_step){.sample = job->last_sample - 1}, 1, 1);
+    pen_device_pass(&renderer->gpu, "resolve");
+    pen_device_dispatch(&renderer->gpu, "meter.wgsl", job->plan.features,
+                        &(pen_step){.sample = job->last_sample - 1}, 1, 1);
 }
 
 void pen_record_finish(pen_renderer *renderer, uint64_t at) {
     const pen_job *job = &renderer->job;
-    pen_gpu *gpu = &renderer->gpu;
+    pen_device *gpu = &renderer->gpu;
     const uint64_t pixels = (uint64_t)job->frame.size[0] * job->frame.size[1];
     if (job->metering || (pen_is_metered(job) && pen_region_count(&job->plan) == 1))
         meter(renderer);
@@ -45,16 +45,16 @@ void pen_record_finish(pen_renderer *renderer, uint64_t at) {
         pen_record_first_hits(renderer, (pen_step){0});
 
     bool to_keep = job->plan.keeps_picture;
-    pen_gpu_buffer(gpu, "output", 0);
+    pen_device_buffer(gpu, "output", 0);
     for (const pen_image_desc *image = job->images; image < job->images + job->image_count;
          image++) {
         const uint64_t bytes = pixels * pen_format_bytes(image->format);
         bool keep =
             to_keep && image->content == PEN_CONTENT_PICTURE && image->format == PEN_FORMAT_RGBA8;
         to_keep &= !keep;
-        pen_gpu_buffer(gpu, "output", bytes);
+        pen_device_buffer(gpu, "output", bytes);
         develop(renderer, image->content, image->format, keep);
-        pen_gpu_read_copy(gpu, "output", at, bytes);
+        pen_device_read_copy(gpu, "output", at, bytes);
         at += bytes;
     }
     if (to_keep)

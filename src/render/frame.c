@@ -1,7 +1,7 @@
 /* A frame, as a state machine that never has to block: submit a batch of samples, wait for its
  * status, and then draw it again, go on, or hand over the pixels. */
 #include "base/parallel.h"
-#include "gpu/platform.h"
+#include "device/webgpu/platform.h"
 #include "render/renderer.h"
 
 #include <string.h>
@@ -50,7 +50,7 @@ static void adjust_pace(pen_job *job) {
 
 static pen_result submit_batch(pen_renderer *renderer) {
     pen_job *job = &renderer->job;
-    pen_gpu *gpu = &renderer->gpu;
+    pen_device *gpu = &renderer->gpu;
     const double started = pen_now_ms();
     size_batch(job);
     job->rounds = rounds_to_try(renderer);
@@ -59,21 +59,21 @@ static pen_result submit_batch(pen_renderer *renderer) {
 
     const uint64_t uploaded = gpu->uploaded_bytes;
     pen_status status = {.samples_done = job->samples_done, .exposure_ev = job->metered_ev};
-    pen_gpu_buffer(gpu, "status", sizeof status);
-    pen_gpu_write(gpu, "status", 0, &status, sizeof status);
+    pen_device_buffer(gpu, "status", sizeof status);
+    pen_device_write(gpu, "status", 0, &status, sizeof status);
     gpu->uploaded_bytes = uploaded; /* which counts scene data */
-    pen_gpu_write_uniform(gpu, "frame", &job->frame, sizeof job->frame);
+    pen_device_write_uniform(gpu, "frame", &job->frame, sizeof job->frame);
 
     uint64_t bytes = sizeof status;
     for (size_t i = 0; finishes && i < job->image_count; i++)
         bytes += image_bytes(job, i);
-    pen_gpu_read_reserve(gpu, bytes);
+    pen_device_read_reserve(gpu, bytes);
     for (uint32_t i = 0; i < job->batch && job->frame.view < PEN_VIEW_ALBEDO; i++)
         pen_record_sample(renderer, job->samples_done + i);
     if (finishes)
         pen_record_finish(renderer, sizeof status);
-    pen_gpu_read_copy(gpu, "status", 0, sizeof status);
-    pen_result result = pen_gpu_read_begin(gpu);
+    pen_device_read_copy(gpu, "status", 0, sizeof status);
+    pen_result result = pen_device_read_begin(gpu);
     job->batch_submitted_ms = pen_now_ms();
     job->stats.cpu_ms += (float)(job->batch_submitted_ms - started);
     return result;
@@ -112,7 +112,7 @@ static pen_result plan_retry(pen_renderer *renderer, const pen_status *status) {
 
 static void finish_job(pen_renderer *renderer) {
     pen_job *job = &renderer->job;
-    const pen_gpu *gpu = &renderer->gpu;
+    const pen_device *gpu = &renderer->gpu;
     job->active = false;
     job->rounds = job->rounds_needed;
     job->layers = job->layers_needed;
@@ -179,7 +179,7 @@ static pen_result report_progress(const pen_renderer *renderer) {
 static pen_result advance(pen_renderer *renderer, bool block) {
     pen_job *job = &renderer->job;
     const unsigned char *bytes = NULL;
-    PEN_TRY(pen_gpu_read_poll(&renderer->gpu, block, &bytes));
+    PEN_TRY(pen_device_read_poll(&renderer->gpu, block, &bytes));
     if (!bytes)
         return PEN_OK;
     pen_status status;
@@ -187,7 +187,7 @@ static pen_result advance(pen_renderer *renderer, bool block) {
     job->retries = status.problems;
     if (!status.problems)
         accept_batch(renderer, &status, bytes + sizeof status);
-    pen_gpu_read_end(&renderer->gpu, &job->stats);
+    pen_device_read_end(&renderer->gpu, &job->stats);
     if (status.problems)
         PEN_TRY(plan_retry(renderer, &status));
     if (job->region == pen_region_count(&job->plan)) {
@@ -198,14 +198,14 @@ static pen_result advance(pen_renderer *renderer, bool block) {
     return submit_batch(renderer);
 }
 
-static void size_picture(pen_gpu *gpu, const pen_plan *plan) {
+static void size_picture(pen_device *gpu, const pen_plan *plan) {
     pen_texture_shape shape = {.format = WGPUTextureFormat_RGBA8Unorm,
                                .width = plan->keeps_picture ? plan->frame.picture_size[0] : 1,
                                .height = plan->keeps_picture ? plan->frame.picture_size[1] : 1,
                                .usage = WGPUTextureUsage_StorageBinding};
-    pen_gpu_texture(gpu, "picture", shape);
+    pen_device_texture(gpu, "picture", shape);
     shape.format = WGPUTextureFormat_R32Float;
-    pen_gpu_texture(gpu, "picture_depth", shape);
+    pen_device_texture(gpu, "picture_depth", shape);
 }
 
 static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
@@ -263,7 +263,7 @@ pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
     job.rests = pen_request_equal(&job.request, &last->request);
     renderer->job = job;
     renderer->has_picture = false;
-    pen_result result = pen_gpu_check(&renderer->gpu);
+    pen_result result = pen_device_check(&renderer->gpu);
     return reset_if_failed(renderer, result ? result : start_job(renderer, scene));
 }
 

@@ -15,25 +15,25 @@ static void forget_scene(pen_geometry_state *state) {
     state->visit = (pen_visit){0};
 }
 
-static pen_result fit_instances(pen_gpu *gpu, size_t count, bool *is_new) {
+static pen_result fit_instances(pen_device *gpu, size_t count, bool *is_new) {
     uint64_t most =
-        PEN_MIN(gpu->limits.binding_bytes, gpu->limits.buffer_bytes) / sizeof(pen_gpu_instance);
+        PEN_MIN(gpu->limits.binding_bytes, gpu->limits.buffer_bytes) / sizeof(pen_device_instance);
     if (count > most)
         return pen_fail(PEN_ERROR_LIMIT, "the scene has %zu instances, and %s allows %llu", count,
                         gpu->info.name, (unsigned long long)most);
-    *is_new =
-        pen_gpu_buffer(gpu, "instances", (uint64_t)PEN_MAX(count, 1) * sizeof(pen_gpu_instance));
+    *is_new = pen_device_buffer(gpu, "instances",
+                                (uint64_t)PEN_MAX(count, 1) * sizeof(pen_device_instance));
     return PEN_OK;
 }
 
-static pen_result sync_scene(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+static pen_result sync_scene(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene) {
     pen_geometry_state *state = geometry->state;
     if (state->visit.identity != scene->identity) {
         forget_scene(state);
         geometry->bvh_bytes = 0;
-        const pen_resource *heap = pen_gpu_find(gpu, "geometry");
+        const pen_resource *heap = pen_device_find(gpu, "geometry");
         if (heap && heap->bytes > MOST_KEPT_BYTES)
-            pen_gpu_drop(gpu, "geometry");
+            pen_device_drop(gpu, "geometry");
     }
     bool meshes_changed = pen_changed_since(state->visit, scene, scene->meshes_revision);
     if (meshes_changed)
@@ -53,7 +53,7 @@ static pen_result sync_scene(pen_geometry *geometry, pen_gpu *gpu, const pen_sce
         PEN_TRY(pen_geometry_write_instances(geometry, gpu, scene));
     geometry->instances_version += meshes_changed;
     state->visit = pen_visit_now(scene);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
 /* After a failure nothing on the GPU is trusted, and the next frame starts afresh. */
@@ -65,13 +65,13 @@ static pen_result settle(pen_geometry *geometry, pen_result result) {
     return result;
 }
 
-pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+pen_result pen_geometry_sync(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene) {
     if (!geometry->state && !(geometry->state = calloc(1, sizeof *geometry->state)))
         return pen_out_of_memory();
     return settle(geometry, sync_scene(geometry, gpu, scene));
 }
 
-pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
+pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene,
                                  bool build) {
     return build ? settle(geometry, pen_geometry_write_bvhs(geometry, gpu, scene)) : PEN_OK;
 }

@@ -2,24 +2,24 @@
 #ifndef PEN_RENDER_GEOMETRY_H
 #define PEN_RENDER_GEOMETRY_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 #include "render/bvh.h"
 #include "render/visit.h"
 
 /* As in geometry.wgsl. */
-typedef struct pen_gpu_instance {
+typedef struct pen_device_instance {
     float world_from_mesh[3][4], mesh_from_world[3][4];
     uint32_t primitives, vertices, vertex_count, flags;
     uint32_t material; /* 1 + its index in the scene; 0 is the default material */
     uint32_t primitive_count;
     float inside_out_radius;
     uint32_t unused;
-} pen_gpu_instance;
+} pen_device_instance;
 
 /* Empty when zeroed. */
 typedef struct pen_geometry {
     /* In the scene's order, hidden ones included. */
-    PEN_ARRAY(pen_gpu_instance) instances;
+    PEN_ARRAY(pen_device_instance) instances;
     PEN_ARRAY(pen_box) instance_bounds;
     /* The world position that all positions on the GPU are relative to, these boxes included: the
      * origin, unless the scene lies far from it for its size. It depends on the scene alone. */
@@ -35,10 +35,10 @@ typedef struct pen_geometry {
 } pen_geometry;
 
 /* Uploads the meshes and instances that changed. */
-pen_result pen_geometry_sync(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene);
+pen_result pen_geometry_sync(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene);
 /* After that, for a frame whose shaders include trace.wgsl. With `build`, it builds or refits the
  * BVHs that changed. Without, no ray will be traced, and it does nothing. */
-pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene,
+pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene,
                                  bool build);
 /* After a sync: the height of the lowest vertex. `bounds` reaches below it around turned instances.
  * It reads vertices only if the instances have changed. */

@@ -61,7 +61,7 @@ static void write_instance(const void *context, uint32_t item, pen_cell *record)
     const pen_geometry *geometry = context;
     const pen_geometry_state *state = geometry->state;
     pen_traced_instance traced = state->traced.items[item];
-    const pen_gpu_instance *instance = &geometry->instances.items[traced.index];
+    const pen_device_instance *instance = &geometry->instances.items[traced.index];
     memcpy(record, instance->mesh_from_world, sizeof instance->mesh_from_world);
     record[0].words[3] = state->meshes.items[state->drawn_slots.items[traced.index]].bvh.span.first;
     record[1].words[3] = traced.index;
@@ -80,14 +80,15 @@ static bool refit_or_build(pen_stored_bvh *bvh, const pen_bvh_items *items, pen_
     return true;
 }
 
-static pen_result make_room(pen_heap *heap, const pen_gpu *gpu, pen_span *span, uint64_t records) {
+static pen_result make_room(pen_heap *heap, const pen_device *gpu, pen_span *span,
+                            uint64_t records) {
     if (span->count >= records * BVH_RECORD_CELLS)
         return PEN_OK;
     PEN_TRY(pen_heap_free(heap, span));
     return pen_heap_allocate(heap, gpu, records * BVH_RECORD_CELLS, span);
 }
 
-static pen_result write_bvh(pen_heap *heap, pen_gpu *gpu, pen_stored_bvh *bvh,
+static pen_result write_bvh(pen_heap *heap, pen_device *gpu, pen_stored_bvh *bvh,
                             const pen_bvh_items *items, const pen_bvh_fit *fits) {
     const uint32_t most = PEN_HEAP_MOST_WRITE / BVH_RECORD_CELLS;
     for (uint32_t first = 0; first < bvh->shape.count; first += most) {
@@ -111,7 +112,7 @@ static void fit_mesh(void *context, size_t index) {
 }
 
 /* Fits the hierarchies that the heap lacks, and that no job has yet, and gives them room. */
-static pen_result fit_meshes(pen_geometry_state *state, const pen_gpu *gpu,
+static pen_result fit_meshes(pen_geometry_state *state, const pen_device *gpu,
                              const pen_scene *scene) {
     const pen_mesh *meshes = scene->meshes.items;
     size_t first = state->jobs.count, triangles = 0;
@@ -142,7 +143,7 @@ static pen_result fit_meshes(pen_geometry_state *state, const pen_gpu *gpu,
     return PEN_OK;
 }
 
-static pen_result write_mesh_bvhs(pen_geometry_state *state, pen_gpu *gpu) {
+static pen_result write_mesh_bvhs(pen_geometry_state *state, pen_device *gpu) {
     for (size_t i = 0; i < state->jobs.count; i++) {
         pen_mesh_job *job = &state->jobs.items[i];
         pen_bvh_items items = triangles_of(job);
@@ -173,7 +174,7 @@ static pen_result list_traced(pen_geometry *geometry) {
     return PEN_RESERVE(state->top_fits, 2 * count);
 }
 
-static pen_result write_top(pen_geometry *geometry, pen_gpu *gpu) {
+static pen_result write_top(pen_geometry *geometry, pen_device *gpu) {
     pen_geometry_state *state = geometry->state;
     pen_bvh_items items = {geometry, (uint32_t)state->traced.count, instance_box, instance_rays,
                            write_instance};
@@ -190,10 +191,10 @@ static pen_result write_top(pen_geometry *geometry, pen_gpu *gpu) {
                       root);
     pen_heap_flush(&state->heap, gpu);
     state->top.version = geometry->instances_version;
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
-static pen_result update(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+static pen_result update(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene) {
     pen_geometry_state *state = geometry->state;
     PEN_TRY(fit_meshes(state, gpu, scene));
     PEN_TRY(list_traced(geometry));
@@ -209,7 +210,8 @@ static pen_result update(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *
     return write_top(geometry, gpu);
 }
 
-pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_device *gpu,
+                                   const pen_scene *scene) {
     pen_geometry_state *state = geometry->state;
     if (state->top.generation == state->heap.generation &&
         state->top.version == geometry->instances_version)

@@ -1,6 +1,6 @@
 #include "render/geometry_heap.h"
 
-#include "gpu/shader_source.h"
+#include "device/webgpu/shader_source.h"
 
 #include <string.h>
 
@@ -9,10 +9,10 @@ enum {
     OTHER_BUFFERS_USED = 7 /* by the heaviest kernel; the heap's pages get the rest */
 };
 
-static uint64_t most_bytes(const pen_gpu *gpu) {
+static uint64_t most_bytes(const pen_device *gpu) {
     uint32_t buffers = gpu->limits.storage_buffers;
     uint64_t pages = buffers > OTHER_BUFFERS_USED ? buffers - OTHER_BUFFERS_USED : 1;
-    uint64_t bytes = PEN_MIN(gpu->limits.buffer_bytes, pages * pen_gpu_page_bytes(gpu));
+    uint64_t bytes = PEN_MIN(gpu->limits.buffer_bytes, pages * pen_device_page_bytes(gpu));
     return PEN_MIN(bytes, (uint64_t)sizeof(pen_cell) << ADDRESS_BITS);
 }
 
@@ -21,7 +21,8 @@ static void remove_gap(pen_heap *heap, size_t index) {
     memmove(gap, gap + 1, (--heap->gaps.count - index) * sizeof *gap);
 }
 
-pen_result pen_heap_allocate(pen_heap *heap, const pen_gpu *gpu, uint64_t cells, pen_span *span) {
+pen_result pen_heap_allocate(pen_heap *heap, const pen_device *gpu, uint64_t cells,
+                             pen_span *span) {
     for (size_t i = 0; i < heap->gaps.count; i++) {
         pen_span *gap = &heap->gaps.items[i];
         if (gap->count < cells)
@@ -80,14 +81,14 @@ pen_result pen_heap_free(pen_heap *heap, pen_span *span) {
     return PEN_OK;
 }
 
-pen_result pen_heap_fit(pen_heap *heap, pen_gpu *gpu) {
-    if (pen_gpu_buffer(gpu, "geometry",
-                       ((uint64_t)PEN_HEAP_RESERVED + heap->used) * sizeof(pen_cell)))
+pen_result pen_heap_fit(pen_heap *heap, pen_device *gpu) {
+    if (pen_device_buffer(gpu, "geometry",
+                          ((uint64_t)PEN_HEAP_RESERVED + heap->used) * sizeof(pen_cell)))
         heap->generation++;
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
-pen_result pen_heap_write(pen_heap *heap, pen_gpu *gpu, uint32_t address, uint32_t count,
+pen_result pen_heap_write(pen_heap *heap, pen_device *gpu, uint32_t address, uint32_t count,
                           pen_cell **cells) {
     bool full = heap->pending.count + count > PEN_HEAP_MOST_WRITE;
     if (full || address != heap->pending_address + heap->pending.count) {
@@ -95,7 +96,7 @@ pen_result pen_heap_write(pen_heap *heap, pen_gpu *gpu, uint32_t address, uint32
         heap->pending_address = address;
         /* So that the driver's copies of a large upload do not pile up. */
         if (full)
-            PEN_TRY(pen_gpu_submit(gpu));
+            PEN_TRY(pen_device_submit(gpu));
     }
     PEN_TRY(PEN_RESERVE(heap->pending, heap->pending.count + count));
     *cells = heap->pending.items + heap->pending.count;
@@ -103,10 +104,10 @@ pen_result pen_heap_write(pen_heap *heap, pen_gpu *gpu, uint32_t address, uint32
     return PEN_OK;
 }
 
-void pen_heap_flush(pen_heap *heap, pen_gpu *gpu) {
+void pen_heap_flush(pen_heap *heap, pen_device *gpu) {
     if (heap->pending.count)
-        pen_gpu_write(gpu, "geometry", (uint64_t)heap->pending_address * sizeof(pen_cell),
-                      heap->pending.items, heap->pending.count * sizeof(pen_cell));
+        pen_device_write(gpu, "geometry", (uint64_t)heap->pending_address * sizeof(pen_cell),
+                         heap->pending.items, heap->pending.count * sizeof(pen_cell));
     heap->pending.count = 0;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PEN_RENDER_GEOMETRY_HEAP_H
 #define PEN_RENDER_GEOMETRY_HEAP_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 
 /* The unit of addresses and sizes: a vec4u. */
 typedef union pen_cell {
@@ -28,15 +28,15 @@ typedef struct pen_heap {
     uint32_t pending_address;
 } pen_heap;
 
-pen_result pen_heap_allocate(pen_heap *heap, const pen_gpu *gpu, uint64_t cells, pen_span *span);
+pen_result pen_heap_allocate(pen_heap *heap, const pen_device *gpu, uint64_t cells, pen_span *span);
 /* Leaves the span empty. */
 pen_result pen_heap_free(pen_heap *heap, pen_span *span);
 /* Makes the buffer hold all that was allocated. */
-pen_result pen_heap_fit(pen_heap *heap, pen_gpu *gpu);
+pen_result pen_heap_fit(pen_heap *heap, pen_device *gpu);
 /* Lends `count` cells to fill, until the next write or flush. */
-pen_result pen_heap_write(pen_heap *heap, pen_gpu *gpu, uint32_t address, uint32_t count,
+pen_result pen_heap_write(pen_heap *heap, pen_device *gpu, uint32_t address, uint32_t count,
                           pen_cell **cells);
-void pen_heap_flush(pen_heap *heap, pen_gpu *gpu);
+void pen_heap_flush(pen_heap *heap, pen_device *gpu);
 void pen_heap_release(pen_heap *heap);
 
 #endif

@@ -56,7 +56,7 @@ static double regularise(matrix *m, matrix *cofactors) {
 }
 
 /* Sets the matrices and the flags that follow from them, and finds the box in the world. */
-static void place(pen_gpu_instance *out, const float transform[16], const pen_stored_mesh *mesh,
+static void place(pen_device_instance *out, const float transform[16], const pen_stored_mesh *mesh,
                   const float anchor[3], pen_world_box *box) {
     matrix m, cofactors;
     double shift[3];
@@ -108,14 +108,14 @@ static uint32_t material_flags(const pen_material_desc *material) {
            (transmits && material->thickness > 0 ? INSTANCE_SOLID : 0);
 }
 
-static pen_gpu_instance describe(const pen_scene *scene, const pen_instance_desc *desc,
-                                 const pen_stored_mesh *mesh) {
-    pen_gpu_instance out = {.primitives = mesh->span.first,
-                            .vertices = mesh->span.first + mesh->primitive_count,
-                            .vertex_count = mesh->vertex_count,
-                            .primitive_count = mesh->primitive_count,
-                            .inside_out_radius = mesh->inside_out_radius,
-                            .flags = mesh->flags};
+static pen_device_instance describe(const pen_scene *scene, const pen_instance_desc *desc,
+                                    const pen_stored_mesh *mesh) {
+    pen_device_instance out = {.primitives = mesh->span.first,
+                               .vertices = mesh->span.first + mesh->primitive_count,
+                               .vertex_count = mesh->vertex_count,
+                               .primitive_count = mesh->primitive_count,
+                               .inside_out_radius = mesh->inside_out_radius,
+                               .flags = mesh->flags};
     if (desc->flags & PEN_INSTANCE_HIDDEN || !mesh->primitive_count)
         out.flags |= INSTANCE_HIDDEN;
     if (desc->flags & PEN_INSTANCE_NO_SHADOW)
@@ -159,7 +159,8 @@ static pen_instance_block convert_block(pen_geometry *geometry, const pen_scene 
     for (size_t i = first; i < PEN_MIN(first + BLOCK, scene->instances.count); i++) {
         const pen_instance_desc *desc = &instances[i].desc;
         const pen_stored_mesh *mesh = pen_stored_mesh_of(geometry->state, desc->mesh.value);
-        pen_gpu_instance next = describe(scene, desc, mesh), *kept = &geometry->instances.items[i];
+        pen_device_instance next = describe(scene, desc, mesh),
+                            *kept = &geometry->instances.items[i];
         pen_world_box box;
         place(&next, desc->transform, mesh, geometry->anchor, &box);
         geometry->instance_bounds.items[i] = anchored(&box, geometry->anchor);
@@ -185,16 +186,17 @@ static void convert_blocks(void *context, size_t job) {
         state->blocks.items[i] = convert_block(work->geometry, work->scene, i * BLOCK);
 }
 
-static void upload(pen_geometry *geometry, pen_gpu *gpu, size_t first, size_t end) {
+static void upload(pen_geometry *geometry, pen_device *gpu, size_t first, size_t end) {
     if (first == end)
         return;
-    pen_gpu_write(gpu, "instances", first * sizeof(pen_gpu_instance),
-                  geometry->instances.items + first, (end - first) * sizeof(pen_gpu_instance));
+    pen_device_write(gpu, "instances", first * sizeof(pen_device_instance),
+                     geometry->instances.items + first,
+                     (end - first) * sizeof(pen_device_instance));
     geometry->instances_version++;
 }
 
 /* One pass with the present anchor. Returns the box around the visible instances. */
-static pen_world_box convert_all(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene) {
+static pen_world_box convert_all(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene) {
     pen_geometry_state *state = geometry->state;
     pen_parallel_for(pen_divide_up(state->blocks.count, BLOCKS_PER_JOB), convert_blocks,
                      &(conversion){geometry, scene});
@@ -260,7 +262,7 @@ static bool choose_anchor(const pen_world_box *box, float anchor[3]) {
     return moved;
 }
 
-pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
+pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_device *gpu,
                                         const pen_scene *scene) {
     PEN_TRY(PEN_RESERVE(geometry->instances, scene->instances.count));
     PEN_TRY(PEN_RESERVE(geometry->instance_bounds, scene->instances.count));
@@ -274,5 +276,5 @@ pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
     geometry->bounds = anchored(&all, geometry->anchor);
     geometry->knows_lowest = false;
     count_drawn(geometry);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }

@@ -77,7 +77,7 @@ static pen_result forget_removed_meshes(pen_geometry_state *state, const pen_sce
     return PEN_OK;
 }
 
-pen_result pen_geometry_place_meshes(pen_geometry_state *state, const pen_gpu *gpu,
+pen_result pen_geometry_place_meshes(pen_geometry_state *state, const pen_device *gpu,
                                      const pen_scene *scene) {
     PEN_TRY(forget_removed_meshes(state, scene));
     while (state->meshes.count < scene->meshes.slots.count)
@@ -184,7 +184,7 @@ static const struct {
     {pack_tangents, INSTANCE_HAS_TANGENTS, true},
 };
 
-static pen_result write_mesh(pen_heap *heap, pen_gpu *gpu, const pen_mesh *mesh,
+static pen_result write_mesh(pen_heap *heap, pen_device *gpu, const pen_mesh *mesh,
                              pen_stored_mesh *stored) {
     bool whole = stored->generation != heap->generation;
     uint32_t address = stored->span.first;
@@ -207,7 +207,7 @@ static pen_result write_mesh(pen_heap *heap, pen_gpu *gpu, const pen_mesh *mesh,
     return PEN_OK;
 }
 
-pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_gpu *gpu,
+pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_device *gpu,
                                      const pen_scene *scene) {
     const pen_mesh *meshes = scene->meshes.items;
     for (size_t i = 0; i < scene->meshes.count; i++) {
@@ -216,5 +216,5 @@ pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_gpu *gpu,
             PEN_TRY(write_mesh(&state->heap, gpu, &meshes[i], stored));
     }
     pen_heap_flush(&state->heap, gpu);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }

@@ -77,15 +77,15 @@ static inline float pen_within_reach(double value) {
 }
 
 /* Gives new meshes their room in the heap, and takes back that of removed ones. */
-pen_result pen_geometry_place_meshes(pen_geometry_state *state, const pen_gpu *gpu,
+pen_result pen_geometry_place_meshes(pen_geometry_state *state, const pen_device *gpu,
                                      const pen_scene *scene);
 /* Writes whatever the heap lacks of them. */
-pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_gpu *gpu,
+pen_result pen_geometry_write_meshes(pen_geometry_state *state, pen_device *gpu,
                                      const pen_scene *scene);
 /* Fills the public part of `geometry`, and uploads the instances that differ. */
-pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_gpu *gpu,
+pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_device *gpu,
                                         const pen_scene *scene);
 /* Builds or refits the hierarchies that changed, and uploads them. */
-pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_gpu *gpu, const pen_scene *scene);
+pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene);
 
 #endif

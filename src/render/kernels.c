@@ -32,5 +32,5 @@ void pen_kernels_begin(pen_renderer *renderer) {
         {"shade.wgsl", features ^ FEATURE_BUDGET, job->plan.can_budget},
         {"estimate_filter.wgsl", features, job->plan.can_budget},
     };
-    pen_gpu_compile_begin(&renderer->gpu, kernels, PEN_COUNT_OF(kernels));
+    pen_device_compile_begin(&renderer->gpu, kernels, PEN_COUNT_OF(kernels));
 }

@@ -66,26 +66,26 @@ static size_t lay_out(tree_uniform *tree) {
 }
 
 /* Returns where in "light_order" the sorted pairs start. */
-static uint32_t sort(pen_gpu *gpu, const tree_uniform *tree) {
+static uint32_t sort(pen_device *gpu, const tree_uniform *tree) {
     size_t batches = pen_divide_up(tree->count, SORT_GROUP_SIZE);
     /* Every group reads every group's histogram, which a few cores take long over. */
     size_t most_groups = gpu->info.kind == PEN_ADAPTER_SOFTWARE ? 16 : MOST_SORT_GROUPS;
     uint32_t rounds = (uint32_t)PEN_MAX(pen_divide_up(batches, most_groups), 1);
     uint32_t groups = (uint32_t)pen_divide_up(batches, rounds);
     uint32_t from = 0, to = tree->count;
-    pen_gpu_buffer(gpu, "light_order", 2 * sizeof(uint32_t[2]) * tree->count);
-    pen_gpu_buffer(gpu, "light_histograms", most_groups * sizeof(uint32_t[SORT_GROUP_SIZE]));
+    pen_device_buffer(gpu, "light_order", 2 * sizeof(uint32_t[2]) * tree->count);
+    pen_device_buffer(gpu, "light_histograms", most_groups * sizeof(uint32_t[SORT_GROUP_SIZE]));
     for (uint32_t shift = 0; shift < tree->key_bits; shift += 8) {
         pen_step step = {.numbers = {shift, from, to, rounds}};
-        pen_gpu_dispatch(gpu, "light_sort.wgsl:count", 0, &step, groups, 1);
-        pen_gpu_dispatch(gpu, "light_sort.wgsl:scatter", 0, &step, groups, 1);
+        pen_device_dispatch(gpu, "light_sort.wgsl:count", 0, &step, groups, 1);
+        pen_device_dispatch(gpu, "light_sort.wgsl:scatter", 0, &step, groups, 1);
         to = from;
         from = step.numbers[2];
     }
     return from;
 }
 
-void pen_light_tree_build(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene) {
+void pen_light_tree_build(pen_lights *lights, pen_device *gpu, const pen_scene *scene) {
     if (!lights->tree_is_stale)
         return;
     lights->tree_is_stale = false;
@@ -103,13 +103,13 @@ void pen_light_tree_build(pen_lights *lights, pen_gpu *gpu, const pen_scene *sce
     memcpy(tree.anchor, lights->anchor, sizeof tree.anchor);
     survey(scene, &tree);
     /* Eight children are read at once, whether or not all exist. */
-    pen_gpu_buffer(gpu, "lights", (lay_out(&tree) + 8 * LIGHT_WORDS) * sizeof(float[4]));
-    pen_gpu_write_uniform(gpu, "light_tree", &tree, sizeof tree);
+    pen_device_buffer(gpu, "lights", (lay_out(&tree) + 8 * LIGHT_WORDS) * sizeof(float[4]));
+    pen_device_write_uniform(gpu, "light_tree", &tree, sizeof tree);
 
-    pen_gpu_pass(gpu, "sort lights");
+    pen_device_pass(gpu, "sort lights");
     uint32_t sorted = sort(gpu, &tree);
-    pen_gpu_pass(gpu, "light tree");
+    pen_device_pass(gpu, "light tree");
     for (uint32_t level = 0; level <= tree.top_level; level++)
-        pen_gpu_dispatch(gpu, "light_build.wgsl", 0, &(pen_step){.numbers = {level, sorted}},
-                         (uint32_t)pen_divide_up(nodes_in(&tree, level), 64), 1);
+        pen_device_dispatch(gpu, "light_build.wgsl", 0, &(pen_step){.numbers = {level, sorted}},
+                            (uint32_t)pen_divide_up(nodes_in(&tree, level), 64), 1);
 }

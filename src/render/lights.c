@@ -1,6 +1,6 @@
 #include "render/lights.h"
 
-#include "gpu/shader_source.h"
+#include "device/webgpu/shader_source.h"
 
 #include <math.h>
 #include <string.h>
@@ -81,7 +81,7 @@ static size_t block_start(const pen_scene *scene, size_t block) {
     return PEN_MIN(block * PEN_LIGHT_BLOCK, scene->lights.count);
 }
 
-static void upload_properties(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene,
+static void upload_properties(pen_lights *lights, pen_device *gpu, const pen_scene *scene,
                               size_t block) {
     const size_t first = block_start(scene, block), count = block_start(scene, block + 1) - first;
     const pen_light *sources = (const pen_light *)scene->lights.items + first;
@@ -95,31 +95,32 @@ static void upload_properties(pen_lights *lights, pen_gpu *gpu, const pen_scene 
         counts.spots += !!(flags & LIGHT_SPOT);
     }
     lights->block_counts.items[block] = counts;
-    pen_gpu_write(gpu, "light_sources", first * sizeof(packed_light), lights->staging,
-                  count * sizeof(packed_light));
+    pen_device_write(gpu, "light_sources", first * sizeof(packed_light), lights->staging,
+                     count * sizeof(packed_light));
 }
 
 /* Neighbouring blocks go in one write, since each write costs a staging buffer. */
-static void upload_positions(pen_gpu *gpu, const pen_scene *scene, pen_visit since, size_t blocks) {
+static void upload_positions(pen_device *gpu, const pen_scene *scene, pen_visit since,
+                             size_t blocks) {
     for (size_t block = 0; block < blocks; block++) {
         size_t first = block_start(scene, block);
         while (block < blocks &&
                pen_changed_since(since, scene, scene->light_stamps.items[block].positions))
             block++;
-        pen_gpu_write(gpu, "light_positions", first * sizeof(float[3]),
-                      scene->light_positions.items + 3 * first,
-                      (block_start(scene, block) - first) * sizeof(float[3]));
+        pen_device_write(gpu, "light_positions", first * sizeof(float[3]),
+                         scene->light_positions.items + 3 * first,
+                         (block_start(scene, block) - first) * sizeof(float[3]));
     }
 }
 
-pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene,
+pen_result pen_lights_sync(pen_lights *lights, pen_device *gpu, const pen_scene *scene,
                            const float anchor[3]) {
     bool same_anchor = anchor[0] == lights->anchor[0] && anchor[1] == lights->anchor[1] &&
                        anchor[2] == lights->anchor[2];
     if (same_anchor && !pen_changed_since(lights->visit, scene, scene->lights_revision))
         return PEN_OK;
     const size_t count = scene->lights.count, blocks = pen_divide_up(count, PEN_LIGHT_BLOCK);
-    const uint64_t most = PEN_MIN(pen_gpu_page_bytes(gpu) / (sizeof(packed_light) + 8),
+    const uint64_t most = PEN_MIN(pen_device_page_bytes(gpu) / (sizeof(packed_light) + 8),
                                   (uint64_t)1 << 3 * LIGHT_TREE_LEVELS);
     if (count > most)
         return pen_fail(PEN_ERROR_LIMIT, "the scene has %zu lights; %s has room for %llu", count,
@@ -129,9 +130,9 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
         return pen_out_of_memory();
 
     const pen_visit never = {0};
-    bool fresh = pen_gpu_buffer(gpu, "light_positions", count * sizeof(float[3]));
+    bool fresh = pen_device_buffer(gpu, "light_positions", count * sizeof(float[3]));
     upload_positions(gpu, scene, fresh ? never : lights->visit, blocks);
-    fresh = pen_gpu_buffer(gpu, "light_sources", count * sizeof(packed_light));
+    fresh = pen_device_buffer(gpu, "light_sources", count * sizeof(packed_light));
     lights->counts = (pen_light_counts){0};
     for (size_t block = 0; block < blocks; block++) {
         uint64_t stamp = scene->light_stamps.items[block].properties;
@@ -146,7 +147,7 @@ pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *sc
     memcpy(lights->anchor, anchor, sizeof lights->anchor);
     lights->visit = pen_visit_now(scene);
     lights->tree_is_stale = true;
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
 void pen_lights_release(pen_lights *lights) {
@@ -155,13 +156,13 @@ void pen_lights_release(pen_lights *lights) {
     *lights = (pen_lights){0};
 }
 
-void pen_lights_assign(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+void pen_lights_assign(pen_device *gpu, uint32_t features, const pen_frame_uniform *frame,
                        pen_step step, uint32_t count) {
     size_t columns = pen_divide_up(frame->size[0], TILE_SIZE);
     size_t rows = pen_divide_up(frame->size[1], TILE_SIZE);
-    pen_gpu_buffer(gpu, "light_lists", columns * rows * LIGHT_LIST_WORDS * sizeof(uint32_t));
+    pen_device_buffer(gpu, "light_lists", columns * rows * LIGHT_LIST_WORDS * sizeof(uint32_t));
     step.numbers[0] = count;
-    pen_gpu_pass(gpu, "assign lights");
-    pen_gpu_dispatch(gpu, "light_assign.wgsl", features, &step, (uint32_t)pen_divide_up(columns, 8),
-                     (uint32_t)pen_divide_up(rows, 4));
+    pen_device_pass(gpu, "assign lights");
+    pen_device_dispatch(gpu, "light_assign.wgsl", features, &step,
+                        (uint32_t)pen_divide_up(columns, 8), (uint32_t)pen_divide_up(rows, 4));
 }

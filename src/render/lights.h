@@ -20,15 +20,15 @@ typedef struct pen_lights {
 } pen_lights;
 
 /* Uploads the lights that changed. */
-pen_result pen_lights_sync(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene,
+pen_result pen_lights_sync(pen_lights *lights, pen_device *gpu, const pen_scene *scene,
                            const float anchor[3]);
 void pen_lights_release(pen_lights *lights);
 
 /* Lists the current round's share of the first `count` sorted lights, for the current hits. */
-void pen_lights_assign(pen_gpu *gpu, uint32_t features, const pen_frame_uniform *frame,
+void pen_lights_assign(pen_device *gpu, uint32_t features, const pen_frame_uniform *frame,
                        pen_step step, uint32_t count);
 
 /* light_tree.c: records the passes that sort the uploaded lights and bound them, if any changed. */
-void pen_light_tree_build(pen_lights *lights, pen_gpu *gpu, const pen_scene *scene);
+void pen_light_tree_build(pen_lights *lights, pen_device *gpu, const pen_scene *scene);
 
 #endif

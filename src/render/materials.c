@@ -167,7 +167,7 @@ static gpu_map pack_map(const pen_scene *scene, const pen_map_desc *map) {
 }
 
 /* Sets *is_new if the buffer had to be made again. */
-static pen_result upload(pen_materials *materials, pen_gpu *gpu, const pen_scene *scene,
+static pen_result upload(pen_materials *materials, pen_device *gpu, const pen_scene *scene,
                          bool *is_new) {
     const size_t count = scene->materials.count + 1, start = sizeof materials->albedos->at;
     size_t map_count = 0;
@@ -191,8 +191,8 @@ static pen_result upload(pen_materials *materials, pen_gpu *gpu, const pen_scene
         for (uint32_t slots = records[i].map_slots; slots; slots &= slots - 1)
             *next_map++ = pack_map(scene, &material->maps[__builtin_ctz(slots)]);
     }
-    *is_new = pen_gpu_buffer(gpu, "materials", start + bytes);
-    pen_gpu_write(gpu, "materials", start, records, bytes);
+    *is_new = pen_device_buffer(gpu, "materials", start + bytes);
+    pen_device_write(gpu, "materials", start, records, bytes);
     free(records);
     return PEN_OK;
 }
@@ -208,7 +208,7 @@ static uint32_t features_in_use(const pen_materials *materials, const pen_scene 
     return features;
 }
 
-pen_result pen_materials_sync(pen_materials *materials, pen_gpu *gpu, const pen_scene *scene) {
+pen_result pen_materials_sync(pen_materials *materials, pen_device *gpu, const pen_scene *scene) {
     if (!materials->albedos) {
         materials->albedos = calloc(1, sizeof *materials->albedos);
         if (!materials->albedos)
@@ -218,7 +218,7 @@ pen_result pen_materials_sync(pen_materials *materials, pen_gpu *gpu, const pen_
     /* Removing a texture renumbers another. */
     const uint64_t stamp = PEN_MAX(scene->materials_revision, scene->textures_revision);
     const bool changed =
-        pen_changed_since(materials->visit, scene, stamp) || !pen_gpu_find(gpu, "materials");
+        pen_changed_since(materials->visit, scene, stamp) || !pen_device_find(gpu, "materials");
     bool send_table = false;
     if (changed)
         PEN_TRY(upload(materials, gpu, scene, &send_table));
@@ -229,9 +229,10 @@ pen_result pen_materials_sync(pen_materials *materials, pen_gpu *gpu, const pen_
         send_table = true;
     }
     if (send_table)
-        pen_gpu_write(gpu, "materials", 0, materials->albedos->at, sizeof materials->albedos->at);
+        pen_device_write(gpu, "materials", 0, materials->albedos->at,
+                         sizeof materials->albedos->at);
     materials->visit = pen_visit_now(scene);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
 void pen_materials_release(pen_materials *materials) {

@@ -2,7 +2,7 @@
 #ifndef PEN_RENDER_MATERIALS_H
 #define PEN_RENDER_MATERIALS_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 #include "render/visit.h"
 
 /* Empty when zeroed. */
@@ -14,7 +14,7 @@ typedef struct pen_materials {
 } pen_materials;
 
 /* Uploads the materials if any changed. */
-pen_result pen_materials_sync(pen_materials *materials, pen_gpu *gpu, const pen_scene *scene);
+pen_result pen_materials_sync(pen_materials *materials, pen_device *gpu, const pen_scene *scene);
 /* Frees the host's memory, and leaves it zeroed. */
 void pen_materials_release(pen_materials *materials);
 

@@ -1,7 +1,7 @@
 /* Decides how a frame is drawn. Only the request, the scene and the adapter have a say, so the same
  * input gives the same picture whatever was drawn before. */
 #include "base/parallel.h"
-#include "gpu/shader_source.h"
+#include "device/webgpu/shader_source.h"
 #include "render/renderer.h"
 
 #include <math.h>
@@ -157,10 +157,11 @@ static void number_planes(pen_plan *plan) {
         plan->frame.planes[plane] = has[plane] ? plan->plane_count++ : 0;
 }
 
-static void divide_into_regions(const pen_gpu *gpu, pen_plan *plan) {
+static void divide_into_regions(const pen_device *gpu, pen_plan *plan) {
     const uint32_t *size = plan->frame.picture_size;
     const uint32_t pixel_bytes = PEN_MAX(16 * plan->plane_count, PEN_PATH_BYTES);
-    const uint64_t most_pixels = PEN_MIN(pen_gpu_page_bytes(gpu) / pixel_bytes, MOST_REGION_PIXELS);
+    const uint64_t most_pixels =
+        PEN_MIN(pen_device_page_bytes(gpu) / pixel_bytes, MOST_REGION_PIXELS);
     const uint64_t pixels = (uint64_t)size[0] * size[1];
     const bool fits_texture = PEN_MAX(size[0], size[1]) <= gpu->limits.texture_size;
     /* Whole tiles count, since the light lists are kept by tile. */
@@ -205,7 +206,7 @@ static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
 
 /* All that the plan depends on. */
 static pen_result upload_scene(pen_renderer *renderer, const pen_scene *scene) {
-    pen_gpu *gpu = &renderer->gpu;
+    pen_device *gpu = &renderer->gpu;
     PEN_TRY(pen_geometry_sync(&renderer->geometry, gpu, scene));
     PEN_TRY(pen_materials_sync(&renderer->materials, gpu, scene));
     return pen_lights_sync(&renderer->lights, gpu, scene, renderer->geometry.anchor);
@@ -222,13 +223,13 @@ static pen_result prepare_rays(pen_renderer *renderer, const pen_scene *scene) {
 
 /* The rest is uploaded while the shaders compile. */
 static pen_result upload_images(pen_renderer *renderer, const pen_scene *scene) {
-    pen_gpu *gpu = &renderer->gpu;
+    pen_device *gpu = &renderer->gpu;
     pen_kernels_begin(renderer);
     pen_result result = pen_textures_sync(&renderer->textures, gpu, scene);
     if (!result)
         result = pen_environment_sync(&renderer->environment, gpu, scene,
                                       renderer->job.plan.features & FEATURE_SAMPLED_ENVIRONMENT);
-    pen_gpu_compile_end(gpu);
+    pen_device_compile_end(gpu);
     return result;
 }
 
@@ -241,7 +242,7 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     *plan = (pen_plan){.features = lighting_features(scene, desc) | renderer->geometry.features |
                                    renderer->materials.features,
                        .listed_lights = renderer->lights.counts.shining};
-    if (pen_gpu_is_old_lavapipe(&renderer->gpu))
+    if (pen_device_is_old_lavapipe(&renderer->gpu))
         plan->features |= FEATURE_LOOP_GUARD;
     if (plan->features & FEATURE_WIRES)
         plan->features |= FEATURE_UNLIT;
@@ -274,5 +275,5 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     if (plan->features & FEATURE_RASTER)
         PEN_TRY(
             pen_raster_cull(&renderer->raster, &renderer->gpu, &renderer->geometry, &plan->frame));
-    return pen_gpu_check(&renderer->gpu);
+    return pen_device_check(&renderer->gpu);
 }

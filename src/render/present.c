@@ -55,8 +55,8 @@ static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture 
     pen_step step = {.numbers = {is_srgb(target.color_format), 0, wgpuTextureGetWidth(color),
                                  wgpuTextureGetHeight(color)},
                      .values = {-clip[10], clip[14], -clip[11], clip[15]}};
-    pen_gpu_pass(&renderer->gpu, NULL);
-    pen_gpu_draw(&renderer->gpu, &target, &draw, 1, &step);
+    pen_device_pass(&renderer->gpu, NULL);
+    pen_device_draw(&renderer->gpu, &target, &draw, 1, &step);
     wgpuTextureViewRelease(target.color);
     if (target.depth)
         wgpuTextureViewRelease(target.depth);
@@ -65,7 +65,7 @@ static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture 
 pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
     PEN_TRY(pen_renderer_check_ready(renderer));
     PEN_TRY(check_targets(color, depth));
-    PEN_TRY(pen_gpu_check(&renderer->gpu));
+    PEN_TRY(pen_device_check(&renderer->gpu));
     if (renderer->job.active)
         return pen_fail(PEN_ERROR_IN_USE,
                         "pen_present: a frame is under way: poll it until it is done");
@@ -73,9 +73,9 @@ pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture de
         return pen_invalid("pen_present: no frame has been drawn, or the last one did not finish");
     if (!renderer->job.plan.keeps_picture)
         return pen_fail(PEN_ERROR_LIMIT, "pen_present: the picture is too large for a texture");
-    if (pen_gpu_encoder(&renderer->gpu))
+    if (pen_device_encoder(&renderer->gpu))
         draw_picture(renderer, color, depth);
-    pen_result result = pen_gpu_submit(&renderer->gpu);
+    pen_result result = pen_device_submit(&renderer->gpu);
     if (result)
         pen_renderer_reset(renderer);
     return result;

@@ -1,6 +1,6 @@
 #include "render/raster.h"
 
-#include "gpu/shader_source.h"
+#include "device/webgpu/shader_source.h"
 
 #include <math.h>
 #include <string.h>
@@ -55,7 +55,7 @@ static uint8_t draw_for(uint32_t flags) {
 }
 
 /* In the instances' order, so that surfaces at the same depth come out the same on every run. */
-static pen_result list_clusters(pen_raster *raster, pen_gpu *gpu, const pen_geometry *geometry) {
+static pen_result list_clusters(pen_raster *raster, pen_device *gpu, const pen_geometry *geometry) {
     size_t total = 0, next[PEN_RASTER_DRAWS] = {0};
     const uint8_t *draws = raster->draw_of_instance.items;
     for (size_t i = 0; i < geometry->instances.count; i++)
@@ -68,7 +68,7 @@ static pen_result list_clusters(pen_raster *raster, pen_gpu *gpu, const pen_geom
         next[draw] = total;
         total += raster->cluster_counts[draw];
     }
-    uint64_t most = pen_gpu_page_bytes(gpu) / sizeof(uint32_t[CLUSTER_SIZE]);
+    uint64_t most = pen_device_page_bytes(gpu) / sizeof(uint32_t[CLUSTER_SIZE]);
     if (total > most)
         return pen_fail(PEN_ERROR_LIMIT,
                         "about %llu primitives are in view; %s can rasterise %llu in one pass",
@@ -85,12 +85,12 @@ static pen_result list_clusters(pen_raster *raster, pen_gpu *gpu, const pen_geom
             cluster[1] = first;
         }
     }
-    pen_gpu_buffer(gpu, "clusters", total * sizeof(uint32_t[2]));
-    pen_gpu_write(gpu, "clusters", 0, raster->clusters.items, total * sizeof(uint32_t[2]));
+    pen_device_buffer(gpu, "clusters", total * sizeof(uint32_t[2]));
+    pen_device_write(gpu, "clusters", 0, raster->clusters.items, total * sizeof(uint32_t[2]));
     return PEN_OK;
 }
 
-pen_result pen_raster_cull(pen_raster *raster, pen_gpu *gpu, const pen_geometry *geometry,
+pen_result pen_raster_cull(pen_raster *raster, pen_device *gpu, const pen_geometry *geometry,
                            const pen_frame_uniform *frame) {
     const size_t count = geometry->instances.count;
     PEN_TRY(PEN_RESERVE(raster->draw_of_instance, count));
@@ -143,7 +143,7 @@ static void set_orthographic_range(const pen_frame_uniform *frame, pen_step *ste
     step->values[1] = 1 / PEN_MAX(step->values[0] - nearest, FLT_MIN);
 }
 
-static void cull_primitives(const pen_raster *raster, pen_gpu *gpu, pen_step step) {
+static void cull_primitives(const pen_raster *raster, pen_device *gpu, pen_step step) {
     enum { GROUPS_IN_ROW = 4096 };
     size_t clusters = 0;
     for (int draw = 0; draw < PEN_RASTER_DRAWS; draw++)
@@ -151,36 +151,36 @@ static void cull_primitives(const pen_raster *raster, pen_gpu *gpu, pen_step ste
     const uint32_t groups = (uint32_t)(clusters / RASTER_CULL_GROUP);
     const uint32_t columns = PEN_MIN(groups, GROUPS_IN_ROW);
     const uint32_t rows = (uint32_t)pen_divide_up(groups, GROUPS_IN_ROW);
-    pen_gpu_buffer(gpu, "raster_counts", (clusters + groups) * sizeof(uint32_t));
-    pen_gpu_buffer(gpu, "raster_list", clusters * sizeof(uint32_t[CLUSTER_SIZE]));
-    pen_gpu_buffer(gpu, "raster_draws", sizeof(uint32_t[PEN_RASTER_DRAWS][4]));
-    pen_gpu_clear(gpu, "raster_counts", clusters * sizeof(uint32_t), groups * sizeof(uint32_t));
+    pen_device_buffer(gpu, "raster_counts", (clusters + groups) * sizeof(uint32_t));
+    pen_device_buffer(gpu, "raster_list", clusters * sizeof(uint32_t[CLUSTER_SIZE]));
+    pen_device_buffer(gpu, "raster_draws", sizeof(uint32_t[PEN_RASTER_DRAWS][4]));
+    pen_device_clear(gpu, "raster_counts", clusters * sizeof(uint32_t), groups * sizeof(uint32_t));
 
-    pen_gpu_pass(gpu, "cull");
+    pen_device_pass(gpu, "cull");
     step.numbers[0] = (uint32_t)clusters;
-    pen_gpu_dispatch(gpu, "raster_cull.wgsl:test", 0, &step, columns, rows);
+    pen_device_dispatch(gpu, "raster_cull.wgsl:test", 0, &step, columns, rows);
     step.numbers[2] = 0;
     for (uint32_t draw = 0; draw < PEN_RASTER_DRAWS; draw++) {
         step.numbers[1] = step.numbers[2];
         step.numbers[2] += (uint32_t)(raster->cluster_counts[draw] / RASTER_CULL_GROUP);
         step.numbers[3] = 4 * draw + (draw == DRAW_POINTS ? 1 : draw == DRAW_LINES ? 2 : 3);
-        pen_gpu_dispatch(gpu, "raster_cull.wgsl:place", 0, &step, raster->cluster_counts[draw] > 0,
-                         1);
+        pen_device_dispatch(gpu, "raster_cull.wgsl:place", 0, &step,
+                            raster->cluster_counts[draw] > 0, 1);
     }
-    pen_gpu_dispatch(gpu, "raster_cull.wgsl:write_list", 0, &step, columns, rows);
+    pen_device_dispatch(gpu, "raster_cull.wgsl:write_list", 0, &step, columns, rows);
 }
 
-void pen_raster_draw(const pen_raster *raster, pen_gpu *gpu, const pen_frame_uniform *frame,
+void pen_raster_draw(const pen_raster *raster, pen_device *gpu, const pen_frame_uniform *frame,
                      pen_step step, uint32_t features) {
     pen_texture_shape shape = {.format = WGPUTextureFormat_RG32Uint,
                                .width = frame->size[0],
                                .height = frame->size[1],
                                .usage = WGPUTextureUsage_RenderAttachment};
-    pen_gpu_texture(gpu, "visibility", shape);
+    pen_device_texture(gpu, "visibility", shape);
     shape.format = WGPUTextureFormat_Depth32Float;
-    pen_gpu_texture(gpu, "raster_depth", shape);
-    const pen_resource *ids = pen_gpu_require(gpu, "visibility");
-    const pen_resource *depth = pen_gpu_require(gpu, "raster_depth");
+    pen_device_texture(gpu, "raster_depth", shape);
+    const pen_resource *ids = pen_device_require(gpu, "visibility");
+    const pen_resource *depth = pen_device_require(gpu, "raster_depth");
     if (!ids || !depth)
         return;
 
@@ -192,8 +192,8 @@ void pen_raster_draw(const pen_raster *raster, pen_gpu *gpu, const pen_frame_uni
     set_orthographic_range(frame, &step);
     cull_primitives(raster, gpu, step);
     pen_draw_target target = {ids->view, depth->view, ids->shape.format, depth->shape.format};
-    pen_gpu_pass(gpu, "visibility");
-    pen_gpu_draw(gpu, &target, draws, count, &step);
+    pen_device_pass(gpu, "visibility");
+    pen_device_draw(gpu, &target, draws, count, &step);
 }
 
 void pen_raster_release(pen_raster *raster) {

@@ -18,9 +18,9 @@ typedef struct pen_raster {
 } pen_raster;
 
 /* Culls instances to the picture's frustum, and lists the clusters of the rest. */
-pen_result pen_raster_cull(pen_raster *raster, pen_gpu *gpu, const pen_geometry *geometry,
+pen_result pen_raster_cull(pen_raster *raster, pen_device *gpu, const pen_geometry *geometry,
                            const pen_frame_uniform *frame);
-void pen_raster_draw(const pen_raster *raster, pen_gpu *gpu, const pen_frame_uniform *frame,
+void pen_raster_draw(const pen_raster *raster, pen_device *gpu, const pen_frame_uniform *frame,
                      pen_step step, uint32_t features);
 void pen_raster_release(pen_raster *raster);
 

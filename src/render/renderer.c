@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/desc.h"
-#include "gpu/platform.h"
+#include "device/webgpu/platform.h"
 
 static pen_result allocate(const pen_renderer_desc *given, pen_renderer_desc *desc,
                            pen_renderer **renderer) {
@@ -34,13 +34,14 @@ pen_result pen_renderer_create_begin(const pen_renderer_desc *given, pen_rendere
     pen_renderer_desc desc;
     PEN_TRY(allocate(given, &desc, renderer));
     bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
-    return keep_unless_failed(pen_gpu_open_begin(&(*renderer)->gpu, desc.adapter, timed), renderer);
+    return keep_unless_failed(pen_device_open_begin(&(*renderer)->gpu, desc.adapter, timed),
+                              renderer);
 }
 
 pen_result pen_renderer_create_poll(pen_renderer *renderer, int *ready) {
     if (!renderer || !ready)
         return pen_invalid("pen_renderer_create_poll: renderer or ready is NULL");
-    pen_result result = pen_gpu_open_poll(&renderer->gpu);
+    pen_result result = pen_device_open_poll(&renderer->gpu);
     *ready = !result && renderer->gpu.ready;
     return result;
 }
@@ -49,7 +50,7 @@ pen_result pen_renderer_create(const pen_renderer_desc *desc, pen_renderer **ren
     if (!PEN_CAN_BLOCK)
         return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser needs pen_renderer_create_begin()");
     PEN_TRY(pen_renderer_create_begin(desc, renderer));
-    return keep_unless_failed(pen_gpu_open_poll(&(*renderer)->gpu), renderer);
+    return keep_unless_failed(pen_device_open_poll(&(*renderer)->gpu), renderer);
 }
 
 pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
@@ -59,11 +60,12 @@ pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
     pen_renderer_desc desc;
     PEN_TRY(allocate(given, &desc, renderer));
     bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
-    return keep_unless_failed(pen_gpu_adopt(&(*renderer)->gpu, adapter, device, timed), renderer);
+    return keep_unless_failed(pen_device_adopt(&(*renderer)->gpu, adapter, device, timed),
+                              renderer);
 }
 
 void pen_renderer_reset(pen_renderer *renderer) {
-    pen_gpu_recover(&renderer->gpu);
+    pen_device_recover(&renderer->gpu);
     pen_geometry_release(&renderer->geometry);
     pen_textures_release(&renderer->textures);
     pen_materials_release(&renderer->materials);
@@ -79,7 +81,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
     if (!renderer)
         return;
     pen_renderer_reset(renderer);
-    pen_gpu_close(&renderer->gpu);
+    pen_device_close(&renderer->gpu);
     free(renderer);
 }
 

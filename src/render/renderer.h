@@ -66,7 +66,7 @@ typedef struct pen_job {
 } pen_job;
 
 struct pen_renderer {
-    pen_gpu gpu;
+    pen_device gpu;
     pen_progress_fn progress;
     void *user;
 

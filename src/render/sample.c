@@ -32,31 +32,31 @@ static uint64_t film_bytes(const pen_job *job) {
     return region_pixels(job) * job->plan.plane_count * sizeof(float[4]);
 }
 
-static void clear_band(pen_gpu *gpu, const pen_job *job) {
+static void clear_band(pen_device *gpu, const pen_job *job) {
     const uint64_t row_bytes = job->frame.size[0] * sizeof(float[4]), height = job->frame.size[1];
     const uint64_t top = job->band_start * TILE_SIZE;
     const uint64_t rows = PEN_MIN(job->band_height * TILE_SIZE, height - top);
-    pen_gpu_buffer(gpu, "film", film_bytes(job));
+    pen_device_buffer(gpu, "film", film_bytes(job));
     for (uint32_t plane = 0; plane < job->plan.plane_count; plane++)
-        pen_gpu_clear(gpu, "film", (plane * height + top) * row_bytes, rows * row_bytes);
+        pen_device_clear(gpu, "film", (plane * height + top) * row_bytes, rows * row_bytes);
 }
 
 static void dispatch(pen_renderer *renderer, const char *pass, const char *kernel,
                      const pen_step *step) {
-    pen_gpu_pass(&renderer->gpu, pass);
+    pen_device_pass(&renderer->gpu, pass);
     pen_dispatch_pixels(&renderer->gpu, kernel, renderer->job.plan.features, &renderer->job.frame,
                         step);
 }
 
 void pen_record_first_hits(pen_renderer *renderer, pen_step step) {
     const pen_job *job = &renderer->job;
-    pen_gpu *gpu = &renderer->gpu;
+    pen_device *gpu = &renderer->gpu;
     const uint32_t features = job->plan.features;
-    pen_gpu_buffer(gpu, "hits", region_pixels(job) * PEN_HIT_BYTES);
-    pen_gpu_buffer(gpu, "film", film_bytes(job));
+    pen_device_buffer(gpu, "hits", region_pixels(job) * PEN_HIT_BYTES);
+    pen_device_buffer(gpu, "film", film_bytes(job));
     if (features & FEATURE_LAYERS) {
-        pen_gpu_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
-        pen_gpu_buffer(gpu, "live_tiles", sizeof(uint32_t[2][4]));
+        pen_device_buffer(gpu, "paths", region_pixels(job) * PEN_PATH_BYTES);
+        pen_device_buffer(gpu, "live_tiles", sizeof(uint32_t[2][4]));
     }
     /* Bands share one raster, but a spoiled last band leaves that of the data images behind. */
     if (features & FEATURE_RASTER && (step.band_start == 0 || job->retries))
@@ -81,7 +81,7 @@ static void light_layer(pen_renderer *renderer, pen_step step) {
             dispatch(renderer, "ground", "ground.wgsl", &step);
         /* Some drivers time a whole submission, not each dispatch. */
         if ((step.round + 1) % ROUNDS_PER_SUBMISSION == 0)
-            pen_gpu_submit(&renderer->gpu);
+            pen_device_submit(&renderer->gpu);
     }
     if (plan->features & FEATURE_BUDGET)
         pen_budget_filter(&renderer->budget, &renderer->gpu, plan->features, &job->frame, step);
@@ -90,7 +90,7 @@ static void light_layer(pen_renderer *renderer, pen_step step) {
 void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
     const pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
-    pen_gpu *gpu = &renderer->gpu;
+    pen_device *gpu = &renderer->gpu;
     clear_band(gpu, job);
 
     pen_step step = {.sample = sample,
@@ -111,12 +111,12 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
             dispatch(renderer, "indirect", "indirect.wgsl", &step);
         if (plan->features & FEATURE_LAYERS) {
             dispatch(renderer, "layers", "advance.wgsl", &step);
-            pen_gpu_dispatch(gpu, "next_layer.wgsl", 0, &step, 1, 1);
+            pen_device_dispatch(gpu, "next_layer.wgsl", 0, &step, 1, 1);
         }
     }
     step.layer = step.band_start = step.band_height = 0;
     if (plan->features & FEATURE_SUMMED && pen_is_last_band(job)) {
-        pen_gpu_buffer(gpu, "sums", film_bytes(job));
+        pen_device_buffer(gpu, "sums", film_bytes(job));
         step.numbers[0] = plan->plane_count;
         dispatch(renderer, "resolve", "accumulate.wgsl", &step);
     }

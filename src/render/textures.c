@@ -21,7 +21,7 @@ typedef struct uploader {
 } uploader;
 
 /* Each row, and the level as a whole, is written between copies of its opposite ends. */
-static void write_level(uploader *work, pen_gpu *gpu, const pen_level *level,
+static void write_level(uploader *work, pen_device *gpu, const pen_level *level,
                         pen_atlas_place place) {
     size_t inside = 4 * level->width, row_bytes = 4 * (level->width + PEN_ATLAS_BORDERS);
     size_t rows = level->height + PEN_ATLAS_BORDERS, band_rows = BAND_BYTES / row_bytes;
@@ -35,17 +35,17 @@ static void write_level(uploader *work, pen_gpu *gpu, const pen_level *level,
             memcpy(to + 4, from, inside);
             memcpy(to + 4 + inside, from, 4);
         }
-        pen_gpu_write_texture(gpu, "atlas", 0,
-                              (WGPUOrigin3D){place.x, place.y + (uint32_t)top, place.layer},
-                              (uint32_t)(row_bytes / 4), (uint32_t)count, work->band);
+        pen_device_write_texture(gpu, "atlas", 0,
+                                 (WGPUOrigin3D){place.x, place.y + (uint32_t)top, place.layer},
+                                 (uint32_t)(row_bytes / 4), (uint32_t)count, work->band);
         if (gpu->uploaded_bytes >= work->next_submission) {
             work->next_submission = gpu->uploaded_bytes + SUBMIT_BYTES;
-            pen_gpu_submit(gpu);
+            pen_device_submit(gpu);
         }
     }
 }
 
-static pen_result write_levels(uploader *work, pen_gpu *gpu, const pen_texture *texture,
+static pen_result write_levels(uploader *work, pen_device *gpu, const pen_texture *texture,
                                const pen_atlas_entry *entry) {
     pen_level level = {texture->pixels, texture->width, texture->height};
     for (uint32_t i = 0; i < entry->level_count; i++) {
@@ -60,11 +60,11 @@ static pen_result write_levels(uploader *work, pen_gpu *gpu, const pen_texture *
         if (i >= entry->first_level)
             write_level(work, gpu, &level, entry->places[i - entry->first_level]);
     }
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
 /* Makes the uploader on first use. */
-static pen_result upload(uploader **work, pen_gpu *gpu, const pen_texture *texture,
+static pen_result upload(uploader **work, pen_device *gpu, const pen_texture *texture,
                          const pen_atlas_entry *entry) {
     if (entry->first_level)
         pen_log(&gpu->logger, PEN_LOG_WARNING,
@@ -89,7 +89,8 @@ static void free_uploader(uploader *work) {
     free(work);
 }
 
-static pen_result write_table(const pen_atlas *atlas, pen_gpu *gpu, const pen_texture *textures) {
+static pen_result write_table(const pen_atlas *atlas, pen_device *gpu,
+                              const pen_texture *textures) {
     size_t texels = PEN_MAX(atlas->count, 1) * PEN_ATLAS_LEVELS;
     size_t rows = pen_divide_up(texels, TABLE_WIDTH);
     uint32_t width = (uint32_t)PEN_MIN(texels, TABLE_WIDTH);
@@ -109,14 +110,14 @@ static pen_result write_table(const pen_atlas *atlas, pen_gpu *gpu, const pen_te
             words[3] = (count - 1) << 1 | (textures[i].flags & PEN_TEXTURE_SRGB ? 1u : 0u);
         }
     }
-    pen_gpu_texture(gpu, "atlas_levels",
-                    (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Uint,
-                                        .width = width,
-                                        .height = (uint32_t)rows});
-    pen_gpu_write_texture(gpu, "atlas_levels", 0, (WGPUOrigin3D){0, 0, 0}, width, (uint32_t)rows,
-                          table);
+    pen_device_texture(gpu, "atlas_levels",
+                       (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Uint,
+                                           .width = width,
+                                           .height = (uint32_t)rows});
+    pen_device_write_texture(gpu, "atlas_levels", 0, (WGPUOrigin3D){0, 0, 0}, width, (uint32_t)rows,
+                             table);
     free(table);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
 static uint32_t level_count_of(const pen_texture *texture) {
@@ -144,24 +145,24 @@ static void list_used(pen_atlas *atlas, const pen_scene *scene) {
 }
 
 /* WebGPU does not tell how large a texture may be in all. Lavapipe's end at 2 GiB. */
-static pen_atlas_limits limits_of(const pen_gpu *gpu) {
+static pen_atlas_limits limits_of(const pen_device *gpu) {
     uint64_t mebibytes = gpu->info.kind == PEN_ADAPTER_DISCRETE ? 4000 : 2000;
     return (pen_atlas_limits){gpu->limits.texture_size, gpu->limits.texture_layers,
                               (mebibytes << 20) / 4};
 }
 
-static pen_result update(const pen_textures *before, pen_atlas *atlas, pen_gpu *gpu,
+static pen_result update(const pen_textures *before, pen_atlas *atlas, pen_device *gpu,
                          const pen_scene *scene) {
     list_used(atlas, scene);
     PEN_TRY(pen_atlas_lay_out(atlas, limits_of(gpu)));
-    bool is_new = pen_gpu_texture(gpu, "atlas",
-                                  (pen_texture_shape){.format = WGPUTextureFormat_RGBA8Unorm,
-                                                      .width = atlas->width,
-                                                      .height = atlas->height,
-                                                      .layers = atlas->layers,
-                                                      .srgb_view = true});
+    bool is_new = pen_device_texture(gpu, "atlas",
+                                     (pen_texture_shape){.format = WGPUTextureFormat_RGBA8Unorm,
+                                                         .width = atlas->width,
+                                                         .height = atlas->height,
+                                                         .layers = atlas->layers,
+                                                         .srgb_view = true});
     const pen_texture *textures = scene->textures.items;
-    bool changed = is_new || !pen_gpu_find(gpu, "atlas_levels");
+    bool changed = is_new || !pen_device_find(gpu, "atlas_levels");
     uploader *work = NULL;
     pen_result result = PEN_OK;
     for (size_t i = 0; i < atlas->count && !result; i++) {
@@ -178,9 +179,9 @@ static pen_result update(const pen_textures *before, pen_atlas *atlas, pen_gpu *
     return changed && !result ? write_table(atlas, gpu, textures) : result;
 }
 
-pen_result pen_textures_sync(pen_textures *textures, pen_gpu *gpu, const pen_scene *scene) {
+pen_result pen_textures_sync(pen_textures *textures, pen_device *gpu, const pen_scene *scene) {
     uint64_t stamp = PEN_MAX(scene->textures_revision, scene->materials_revision);
-    if (!pen_changed_since(textures->visit, scene, stamp) && pen_gpu_find(gpu, "atlas"))
+    if (!pen_changed_since(textures->visit, scene, stamp) && pen_device_find(gpu, "atlas"))
         return PEN_OK;
     pen_atlas atlas = {.entries = calloc(scene->textures.count + 1, sizeof *atlas.entries),
                        .count = scene->textures.count};

@@ -2,7 +2,7 @@
 #ifndef PEN_RENDER_TEXTURES_H
 #define PEN_RENDER_TEXTURES_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 #include "render/atlas.h"
 #include "render/visit.h"
 
@@ -13,7 +13,7 @@ typedef struct pen_textures {
 } pen_textures;
 
 /* Uploads what changed. Both resources exist afterwards, even if no material has a map. */
-pen_result pen_textures_sync(pen_textures *textures, pen_gpu *gpu, const pen_scene *scene);
+pen_result pen_textures_sync(pen_textures *textures, pen_device *gpu, const pen_scene *scene);
 /* Frees the host's memory, and leaves it zeroed. */
 void pen_textures_release(pen_textures *textures);
 

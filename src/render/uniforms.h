@@ -2,7 +2,7 @@
 #ifndef PEN_RENDER_UNIFORMS_H
 #define PEN_RENDER_UNIFORMS_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 #include "shaders/constants.h"
 
 typedef struct pen_frame_uniform {
@@ -34,7 +34,7 @@ typedef struct pen_step {
     uint32_t band_start, band_height, unused[2];
 } pen_step;
 
-_Static_assert(sizeof(pen_step) == PEN_GPU_STEP_SIZE, "a step fills its uniform");
+_Static_assert(sizeof(pen_step) == PEN_DEVICE_STEP_SIZE, "a step fills its uniform");
 
 enum { PEN_HIT_BYTES = 32, PEN_PATH_BYTES = 64 };
 
@@ -46,15 +46,15 @@ typedef struct pen_status {
 
 /* Runs a kernel with @workgroup_size(TILE_SIZE, TILE_SIZE) over the region or band being drawn or,
  * beyond the first layer, over what live_tiles.wgsl describes. */
-static inline void pen_dispatch_pixels(pen_gpu *gpu, const char *kernel, uint32_t features,
+static inline void pen_dispatch_pixels(pen_device *gpu, const char *kernel, uint32_t features,
                                        const pen_frame_uniform *frame, const pen_step *step) {
     const uint32_t columns = (uint32_t)pen_divide_up(frame->size[0], TILE_SIZE);
     const uint32_t rows = (uint32_t)pen_divide_up(frame->size[1], TILE_SIZE);
     if (step->layer)
-        pen_gpu_dispatch_indirect(gpu, kernel, features, step, "live_tiles");
+        pen_device_dispatch_indirect(gpu, kernel, features, step, "live_tiles");
     else
-        pen_gpu_dispatch(gpu, kernel, features, step, columns,
-                         step->band_height ? step->band_height : rows);
+        pen_device_dispatch(gpu, kernel, features, step, columns,
+                            step->band_height ? step->band_height : rows);
 }
 
 #endif

@@ -25,16 +25,16 @@ typedef struct pen_mesh {
 } pen_mesh;
 
 /* Pixels that live on a host's device. The scene only keeps the handles alive. */
-typedef struct pen_device_texture {
+typedef struct pen_host_texture {
     void *texture, *device;
     void (*release)(void *texture, void *device);
-} pen_device_texture;
+} pen_host_texture;
 
 typedef struct pen_texture {
     uint32_t width, height, format, flags;
     uint32_t users; /* material maps, models and the environment */
     void *pixels;   /* tightly packed, finite; NULL for a device texture */
-    pen_device_texture on_device;
+    pen_host_texture on_device;
     uint64_t revision;
     char *name;
 } pen_texture;
@@ -84,7 +84,7 @@ pen_result pen_scene_adopt_texture(pen_scene *scene, const pen_texture_desc *des
                                    pen_texture_id *id);
 /* desc->pixels is NULL. On success the scene calls `release` when the texture goes. */
 pen_result pen_scene_adopt_device_texture(pen_scene *scene, const pen_texture_desc *desc,
-                                          pen_device_texture on_device, pen_texture_id *id);
+                                          pen_host_texture on_device, pen_texture_id *id);
 
 /* Names a mesh, texture, material, instance or light; `name` is copied. */
 pen_result pen_scene_set_name(pen_scene *scene, uint64_t id_value, const char *name);

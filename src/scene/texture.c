@@ -76,7 +76,7 @@ static pen_texture stamped_texture(pen_scene *scene, const pen_texture_desc *des
 
 /* Takes over `pixels`, and frees them on failure. */
 static pen_result store(pen_scene *scene, const pen_texture_desc *desc, void *pixels,
-                        pen_device_texture on_device, pen_texture_id *id) {
+                        pen_host_texture on_device, pen_texture_id *id) {
     char *name = NULL;
     pen_result result = pen_pool_reserve(&scene->textures, 1);
     if (!result)
@@ -99,13 +99,13 @@ pen_result pen_scene_adopt_texture(pen_scene *scene, const pen_texture_desc *des
     if (!result)
         result = pack_pixels(desc, pixels);
     if (!result)
-        return store(scene, desc, pixels, (pen_device_texture){0}, id);
+        return store(scene, desc, pixels, (pen_host_texture){0}, id);
     free(pixels);
     return result;
 }
 
 pen_result pen_scene_adopt_device_texture(pen_scene *scene, const pen_texture_desc *desc,
-                                          pen_device_texture on_device, pen_texture_id *id) {
+                                          pen_host_texture on_device, pen_texture_id *id) {
     PEN_REQUIRE(scene);
     PEN_REQUIRE(id);
     PEN_TRY(check_layout(desc));
@@ -120,7 +120,7 @@ pen_result pen_scene_add_texture(pen_scene *scene, const pen_texture_desc *desc,
     void *pixels = NULL;
     PEN_TRY(PEN_DESC_READ(pen_texture_desc, &current, desc));
     PEN_TRY(copy_pixels(&current, &pixels));
-    return store(scene, &current, pixels, (pen_device_texture){0}, id);
+    return store(scene, &current, pixels, (pen_host_texture){0}, id);
 }
 
 pen_result pen_scene_set_texture(pen_scene *scene, pen_texture_id id,

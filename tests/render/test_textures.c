@@ -30,7 +30,7 @@ typedef struct picture {
 } picture;
 
 static struct {
-    pen_gpu gpu;
+    pen_device gpu;
     pen_textures textures;
     pen_scene *scene;
     uint64_t seed;
@@ -51,11 +51,11 @@ static uint64_t upload(void) {
 
 static void look_up(void) {
     upload();
-    pen_gpu_buffer(&the.gpu, "lookups", sizeof the.lookups);
-    pen_gpu_buffer(&the.gpu, "colors", sizeof the.colors);
-    pen_gpu_write(&the.gpu, "lookups", 0, the.lookups, sizeof the.lookups);
-    pen_gpu_dispatch(&the.gpu, KERNEL, 0, NULL, LOOKUPS / GROUP, 1);
-    assert_ok(pen_gpu_read(&the.gpu, "colors", the.colors, sizeof the.colors));
+    pen_device_buffer(&the.gpu, "lookups", sizeof the.lookups);
+    pen_device_buffer(&the.gpu, "colors", sizeof the.colors);
+    pen_device_write(&the.gpu, "lookups", 0, the.lookups, sizeof the.lookups);
+    pen_device_dispatch(&the.gpu, KERNEL, 0, NULL, LOOKUPS / GROUP, 1);
+    assert_ok(pen_device_read(&the.gpu, "colors", the.colors, sizeof the.colors));
 }
 
 static picture noise(int width, int height, bool srgb) {
@@ -303,12 +303,12 @@ static void too_large_a_texture_is_reduced_with_a_warning(void **state) {
     assert_fails(pen_atlas_lay_out(&atlas, (pen_atlas_limits){4096, 1, 9}), PEN_ERROR_LIMIT,
                  "textures");
 
-    pen_gpu_limits limits = the.gpu.limits;
+    pen_device_limits limits = the.gpu.limits;
     the.gpu.limits.texture_size = 64;
     upload();
     the.gpu.limits = limits;
     assert_int_equal(the.warnings, 1);
-    assert_true(pen_gpu_find(&the.gpu, "atlas")->shape.layers > 1);
+    assert_true(pen_device_find(&the.gpu, "atlas")->shape.layers > 1);
     images[0] = halved(&images[0]);
     for (uint32_t i = 0; i < PEN_COUNT_OF(images); i++)
         assert_trilinear(&images[i], i, PEN_FILTER_ISOTROPIC, true);
@@ -317,26 +317,26 @@ static void too_large_a_texture_is_reduced_with_a_warning(void **state) {
 static void a_device_texture_brings_its_own_levels(void **state) {
     (void)state;
     picture image = noise(12, 7, false), level = image;
-    pen_gpu_texture(&the.gpu, "hosts",
-                    (pen_texture_shape){WGPUTextureFormat_RGBA8Unorm, 12, 7, .levels = 4});
+    pen_device_texture(&the.gpu, "hosts",
+                       (pen_texture_shape){WGPUTextureFormat_RGBA8Unorm, 12, 7, .levels = 4});
     for (uint32_t i = 0; i < 4; i++, level = halved(&level))
-        pen_gpu_write_texture(&the.gpu, "hosts", i, (WGPUOrigin3D){0, 0, 0}, (uint32_t)level.width,
-                              (uint32_t)level.height, level.texels);
+        pen_device_write_texture(&the.gpu, "hosts", i, (WGPUOrigin3D){0, 0, 0},
+                                 (uint32_t)level.width, (uint32_t)level.height, level.texels);
     pen_texture_id id;
     assert_ok(pen_scene_add_device_texture(the.scene, the.gpu.device,
-                                           pen_gpu_find(&the.gpu, "hosts")->texture, &id));
-    pen_gpu_drop(&the.gpu, "hosts");
+                                           pen_device_find(&the.gpu, "hosts")->texture, &id));
+    pen_device_drop(&the.gpu, "hosts");
     use_in_a_material(id);
     assert_trilinear(&image, 0, PEN_FILTER_ISOTROPIC, true);
 
-    pen_gpu other = {0};
+    pen_device other = {0};
     pen_textures others = {0};
-    assert_ok(pen_gpu_open_begin(&other, NULL, false));
-    assert_ok(pen_gpu_open_poll(&other));
+    assert_ok(pen_device_open_begin(&other, NULL, false));
+    assert_ok(pen_device_open_poll(&other));
     assert_fails(pen_textures_sync(&others, &other, the.scene), PEN_ERROR_INVALID_ARGUMENT,
                  "device");
     pen_textures_release(&others);
-    pen_gpu_close(&other);
+    pen_device_close(&other);
 }
 
 static void count_warning(void *user, uint32_t level, const char *message) {
@@ -347,14 +347,14 @@ static void count_warning(void *user, uint32_t level, const char *message) {
 static int open_gpu(void **state) {
     (void)state;
     the.gpu.logger.log = count_warning;
-    return pen_gpu_open_begin(&the.gpu, NULL, false) || pen_gpu_open_poll(&the.gpu);
+    return pen_device_open_begin(&the.gpu, NULL, false) || pen_device_open_poll(&the.gpu);
 }
 
 static int close_gpu(void **state) {
     (void)state;
     pen_scene_destroy(the.scene);
     pen_textures_release(&the.textures);
-    pen_gpu_close(&the.gpu);
+    pen_device_close(&the.gpu);
     return 0;
 }
 

@@ -40,7 +40,7 @@ static const char KERNEL[] =
     "}\n";
 
 static struct {
-    pen_gpu gpu;
+    pen_device gpu;
     pen_geometry geometry;
     pen_scene *scene;
     uint64_t seed;
@@ -61,11 +61,11 @@ static uint64_t upload(void) {
 
 static void trace(void) {
     upload();
-    pen_gpu_buffer(&the.gpu, "rays", sizeof the.rays);
-    pen_gpu_buffer(&the.gpu, "answers", sizeof the.answers);
-    pen_gpu_write(&the.gpu, "rays", 0, the.rays, sizeof the.rays);
-    pen_gpu_dispatch(&the.gpu, KERNEL, 0, NULL, RAYS / GROUP, 1);
-    assert_ok(pen_gpu_read(&the.gpu, "answers", the.answers, sizeof the.answers));
+    pen_device_buffer(&the.gpu, "rays", sizeof the.rays);
+    pen_device_buffer(&the.gpu, "answers", sizeof the.answers);
+    pen_device_write(&the.gpu, "rays", 0, the.rays, sizeof the.rays);
+    pen_device_dispatch(&the.gpu, KERNEL, 0, NULL, RAYS / GROUP, 1);
+    assert_ok(pen_device_read(&the.gpu, "answers", the.answers, sizeof the.answers));
 }
 
 static ray ray_between(const float from[3], const float to[3]) {
@@ -315,7 +315,7 @@ static void moved_deformed_and_removed_things(void **state) {
     float m[16], positions[SOUP_FLOATS];
     random_transform(m, 1, ORIGIN);
     assert_ok(pen_scene_set_instance_transforms(the.scene, &ids[3], 1, m, 0));
-    assert_in_range(upload(), 1, sizeof(pen_gpu_instance) + 2 * SCATTERED * 48);
+    assert_in_range(upload(), 1, sizeof(pen_device_instance) + 2 * SCATTERED * 48);
     assert_matches_brute_force(1, ORIGIN);
 
     /* A slight bend is refitted, and a wholly new shape is rebuilt. */
@@ -357,21 +357,21 @@ static void swapping_meshes_reuses_their_room(void **state) {
 
 static void a_heap_of_several_pages_and_one_too_large(void **state) {
     (void)state;
-    pen_gpu_limits limits = the.gpu.limits;
-    pen_gpu_drop(&the.gpu, "geometry");
+    pen_device_limits limits = the.gpu.limits;
+    pen_device_drop(&the.gpu, "geometry");
     the.gpu.limits.binding_bytes = sizeof the.rays;
     the.gpu.limits.storage_buffers = 10;
     for (int i = 0; i < 4; i++)
         add_soup(0);
     scatter(1, ORIGIN, (pen_mesh_id[2]){0}, (pen_instance_id[SCATTERED]){0});
     assert_matches_brute_force(1, ORIGIN);
-    assert_true(pen_gpu_find(&the.gpu, "geometry")->bytes > the.gpu.limits.binding_bytes);
+    assert_true(pen_device_find(&the.gpu, "geometry")->bytes > the.gpu.limits.binding_bytes);
 
     for (int i = 0; i < 20; i++)
         add_soup(0);
     assert_fails(pen_geometry_sync(&the.geometry, &the.gpu, the.scene), PEN_ERROR_LIMIT, "MiB");
     the.gpu.limits = limits;
-    pen_gpu_drop(&the.gpu, "geometry");
+    pen_device_drop(&the.gpu, "geometry");
     assert_matches_brute_force(1, ORIGIN);
 }
 
@@ -480,14 +480,14 @@ static void the_depth_is_bounded_and_the_build_repeatable(void **state) {
 
 static int open_gpu(void **state) {
     (void)state;
-    return pen_gpu_open_begin(&the.gpu, NULL, false) || pen_gpu_open_poll(&the.gpu);
+    return pen_device_open_begin(&the.gpu, NULL, false) || pen_device_open_poll(&the.gpu);
 }
 
 static int close_gpu(void **state) {
     (void)state;
     pen_scene_destroy(the.scene);
     pen_geometry_release(&the.geometry);
-    pen_gpu_close(&the.gpu);
+    pen_device_close(&the.gpu);
     return 0;
 }
 

@@ -31,12 +31,12 @@ static const char kernel[] =
 int probe_open(void **state) {
     probe *p = calloc(1, sizeof *p);
     *state = p;
-    if (!p || pen_gpu_open_begin(&p->gpu, NULL, false) || pen_gpu_open_poll(&p->gpu))
+    if (!p || pen_device_open_begin(&p->gpu, NULL, false) || pen_device_open_poll(&p->gpu))
         return 1;
     const pen_frame_uniform frame = {0};
-    pen_gpu_write_uniform(&p->gpu, "frame", &frame, sizeof frame);
-    pen_gpu_buffer(&p->gpu, "instances", 16);
-    pen_gpu_buffer(&p->gpu, "geometry", 16);
+    pen_device_write_uniform(&p->gpu, "frame", &frame, sizeof frame);
+    pen_device_buffer(&p->gpu, "instances", 16);
+    pen_device_buffer(&p->gpu, "geometry", 16);
     probe_set_materials(p, NULL, 0);
     return 0;
 }
@@ -44,7 +44,7 @@ int probe_open(void **state) {
 int probe_close(void **state) {
     probe *p = *state;
     pen_materials_release(&p->materials);
-    pen_gpu_close(&p->gpu);
+    pen_device_close(&p->gpu);
     free(p);
     return 0;
 }
@@ -74,11 +74,11 @@ void probe_run(probe *p, const char *text, uint32_t features, vec4 parameters, v
     char *source = joined(kernel, text);
     pen_step step = {.numbers = {(uint32_t)count}};
     memcpy(step.values, &parameters, sizeof parameters);
-    pen_gpu_buffer(&p->gpu, "values", count * sizeof *values);
-    pen_gpu_write(&p->gpu, "values", 0, values, count * sizeof *values);
-    pen_gpu_dispatch(&p->gpu, source, features, &step, (uint32_t)pen_divide_up(count, 64), 1);
+    pen_device_buffer(&p->gpu, "values", count * sizeof *values);
+    pen_device_write(&p->gpu, "values", 0, values, count * sizeof *values);
+    pen_device_dispatch(&p->gpu, source, features, &step, (uint32_t)pen_divide_up(count, 64), 1);
     free(source);
-    assert_ok(pen_gpu_read(&p->gpu, "values", values, count * sizeof *values));
+    assert_ok(pen_device_read(&p->gpu, "values", values, count * sizeof *values));
 }
 
 enum { SIDE = 24, BINS = SIDE * SIDE };

@@ -13,7 +13,7 @@
      FEATURE_DIFFUSE_TRANSMISSION)
 
 typedef struct probe {
-    pen_gpu gpu;
+    pen_device gpu;
     pen_materials materials;
     pen_environment environment;
 } probe;

@@ -1,19 +1,19 @@
 /* Pipelines that are compiled ahead of a frame, on other threads. */
 #include "bench.h"
 
-#include "gpu/internal.h"
+#include "device/webgpu/internal.h"
 #include "render/renderer.h"
 
 static void a_kernel_that_does_not_compile_is_an_error_and_no_more(void **state) {
     bench *b = start(state);
-    pen_gpu *gpu = &b->renderer->gpu;
+    pen_device *gpu = &b->renderer->gpu;
     const pen_kernel kernels[] = {
         {"next_layer.wgsl", 0, true},
         {"@compute @workgroup_size(1)\nfn main() { nonsense(); }", 0, true}};
-    pen_gpu_compile_begin(gpu, kernels, PEN_COUNT_OF(kernels));
-    pen_gpu_compile_end(gpu);
-    assert_fails(pen_gpu_check(gpu), PEN_ERROR_GPU, "nonsense");
-    pen_gpu_recover(gpu);
+    pen_device_compile_begin(gpu, kernels, PEN_COUNT_OF(kernels));
+    pen_device_compile_end(gpu);
+    assert_fails(pen_device_check(gpu), PEN_ERROR_GPU, "nonsense");
+    pen_device_recover(gpu);
     add(b, glowing(), (placing){.size = {2, 2}});
     draw(b);
     assert_near(mean(b, 1), 1, 1e-5);
@@ -32,7 +32,7 @@ static void a_still_compiles_only_what_it_uses(void **state) {
         add_bulb(b, 2);
         draw(b);
     }
-    const pen_gpu *gpu = &b->renderer->gpu;
+    const pen_device *gpu = &b->renderer->gpu;
     assert_true(gpu->pipelines.count > 10);
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         require(gpu->pipelines.items[i]->group, "%s is unused", gpu->pipelines.items[i]->kernel);

@@ -1,6 +1,6 @@
 /* Prints every shader for the browser's tests: with all the features that it tests, with none, and
  * with each changed in turn. A line that starts with "//// " names each. */
-#include "gpu/shader_source.h"
+#include "device/webgpu/shader_source.h"
 #include "shaders/constants.h"
 
 #include <stdio.h>
@@ -11,7 +11,7 @@ static const uint32_t FULLEST = ~(FEATURE_LOOP_GUARD | FEATURE_BRUTE_FORCE);
 
 /* Gives the features that the shader tests. */
 static uint32_t print_variant(const char *name, uint32_t features) {
-    static const pen_gpu no_device;
+    static const pen_device no_device;
     pen_shader_source source = {0};
     pen_result failed = pen_shader_assemble(&no_device, name, features, &source);
     printf("//// %s", name);

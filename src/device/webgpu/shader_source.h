@@ -12,10 +12,10 @@
  *                      towards the device's limits, and must exist, even if they go unused.
  *   #paged NAME        declares `fn NAME_at(index: u32) -> vec4u` over a buffer that may be larger
  *                      than one binding. */
-#ifndef PEN_GPU_SHADER_SOURCE_H
-#define PEN_GPU_SHADER_SOURCE_H
+#ifndef PEN_DEVICE_SHADER_SOURCE_H
+#define PEN_DEVICE_SHADER_SOURCE_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 
 typedef struct pen_shader_file {
     const char *name, *text;
@@ -27,7 +27,7 @@ extern const pen_shader_file pen_shader_files[];
 enum { PEN_MOST_BINDINGS = 48, PEN_VIEW_WHOLE = -1, PEN_VIEW_SRGB = -2 };
 
 typedef struct pen_binding {
-    char resource[PEN_GPU_NAME_SIZE];
+    char resource[PEN_DEVICE_NAME_SIZE];
     WGPUBindGroupLayoutEntry layout;
     int view;       /* PEN_VIEW_WHOLE, PEN_VIEW_SRGB or a level */
     uint32_t page;  /* which one this is */
@@ -42,10 +42,10 @@ typedef struct pen_shader_source {
 } pen_shader_source;
 
 /* A `file` that holds a line break is taken as the text itself, which is how tests bring theirs. */
-pen_result pen_shader_assemble(const pen_gpu *gpu, const char *file, uint32_t features,
+pen_result pen_shader_assemble(const pen_device *gpu, const char *file, uint32_t features,
                                pen_shader_source *source);
 
-uint64_t pen_gpu_page_bytes(const pen_gpu *gpu);
-uint32_t pen_gpu_page_count(const pen_gpu *gpu, const char *name);
+uint64_t pen_device_page_bytes(const pen_device *gpu);
+uint32_t pen_device_page_count(const pen_device *gpu, const char *name);
 
 #endif

@@ -1,11 +1,11 @@
 /* Finds and chooses among wgpu-native's adapters. */
-#ifndef PEN_GPU_ADAPTERS_NATIVE_H
-#define PEN_GPU_ADAPTERS_NATIVE_H
+#ifndef PEN_DEVICE_ADAPTERS_NATIVE_H
+#define PEN_DEVICE_ADAPTERS_NATIVE_H
 
-#include "gpu/gpu.h"
+#include "device/device.h"
 
 /* Fills gpu->instance and gpu->adapter; `wanted` is as pen_renderer_desc.adapter. */
-pen_result pen_adapter_choose(pen_gpu *gpu, const char *wanted);
+pen_result pen_adapter_choose(pen_device *gpu, const char *wanted);
 pen_adapter_info pen_adapter_describe(WGPUAdapter adapter);
 
 #endif

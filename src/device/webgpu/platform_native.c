@@ -1,6 +1,6 @@
-#include "gpu/platform.h"
+#include "device/webgpu/platform.h"
 
-#include "gpu/adapters_native.h"
+#include "device/webgpu/adapters_native.h"
 
 #include <string.h>
 #include <wgpu.h>
@@ -9,15 +9,15 @@ static int length_of(WGPUStringView text) {
     return !text.data ? 0 : (int)(text.length == WGPU_STRLEN ? strlen(text.data) : text.length);
 }
 
-static void report(pen_gpu *gpu, WGPUErrorType type, WGPUStringView message) {
+static void report(pen_device *gpu, WGPUErrorType type, WGPUStringView message) {
     /* wgpu-native reports work on a lost device as a validation error. */
     static const char lost[] = "device is lost";
     if (message.data && memmem(message.data, (size_t)length_of(message), lost, strlen(lost)))
-        pen_gpu_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost", gpu->info.name);
+        pen_device_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost", gpu->info.name);
     else if (type == WGPUErrorType_OutOfMemory)
-        pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "%s is out of memory", gpu->info.name);
+        pen_device_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "%s is out of memory", gpu->info.name);
     else if (type != WGPUErrorType_NoError)
-        pen_gpu_fail(gpu, PEN_ERROR_GPU, "WebGPU: %.*s", length_of(message), message.data);
+        pen_device_fail(gpu, PEN_ERROR_GPU, "WebGPU: %.*s", length_of(message), message.data);
 }
 
 /* Errors of ours are caught in scopes, so these two only keep wgpu-native from aborting. They take
@@ -36,15 +36,15 @@ static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUS
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
                       void *context, void *unused) {
     (void)unused;
-    pen_gpu *gpu = context;
+    pen_device *gpu = context;
     if (status == WGPURequestDeviceStatus_Success)
         gpu->device = device;
     else
-        pen_gpu_fail(gpu, PEN_ERROR_GPU, "the adapter gave no device: %.*s", length_of(message),
-                     message.data);
+        pen_device_fail(gpu, PEN_ERROR_GPU, "the adapter gave no device: %.*s", length_of(message),
+                        message.data);
 }
 
-pen_result pen_platform_open(pen_gpu *gpu, const char *adapter) {
+pen_result pen_platform_open(pen_device *gpu, const char *adapter) {
     PEN_TRY(pen_adapter_choose(gpu, adapter));
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(gpu->adapter, &limits);
@@ -62,18 +62,18 @@ pen_result pen_platform_open(pen_gpu *gpu, const char *adapter) {
                                  .callback = on_device,
                                  .userdata1 = gpu,
                              });
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
-void pen_platform_close(pen_gpu *gpu) {
+void pen_platform_close(pen_device *gpu) {
     (void)gpu; /* no native callback outlives the call that waits for it */
 }
 
-void pen_platform_describe(pen_gpu *gpu) {
+void pen_platform_describe(pen_device *gpu) {
     gpu->info = pen_adapter_describe(gpu->adapter);
     WGPULimits limits = {0};
     wgpuDeviceGetLimits(gpu->device, &limits);
-    gpu->limits = (pen_gpu_limits){
+    gpu->limits = (pen_device_limits){
         .buffer_bytes = limits.maxBufferSize,
         .binding_bytes = limits.maxStorageBufferBindingSize,
         .storage_buffers = limits.maxStorageBuffersPerShaderStage,
@@ -82,7 +82,7 @@ void pen_platform_describe(pen_gpu *gpu) {
     };
 }
 
-void pen_platform_watch_errors(pen_gpu *gpu) {
+void pen_platform_watch_errors(pen_device *gpu) {
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
 }
@@ -93,7 +93,7 @@ static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStr
     report(gpu, type, message);
 }
 
-void pen_platform_collect_errors(pen_gpu *gpu) {
+void pen_platform_collect_errors(pen_device *gpu) {
     WGPUPopErrorScopeCallbackInfo callback = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = gpu};
     wgpuDevicePopErrorScope(gpu->device, callback);
@@ -103,24 +103,24 @@ void pen_platform_collect_errors(pen_gpu *gpu) {
 static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *context,
                       void *unused) {
     (void)unused;
-    pen_gpu *gpu = context;
-    gpu->readback = status == WGPUMapAsyncStatus_Success ? PEN_GPU_ARRIVED : PEN_GPU_IDLE;
+    pen_device *gpu = context;
+    gpu->readback = status == WGPUMapAsyncStatus_Success ? PEN_DEVICE_ARRIVED : PEN_DEVICE_IDLE;
     if (status != WGPUMapAsyncStatus_Success)
-        pen_gpu_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost: %.*s", gpu->info.name,
-                     length_of(message), message.data);
+        pen_device_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost: %.*s", gpu->info.name,
+                        length_of(message), message.data);
 }
 
-void pen_platform_map(pen_gpu *gpu, WGPUBuffer buffer, size_t bytes) {
+void pen_platform_map(pen_device *gpu, WGPUBuffer buffer, size_t bytes) {
     wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
                        (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                    .callback = on_mapped,
                                                    .userdata1 = gpu});
 }
 
-void pen_platform_poll(pen_gpu *gpu, bool block) {
+void pen_platform_poll(pen_device *gpu, bool block) {
     wgpuDevicePoll(gpu->device, block, NULL);
 }
 
-double pen_platform_nanoseconds_per_tick(const pen_gpu *gpu) {
+double pen_platform_nanoseconds_per_tick(const pen_device *gpu) {
     return wgpuQueueGetTimestampPeriod(gpu->queue);
 }

@@ -1,8 +1,8 @@
-#include "gpu/internal.h"
+#include "device/webgpu/internal.h"
 
 #include <string.h>
 
-static void end_compute(pen_gpu *gpu) {
+static void end_compute(pen_device *gpu) {
     if (!gpu->compute)
         return;
     wgpuComputePassEncoderEnd(gpu->compute);
@@ -10,8 +10,8 @@ static void end_compute(pen_gpu *gpu) {
     gpu->compute = NULL;
 }
 
-WGPUCommandEncoder pen_gpu_encoder(pen_gpu *gpu) {
-    if (!pen_gpu_watch(gpu))
+WGPUCommandEncoder pen_device_encoder(pen_device *gpu) {
+    if (!pen_device_watch(gpu))
         return NULL;
     end_compute(gpu);
     if (!gpu->encoder)
@@ -19,15 +19,15 @@ WGPUCommandEncoder pen_gpu_encoder(pen_gpu *gpu) {
     return gpu->encoder;
 }
 
-void pen_gpu_pass(pen_gpu *gpu, const char *name) {
+void pen_device_pass(pen_device *gpu, const char *name) {
     if (gpu->timed && name != gpu->pass_name)
         end_compute(gpu);
     gpu->pass_name = name;
 }
 
 /* Takes two timestamps for a pass, and gives the index of the first. */
-static bool take_timestamps(pen_gpu *gpu, uint32_t *first) {
-    if (!gpu->timed || !gpu->pass_name || gpu->timed_count == PEN_GPU_MOST_TIMED)
+static bool take_timestamps(pen_device *gpu, uint32_t *first) {
+    if (!gpu->timed || !gpu->pass_name || gpu->timed_count == PEN_DEVICE_MOST_TIMED)
         return false;
     *first = 2 * gpu->timed_count;
     gpu->timed_names[gpu->timed_count++] = gpu->pass_name;
@@ -35,21 +35,21 @@ static bool take_timestamps(pen_gpu *gpu, uint32_t *first) {
 }
 
 /* Returns the step's offset. It may submit, so it comes before a pass is begun. */
-static uint32_t add_step(pen_gpu *gpu, const void *step) {
+static uint32_t add_step(pen_device *gpu, const void *step) {
     if (gpu->step_count == PEN_MOST_STEPS)
-        pen_gpu_submit(gpu);
+        pen_device_submit(gpu);
     uint32_t offset = gpu->step_count++ * PEN_STEP_STRIDE;
     if (step)
-        memcpy(gpu->steps + offset, step, PEN_GPU_STEP_SIZE);
+        memcpy(gpu->steps + offset, step, PEN_DEVICE_STEP_SIZE);
     else
-        memset(gpu->steps + offset, 0, PEN_GPU_STEP_SIZE);
+        memset(gpu->steps + offset, 0, PEN_DEVICE_STEP_SIZE);
     return offset;
 }
 
-static bool prepare_dispatch(pen_gpu *gpu, const pen_pipeline *pipeline, const void *step) {
+static bool prepare_dispatch(pen_device *gpu, const pen_pipeline *pipeline, const void *step) {
     uint32_t offset = add_step(gpu, step), first = 0;
     if (!gpu->compute) {
-        if (!pen_gpu_encoder(gpu))
+        if (!pen_device_encoder(gpu))
             return false;
         bool timed = take_timestamps(gpu, &first);
         WGPUComputePassTimestampWrites times = {gpu->timestamps, first, first + 1};
@@ -62,22 +62,22 @@ static bool prepare_dispatch(pen_gpu *gpu, const pen_pipeline *pipeline, const v
     return true;
 }
 
-void pen_gpu_dispatch(pen_gpu *gpu, const char *kernel, uint32_t features, const void *step,
-                      uint32_t groups_x, uint32_t groups_y) {
+void pen_device_dispatch(pen_device *gpu, const char *kernel, uint32_t features, const void *step,
+                         uint32_t groups_x, uint32_t groups_y) {
     const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
     if (pipeline && groups_x && groups_y && prepare_dispatch(gpu, pipeline, step))
         wgpuComputePassEncoderDispatchWorkgroups(gpu->compute, groups_x, groups_y, 1);
 }
 
-void pen_gpu_dispatch_indirect(pen_gpu *gpu, const char *kernel, uint32_t features,
-                               const void *step, const char *counts) {
+void pen_device_dispatch_indirect(pen_device *gpu, const char *kernel, uint32_t features,
+                                  const void *step, const char *counts) {
     const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
-    const pen_resource *resource = pen_gpu_require(gpu, counts);
+    const pen_resource *resource = pen_device_require(gpu, counts);
     if (pipeline && resource && prepare_dispatch(gpu, pipeline, step))
         wgpuComputePassEncoderDispatchWorkgroupsIndirect(gpu->compute, resource->buffer, 0);
 }
 
-static WGPURenderPassEncoder begin_drawing(pen_gpu *gpu, const pen_draw_target *target) {
+static WGPURenderPassEncoder begin_drawing(pen_device *gpu, const pen_draw_target *target) {
     uint32_t first = 0;
     bool timed = take_timestamps(gpu, &first);
     WGPURenderPassTimestampWrites times = {gpu->timestamps, first, first + 1};
@@ -94,10 +94,10 @@ static WGPURenderPassEncoder begin_drawing(pen_gpu *gpu, const pen_draw_target *
     return wgpuCommandEncoderBeginRenderPass(gpu->encoder, &desc);
 }
 
-void pen_gpu_draw(pen_gpu *gpu, const pen_draw_target *target, const pen_draw *draws, size_t count,
-                  const void *step) {
+void pen_device_draw(pen_device *gpu, const pen_draw_target *target, const pen_draw *draws,
+                     size_t count, const void *step) {
     uint32_t offset = add_step(gpu, step);
-    if (!pen_gpu_encoder(gpu))
+    if (!pen_device_encoder(gpu))
         return;
     WGPURenderPassEncoder pass = begin_drawing(gpu, target);
     for (size_t i = 0; i < count; i++) {
@@ -107,7 +107,7 @@ void pen_gpu_draw(pen_gpu *gpu, const pen_draw_target *target, const pen_draw *d
         wgpuRenderPassEncoderSetPipeline(pass, pipeline->render);
         wgpuRenderPassEncoderSetBindGroup(pass, 0, pipeline->group, pipeline->has_step, &offset);
         const pen_resource *counts =
-            draws[i].indirect ? pen_gpu_require(gpu, draws[i].indirect) : NULL;
+            draws[i].indirect ? pen_device_require(gpu, draws[i].indirect) : NULL;
         if (counts)
             wgpuRenderPassEncoderDrawIndirect(pass, counts->buffer,
                                               draws[i].indirect_index * sizeof(uint32_t[4]));
@@ -119,13 +119,13 @@ void pen_gpu_draw(pen_gpu *gpu, const pen_draw_target *target, const pen_draw *d
     wgpuRenderPassEncoderRelease(pass);
 }
 
-void pen_gpu_clear(pen_gpu *gpu, const char *name, uint64_t offset, uint64_t bytes) {
-    const pen_resource *resource = pen_gpu_require(gpu, name);
+void pen_device_clear(pen_device *gpu, const char *name, uint64_t offset, uint64_t bytes) {
+    const pen_resource *resource = pen_device_require(gpu, name);
     if (resource && bytes)
-        wgpuCommandEncoderClearBuffer(pen_gpu_encoder(gpu), resource->buffer, offset, bytes);
+        wgpuCommandEncoderClearBuffer(pen_device_encoder(gpu), resource->buffer, offset, bytes);
 }
 
-void pen_gpu_discard_commands(pen_gpu *gpu) {
+void pen_device_discard_commands(pen_device *gpu) {
     if (gpu->compute)
         wgpuComputePassEncoderRelease(gpu->compute);
     if (gpu->encoder)
@@ -135,19 +135,19 @@ void pen_gpu_discard_commands(pen_gpu *gpu) {
     gpu->step_count = 0;
 }
 
-pen_result pen_gpu_submit(pen_gpu *gpu) {
+pen_result pen_device_submit(pen_device *gpu) {
     WGPUCommandBuffer commands = NULL;
-    if (pen_gpu_encoder(gpu)) {
-        const pen_resource *steps = pen_gpu_find(gpu, "current");
+    if (pen_device_encoder(gpu)) {
+        const pen_resource *steps = pen_device_find(gpu, "current");
         if (steps && gpu->step_count)
             wgpuQueueWriteBuffer(gpu->queue, steps->buffer, 0, gpu->steps,
                                  (size_t)gpu->step_count * PEN_STEP_STRIDE);
         commands = wgpuCommandEncoderFinish(gpu->encoder, NULL);
     }
-    pen_gpu_discard_commands(gpu);
-    if (pen_gpu_collect(gpu))
+    pen_device_discard_commands(gpu);
+    if (pen_device_collect(gpu))
         wgpuQueueSubmit(gpu->queue, 1, &commands);
     if (commands)
         wgpuCommandBufferRelease(commands);
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }

@@ -1,4 +1,4 @@
-#include "gpu/shader_source.h"
+#include "device/webgpu/shader_source.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -8,23 +8,23 @@
 enum { MOST_FILES = 64, LONGEST_LINE = 512 };
 
 typedef struct assembly {
-    const pen_gpu *gpu;
+    const pen_device *gpu;
     uint32_t features;
     pen_shader_source *source;
     const char *included[MOST_FILES];
     size_t included_count;
 } assembly;
 
-uint64_t pen_gpu_page_bytes(const pen_gpu *gpu) {
+uint64_t pen_device_page_bytes(const pen_device *gpu) {
     uint64_t bytes = 1u << 31;
     while (bytes > gpu->limits.binding_bytes)
         bytes /= 2;
     return bytes;
 }
 
-uint32_t pen_gpu_page_count(const pen_gpu *gpu, const char *name) {
-    const pen_resource *resource = pen_gpu_find(gpu, name);
-    return resource ? (uint32_t)((resource->bytes - 1) / pen_gpu_page_bytes(gpu) + 1) : 1;
+uint32_t pen_device_page_count(const pen_device *gpu, const char *name) {
+    const pen_resource *resource = pen_device_find(gpu, name);
+    return resource ? (uint32_t)((resource->bytes - 1) / pen_device_page_bytes(gpu) + 1) : 1;
 }
 
 static const char *embedded_text(const char *name) {
@@ -155,7 +155,7 @@ static pen_result bind(assembly *out, const char *text) {
     binding->layout.binding = source->binding_count++;
     describe_binding(declaration, *form == 'u', binding);
     const char *uniform = after(declaration, " var<uniform>");
-    if (uniform && pen_gpu_is_old_lavapipe(out->gpu)) {
+    if (uniform && pen_device_is_old_lavapipe(out->gpu)) {
         binding->layout.buffer.type = WGPUBufferBindingType_ReadOnlyStorage;
         return emit(out, "@group(0) @binding(%u) var<storage, read>%s\n", binding->layout.binding,
                     uniform);
@@ -164,8 +164,8 @@ static pen_result bind(assembly *out, const char *text) {
 }
 
 static pen_result bind_pages(assembly *out, const char *name) {
-    uint32_t pages = pen_gpu_page_count(out->gpu, name);
-    uint32_t page_size = (uint32_t)(pen_gpu_page_bytes(out->gpu) / 16);
+    uint32_t pages = pen_device_page_count(out->gpu, name);
+    uint32_t page_size = (uint32_t)(pen_device_page_bytes(out->gpu) / 16);
     for (uint32_t page = 0; page < pages; page++) {
         char text[LONGEST_LINE];
         snprintf(text, sizeof text, "(%.31s) var<storage, read> %.31s_%u: array<vec4u>;", name,
@@ -246,7 +246,7 @@ static pen_result add_text(assembly *out, const char *text) {
     return PEN_OK;
 }
 
-pen_result pen_shader_assemble(const pen_gpu *gpu, const char *file, uint32_t features,
+pen_result pen_shader_assemble(const pen_device *gpu, const char *file, uint32_t features,
                                pen_shader_source *source) {
     *source = (pen_shader_source){0};
     assembly out = {.gpu = gpu, .features = features, .source = source};

@@ -1,15 +1,15 @@
 /* The browser's WebGPU. Every answer comes from the page's event loop, after the call that asked
  * for it has returned, and perhaps after the renderer has gone. */
-#include "gpu/platform.h"
+#include "device/webgpu/platform.h"
 
 #include <emscripten/em_js.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What callbacks hold in place of the pen_gpu, which they may outlive. */
+/* What callbacks hold in place of the pen_device, which they may outlive. */
 typedef struct mailbox {
-    pen_gpu *gpu; /* NULL once it is closed */
+    pen_device *gpu; /* NULL once it is closed */
     uint32_t references;
     uint32_t scopes_pending, maps_pending;
     bool map_answered, map_failed;
@@ -23,12 +23,12 @@ EM_JS(bool, pen_web_adapter_is_software, (WGPUAdapter adapter), {
 /* clang-format on */
 
 /* A reference for one callback, or NULL after a failure. */
-static mailbox *hold(pen_gpu *gpu) {
+static mailbox *hold(pen_device *gpu) {
     mailbox *box = gpu->platform;
     if (!box) {
         box = gpu->platform = calloc(1, sizeof *box);
         if (!box) {
-            pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
+            pen_device_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
             return NULL;
         }
         *box = (mailbox){.gpu = gpu, .references = 1};
@@ -46,7 +46,7 @@ static void on_lost(WGPUDeviceLostReason reason, const char *message, void *user
     (void)reason;
     mailbox *box = user;
     if (box->gpu)
-        pen_gpu_fail(box->gpu, PEN_ERROR_DEVICE_LOST, "the device was lost: %s", message);
+        pen_device_fail(box->gpu, PEN_ERROR_DEVICE_LOST, "the device was lost: %s", message);
     release(box);
 }
 
@@ -55,7 +55,7 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, const c
     mailbox *box = user;
     if (status != WGPURequestDeviceStatus_Success) {
         if (box->gpu)
-            pen_gpu_fail(box->gpu, PEN_ERROR_GPU, "the browser refused a device: %s", message);
+            pen_device_fail(box->gpu, PEN_ERROR_GPU, "the browser refused a device: %s", message);
         release(box);
     } else if (box->gpu) {
         box->gpu->device = device; /* the reference passes to on_lost() */
@@ -89,7 +89,7 @@ static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, con
     mailbox *box = user;
     if (status != WGPURequestAdapterStatus_Success) {
         if (box->gpu)
-            pen_gpu_fail(box->gpu, PEN_ERROR_NO_ADAPTER, "%s", message);
+            pen_device_fail(box->gpu, PEN_ERROR_NO_ADAPTER, "%s", message);
     } else if (box->gpu) {
         box->gpu->adapter = adapter;
         request_device(box);
@@ -100,7 +100,7 @@ static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, con
     release(box);
 }
 
-pen_result pen_platform_open(pen_gpu *gpu, const char *adapter) {
+pen_result pen_platform_open(pen_device *gpu, const char *adapter) {
     bool software = adapter && !strcmp(adapter, "software");
     if (adapter && !software && strcmp(adapter, "auto") != 0)
         return pen_fail(PEN_ERROR_NO_ADAPTER,
@@ -113,10 +113,10 @@ pen_result pen_platform_open(pen_gpu *gpu, const char *adapter) {
         gpu->instance = wgpuCreateInstance(NULL);
         wgpuInstanceRequestAdapter(gpu->instance, &options, on_adapter, box);
     }
-    return pen_gpu_check(gpu);
+    return pen_device_check(gpu);
 }
 
-void pen_platform_close(pen_gpu *gpu) {
+void pen_platform_close(pen_device *gpu) {
     mailbox *box = gpu->platform;
     gpu->platform = NULL;
     if (box) {
@@ -130,7 +130,7 @@ pen_result pen_list_adapters(pen_adapter_info *infos, size_t capacity, size_t *c
     return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser does not list its adapters");
 }
 
-void pen_platform_describe(pen_gpu *gpu) {
+void pen_platform_describe(pen_device *gpu) {
     WGPUAdapterInfo about = {0};
     wgpuAdapterGetInfo(gpu->adapter, &about);
     pen_adapter_info *info = &gpu->info;
@@ -146,11 +146,12 @@ void pen_platform_describe(pen_gpu *gpu) {
 
     WGPUSupportedLimits device = {0};
     wgpuDeviceGetLimits(gpu->device, &device);
-    gpu->limits = (pen_gpu_limits){.buffer_bytes = device.limits.maxBufferSize,
-                                   .binding_bytes = device.limits.maxStorageBufferBindingSize,
-                                   .storage_buffers = device.limits.maxStorageBuffersPerShaderStage,
-                                   .texture_size = device.limits.maxTextureDimension2D,
-                                   .texture_layers = device.limits.maxTextureArrayLayers};
+    gpu->limits =
+        (pen_device_limits){.buffer_bytes = device.limits.maxBufferSize,
+                            .binding_bytes = device.limits.maxStorageBufferBindingSize,
+                            .storage_buffers = device.limits.maxStorageBuffersPerShaderStage,
+                            .texture_size = device.limits.maxTextureDimension2D,
+                            .texture_layers = device.limits.maxTextureArrayLayers};
 }
 
 /* Bytes count as arrived only once the commands that made them are known to have been valid. */
@@ -158,20 +159,20 @@ static void deliver_map(mailbox *box) {
     if (!box->map_answered || box->scopes_pending || box->maps_pending)
         return;
     box->map_answered = false;
-    if (!box->gpu || box->gpu->readback != PEN_GPU_WAITING)
+    if (!box->gpu || box->gpu->readback != PEN_DEVICE_WAITING)
         return;
     if (!box->map_failed)
-        box->gpu->readback = PEN_GPU_ARRIVED;
+        box->gpu->readback = PEN_DEVICE_ARRIVED;
     else if (!box->gpu->failure)
-        pen_gpu_fail(box->gpu, PEN_ERROR_DEVICE_LOST, "the device was lost during a frame");
+        pen_device_fail(box->gpu, PEN_ERROR_DEVICE_LOST, "the device was lost during a frame");
 }
 
 static void on_scope(WGPUErrorType type, const char *message, void *user) {
     mailbox *box = user;
     if (box->gpu && type == WGPUErrorType_OutOfMemory)
-        pen_gpu_fail(box->gpu, PEN_ERROR_OUT_OF_MEMORY, "the device is out of memory");
+        pen_device_fail(box->gpu, PEN_ERROR_OUT_OF_MEMORY, "the device is out of memory");
     else if (box->gpu && type == WGPUErrorType_Validation)
-        pen_gpu_fail(box->gpu, PEN_ERROR_GPU, "%s", message);
+        pen_device_fail(box->gpu, PEN_ERROR_GPU, "%s", message);
     box->scopes_pending--;
     deliver_map(box);
     release(box);
@@ -179,12 +180,12 @@ static void on_scope(WGPUErrorType type, const char *message, void *user) {
 
 static const WGPUErrorFilter filters[] = {WGPUErrorFilter_Validation, WGPUErrorFilter_OutOfMemory};
 
-void pen_platform_watch_errors(pen_gpu *gpu) {
+void pen_platform_watch_errors(pen_device *gpu) {
     for (size_t i = 0; i < sizeof filters / sizeof *filters; i++)
         wgpuDevicePushErrorScope(gpu->device, filters[i]);
 }
 
-void pen_platform_collect_errors(pen_gpu *gpu) {
+void pen_platform_collect_errors(pen_device *gpu) {
     for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
         mailbox *box = hold(gpu);
         if (!box)
@@ -203,7 +204,7 @@ static void on_mapped(WGPUBufferMapAsyncStatus status, void *user) {
     release(box);
 }
 
-void pen_platform_map(pen_gpu *gpu, WGPUBuffer buffer, size_t bytes) {
+void pen_platform_map(pen_device *gpu, WGPUBuffer buffer, size_t bytes) {
     mailbox *box = hold(gpu);
     if (!box)
         return;
@@ -211,11 +212,11 @@ void pen_platform_map(pen_gpu *gpu, WGPUBuffer buffer, size_t bytes) {
     wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes, on_mapped, box);
 }
 
-void pen_platform_poll(pen_gpu *gpu, bool block) {
+void pen_platform_poll(pen_device *gpu, bool block) {
     (void)gpu, (void)block;
 }
 
-double pen_platform_nanoseconds_per_tick(const pen_gpu *gpu) {
+double pen_platform_nanoseconds_per_tick(const pen_device *gpu) {
     (void)gpu;
     return 1;
 }

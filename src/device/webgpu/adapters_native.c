@@ -1,4 +1,4 @@
-#include "gpu/adapters_native.h"
+#include "device/webgpu/adapters_native.h"
 
 #include "base/desc.h"
 
@@ -199,7 +199,7 @@ static pen_result explain_no_match(const adapter_list *list, const char *wanted)
     return PEN_ERROR_NO_ADAPTER;
 }
 
-pen_result pen_adapter_choose(pen_gpu *gpu, const char *wanted) {
+pen_result pen_adapter_choose(pen_device *gpu, const char *wanted) {
     adapter_list list;
     PEN_TRY(list_adapters(&list));
     size_t index = 0;

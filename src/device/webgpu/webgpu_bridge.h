@@ -1,6 +1,6 @@
 /* webgpu.h under its current names, also on Emscripten 4.0.9, whose copy is older. */
-#ifndef PEN_GPU_WEBGPU_BRIDGE_H
-#define PEN_GPU_WEBGPU_BRIDGE_H
+#ifndef PEN_DEVICE_WEBGPU_BRIDGE_H
+#define PEN_DEVICE_WEBGPU_BRIDGE_H
 
 #include <penumbra_webgpu.h>
 

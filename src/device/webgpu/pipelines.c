@@ -1,5 +1,5 @@
 /* Compiles pipelines, ahead or on first use, keeps them, and binds their resources by name. */
-#include "gpu/internal.h"
+#include "device/webgpu/internal.h"
 
 #include <string.h>
 
@@ -22,12 +22,12 @@ static void release(pen_pipeline *pipeline) {
     free(pipeline);
 }
 
-void pen_pipelines_unbind(pen_gpu *gpu) {
+void pen_pipelines_unbind(pen_device *gpu) {
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         unbind(gpu->pipelines.items[i]);
 }
 
-void pen_pipelines_release(pen_gpu *gpu) {
+void pen_pipelines_release(pen_device *gpu) {
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         release(gpu->pipelines.items[i]);
     free(gpu->pipelines.items);
@@ -37,7 +37,7 @@ static bool is_render(const pen_pipeline *pipeline) {
     return pipeline->color_format != WGPUTextureFormat_Undefined;
 }
 
-static bool serves(const pen_gpu *gpu, const pen_pipeline *made, const pen_pipeline *wanted) {
+static bool serves(const pen_device *gpu, const pen_pipeline *made, const pen_pipeline *wanted) {
     if ((wanted->features & made->source.tested_features) != made->features ||
         strcmp(made->kernel, wanted->kernel) != 0 || made->color_format != wanted->color_format ||
         made->depth_format != wanted->depth_format || made->draw.cull != wanted->draw.cull ||
@@ -46,13 +46,13 @@ static bool serves(const pen_gpu *gpu, const pen_pipeline *made, const pen_pipel
         return false;
     for (uint32_t i = 0; i < made->source.binding_count; i++) {
         const pen_binding *binding = &made->source.bindings[i];
-        if (binding->pages && binding->pages != pen_gpu_page_count(gpu, binding->resource))
+        if (binding->pages && binding->pages != pen_device_page_count(gpu, binding->resource))
             return false;
     }
     return true;
 }
 
-static void make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
+static void make_layout(pen_device *gpu, pen_pipeline *pipeline) {
     WGPUBindGroupLayoutEntry entries[PEN_MOST_BINDINGS];
     uint32_t storage_buffers = 0;
     for (uint32_t i = 0; i < pipeline->source.binding_count; i++) {
@@ -65,16 +65,16 @@ static void make_layout(pen_gpu *gpu, pen_pipeline *pipeline) {
                            entries[i].buffer.type == WGPUBufferBindingType_ReadOnlyStorage;
     }
     if (storage_buffers > gpu->limits.storage_buffers)
-        pen_gpu_fail(gpu, PEN_ERROR_LIMIT,
-                     "%.40s needs %u storage buffers for this scene's geometry; %s allows %u",
-                     pipeline->kernel, storage_buffers, gpu->info.name,
-                     gpu->limits.storage_buffers);
+        pen_device_fail(gpu, PEN_ERROR_LIMIT,
+                        "%.40s needs %u storage buffers for this scene's geometry; %s allows %u",
+                        pipeline->kernel, storage_buffers, gpu->info.name,
+                        gpu->limits.storage_buffers);
     WGPUBindGroupLayoutDescriptor group = {.entryCount = pipeline->source.binding_count,
                                            .entries = entries};
     pipeline->layout = wgpuDeviceCreateBindGroupLayout(gpu->device, &group);
 }
 
-static WGPURenderPipeline make_render_pipeline(const pen_gpu *gpu, const pen_pipeline *pipeline,
+static WGPURenderPipeline make_render_pipeline(const pen_device *gpu, const pen_pipeline *pipeline,
                                                WGPUPipelineLayout layout, WGPUShaderModule module) {
     const WGPUStencilFaceState no_stencil = {WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                              WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
@@ -108,7 +108,7 @@ static char *colon_in(const pen_pipeline *pipeline) {
     return strchr(pipeline->kernel, '\n') ? NULL : strchr(pipeline->kernel, ':');
 }
 
-static void assemble(pen_gpu *gpu, pen_pipeline *pipeline) {
+static void assemble(pen_device *gpu, pen_pipeline *pipeline) {
     char *colon = colon_in(pipeline);
     if (colon)
         *colon = 0;
@@ -117,7 +117,7 @@ static void assemble(pen_gpu *gpu, pen_pipeline *pipeline) {
     if (colon)
         *colon = ':';
     if (result) {
-        pen_gpu_fail(gpu, result, "%.40s: %s", pipeline->kernel, pen_last_error());
+        pen_device_fail(gpu, result, "%.40s: %s", pipeline->kernel, pen_last_error());
         return;
     }
     pipeline->features &= pipeline->source.tested_features;
@@ -125,7 +125,7 @@ static void assemble(pen_gpu *gpu, pen_pipeline *pipeline) {
 }
 
 static void compile(void *context, size_t index) {
-    const pen_gpu *gpu = context;
+    const pen_device *gpu = context;
     pen_pipeline *pipeline = gpu->pipelines.items[gpu->pipelines.count - gpu->compiling + index];
     const char *colon = colon_in(pipeline);
     const char *label = strchr(pipeline->kernel, '\n') ? "kernel" : pipeline->kernel;
@@ -153,32 +153,32 @@ static void compile(void *context, size_t index) {
 
 /* Lavapipe hands a pipeline over only while its queue is idle. */
 static void *compile_all(void *gpu) {
-    pen_parallel_for_waiting(((const pen_gpu *)gpu)->compiling, compile, gpu);
+    pen_parallel_for_waiting(((const pen_device *)gpu)->compiling, compile, gpu);
     return NULL;
 }
 
-static pen_pipeline *find(const pen_gpu *gpu, const pen_pipeline *wanted) {
+static pen_pipeline *find(const pen_device *gpu, const pen_pipeline *wanted) {
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         if (serves(gpu, gpu->pipelines.items[i], wanted))
             return gpu->pipelines.items[i];
     return NULL;
 }
 
-static void add_if_missing(pen_gpu *gpu, const pen_pipeline *wanted) {
-    if (!pen_gpu_watch(gpu) || find(gpu, wanted))
+static void add_if_missing(pen_device *gpu, const pen_pipeline *wanted) {
+    if (!pen_device_watch(gpu) || find(gpu, wanted))
         return;
     pen_pipeline *pipeline = malloc(sizeof *pipeline);
     char *kernel = strdup(wanted->kernel);
     if (!pipeline || !kernel || PEN_RESERVE(gpu->pipelines, gpu->pipelines.count + 1)) {
         free(pipeline);
         free(kernel);
-        pen_gpu_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
+        pen_device_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
         return;
     }
     *pipeline = *wanted;
     pipeline->kernel = kernel;
     assemble(gpu, pipeline);
-    if (!pen_gpu_collect(gpu)) {
+    if (!pen_device_collect(gpu)) {
         release(pipeline);
         return;
     }
@@ -187,16 +187,16 @@ static void add_if_missing(pen_gpu *gpu, const pen_pipeline *wanted) {
     gpu->compilations++;
 }
 
-static void start_compiler(pen_gpu *gpu) {
+static void start_compiler(pen_device *gpu) {
     if (!gpu->compiling)
         return;
     /* Error scopes are the device's, not a thread's. This one lies under those that come and go. */
-    pen_gpu_collect(gpu);
+    pen_device_collect(gpu);
     pen_platform_watch_errors(gpu);
     pen_thread_start(&gpu->compiler, compile_all, gpu);
 }
 
-void pen_gpu_compile_begin(pen_gpu *gpu, const pen_kernel *kernels, size_t count) {
+void pen_device_compile_begin(pen_device *gpu, const pen_kernel *kernels, size_t count) {
     for (const pen_kernel *kernel = kernels; kernel < kernels + count; kernel++)
         if (kernel->needed)
             add_if_missing(
@@ -204,74 +204,74 @@ void pen_gpu_compile_begin(pen_gpu *gpu, const pen_kernel *kernels, size_t count
     start_compiler(gpu);
 }
 
-void pen_gpu_compile_end(pen_gpu *gpu) {
+void pen_device_compile_end(pen_device *gpu) {
     if (!gpu->compiling)
         return;
     const size_t first = gpu->pipelines.count - gpu->compiling;
     pen_thread_wait(&gpu->compiler);
     gpu->compiling = 0;
-    pen_gpu_collect(gpu);
+    pen_device_collect(gpu);
     pen_platform_collect_errors(gpu);
     while (gpu->failure && gpu->pipelines.count > first)
         release(gpu->pipelines.items[--gpu->pipelines.count]);
 }
 
 /* A texture view in the entry is the caller's to release. */
-static WGPUBindGroupEntry entry_for(pen_gpu *gpu, const pen_binding *binding) {
+static WGPUBindGroupEntry entry_for(pen_device *gpu, const pen_binding *binding) {
     WGPUBindGroupEntry entry = {.binding = binding->layout.binding};
     if (binding->layout.sampler.type == WGPUSamplerBindingType_Filtering) {
         entry.sampler = gpu->sampler;
         return entry;
     }
-    const pen_resource *resource = pen_gpu_require(gpu, binding->resource);
+    const pen_resource *resource = pen_device_require(gpu, binding->resource);
     if (resource && resource->buffer) {
-        uint64_t page_bytes = pen_gpu_page_bytes(gpu);
+        uint64_t page_bytes = pen_device_page_bytes(gpu);
         entry.buffer = resource->buffer;
         entry.offset = binding->page * page_bytes;
         entry.size = PEN_MIN(resource->bytes - entry.offset, page_bytes);
         if (binding->layout.buffer.hasDynamicOffset)
-            entry.size = PEN_GPU_STEP_SIZE;
+            entry.size = PEN_DEVICE_STEP_SIZE;
         if (!binding->pages && resource->bytes > page_bytes)
-            pen_gpu_fail(gpu, PEN_ERROR_LIMIT, "the %s buffer needs %llu MiB; %s can bind %llu",
-                         resource->name, (unsigned long long)(resource->bytes >> 20),
-                         gpu->info.name, (unsigned long long)(page_bytes >> 20));
+            pen_device_fail(gpu, PEN_ERROR_LIMIT, "the %s buffer needs %llu MiB; %s can bind %llu",
+                            resource->name, (unsigned long long)(resource->bytes >> 20),
+                            gpu->info.name, (unsigned long long)(page_bytes >> 20));
     } else if (resource) {
-        entry.textureView = pen_gpu_view(resource, binding->view);
+        entry.textureView = pen_device_view(resource, binding->view);
     }
     return entry;
 }
 
-static void bind(pen_gpu *gpu, pen_pipeline *pipeline) {
+static void bind(pen_device *gpu, pen_pipeline *pipeline) {
     WGPUBindGroupEntry entries[PEN_MOST_BINDINGS];
     uint32_t count = pipeline->source.binding_count;
     for (uint32_t i = 0; i < count; i++)
         entries[i] = entry_for(gpu, &pipeline->source.bindings[i]);
     WGPUBindGroupDescriptor desc = {
         .layout = pipeline->layout, .entryCount = count, .entries = entries};
-    if (pen_gpu_watch(gpu))
+    if (pen_device_watch(gpu))
         pipeline->group = wgpuDeviceCreateBindGroup(gpu->device, &desc);
     for (uint32_t i = 0; i < count; i++)
         if (entries[i].textureView)
             wgpuTextureViewRelease(entries[i].textureView);
 }
 
-static pen_pipeline *ready_pipeline(pen_gpu *gpu, const pen_pipeline *wanted) {
-    pen_gpu_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE, PEN_UNIFORM_USAGE);
-    pen_gpu_compile_end(gpu);
+static pen_pipeline *ready_pipeline(pen_device *gpu, const pen_pipeline *wanted) {
+    pen_device_buffer_for(gpu, "current", PEN_MOST_STEPS * PEN_STEP_STRIDE, PEN_UNIFORM_USAGE);
+    pen_device_compile_end(gpu);
     add_if_missing(gpu, wanted);
     start_compiler(gpu);
-    pen_gpu_compile_end(gpu);
-    pen_pipeline *pipeline = pen_gpu_watch(gpu) ? find(gpu, wanted) : NULL;
+    pen_device_compile_end(gpu);
+    pen_pipeline *pipeline = pen_device_watch(gpu) ? find(gpu, wanted) : NULL;
     if (pipeline && !pipeline->group)
         bind(gpu, pipeline);
-    return pen_gpu_watch(gpu) ? pipeline : NULL;
+    return pen_device_watch(gpu) ? pipeline : NULL;
 }
 
-pen_pipeline *pen_compute_pipeline(pen_gpu *gpu, const char *kernel, uint32_t features) {
+pen_pipeline *pen_compute_pipeline(pen_device *gpu, const char *kernel, uint32_t features) {
     return ready_pipeline(gpu, &(pen_pipeline){.kernel = (char *)kernel, .features = features});
 }
 
-pen_pipeline *pen_render_pipeline(pen_gpu *gpu, const pen_draw *draw,
+pen_pipeline *pen_render_pipeline(pen_device *gpu, const pen_draw *draw,
                                   const pen_draw_target *target) {
     return ready_pipeline(gpu, &(pen_pipeline){.kernel = (char *)draw->shader,
                                                .features = draw->features,
