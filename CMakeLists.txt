@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(penumbra VERSION 0.1.0 LANGUAGES C CXX)
+project(penumbra VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PENUMBRA_PROGRAMS "Build the programs and examples" ${PROJECT_IS_TOP_LEVEL})
 option(PENUMBRA_TESTS "Build the tests" OFF)

@@ -33,7 +33,7 @@ extern "C" {
 #endif
 
 #define PEN_VERSION_MAJOR 0
-#define PEN_VERSION_MINOR 1
+#define PEN_VERSION_MINOR 2
 #define PEN_VERSION_PATCH 0
 
 /* ---- Results and callbacks ------------------------------------------------------------------ */
@@ -55,7 +55,7 @@ enum {
     PEN_ERROR_GPU = 12
 };
 
-/* The version of the library that is running, such as "0.1.0". */
+/* The version of the library that is running, such as "0.2.0". */
 PEN_API const char *pen_version(void);
 /* The constant's name, such as "PEN_ERROR_IO". Never NULL. */
 PEN_API const char *pen_result_name(pen_result result);
