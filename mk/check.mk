@@ -4,7 +4,7 @@ SHELL_SCRIPTS = $(shell git grep -lE '^.!/(usr/)?bin/(env )?(ba)?sh' -- ':!*.md'
 JOBS ?= $(shell nproc)
 
 # Every test that needs no GPU, and those that take the renderer's host code down the most paths.
-SANITIZED_WITHOUT_GPU = (scene|showcase|parsing|import|export|gltf|obj|interaction)_|cli_params
+SANITIZED_WITHOUT_GPU = (base|scene|showcase|parsing|import|export|gltf|obj|interaction)_|cli_params
 SANITIZED_WITH_GPU = reference_(embedding|frames|surfaces)|render_textures|cli_(usage|scene_file|batch)
 SANITIZED ?= ^($(SANITIZED_WITHOUT_GPU)|$(SANITIZED_WITH_GPU))
 

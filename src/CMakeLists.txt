@@ -41,4 +41,6 @@ set_target_properties(penumbra PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0
 target_include_directories(penumbra PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>)
 target_link_libraries(penumbra PRIVATE ${dependencies})
-target_link_options(penumbra PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# The pool's threads may outlive a dlclose().
+target_link_options(penumbra PRIVATE LINKER:-z,nodelete
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

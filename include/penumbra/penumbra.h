@@ -69,6 +69,26 @@ typedef void (*pen_log_fn)(void *user, uint32_t level, const char *message);
 /* `fraction` runs from 0 to 1. Return nonzero to stop the work with PEN_ERROR_CANCELLED. */
 typedef int (*pen_progress_fn)(void *user, float fraction);
 
+/* ---- Threads -------------------------------------------------------------------------------- */
+
+/* All of Penumbra's work in a process shares one pool of threads. They start when there is work,
+ * take none of your signals, and end with a renderer or after an idle second. */
+#define PEN_MAX_THREADS 256
+/* The count includes the calling thread. 0, the default, means the cores that the process may use,
+ * within its affinity and CPU quota. Pictures do not depend on it. */
+PEN_API pen_result pen_set_thread_count(uint32_t count);
+PEN_API uint32_t pen_get_thread_count(void);
+
+/* A function of yours that runs on the pool, to load or save while the caller draws. It may call
+ * Penumbra. Tasks start in order; with a thread count of 1, within pen_task_start(). */
+typedef struct pen_task pen_task;
+typedef void (*pen_task_fn)(void *user);
+PEN_API pen_result pen_task_start(pen_task_fn function, void *user, pen_task **task);
+/* NULL counts as done. */
+PEN_API int pen_task_is_done(const pen_task *task);
+/* Waits for the task, and frees it. Accepts NULL. */
+PEN_API void pen_task_finish(pen_task *task);
+
 /* ---- Scenes --------------------------------------------------------------------------------- */
 
 /* Holds meshes, textures, materials, instances, lights and models. Needs no GPU. */

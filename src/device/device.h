@@ -61,7 +61,7 @@ typedef struct pen_device {
     PEN_ARRAY(pen_resource *) resources;
     PEN_ARRAY(struct pen_pipeline *) pipelines;
     size_t compiling; /* how many of the last pipelines are still under way */
-    pen_thread compiler;
+    pen_task *compiler;
     WGPUSampler sampler; /* linear, clamped */
 
     WGPUCommandEncoder encoder;

@@ -83,6 +83,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
     pen_renderer_reset(renderer);
     pen_device_close(&renderer->gpu);
     free(renderer);
+    pen_parallel_rest();
 }
 
 pen_result pen_renderer_check_ready(const pen_renderer *renderer) {

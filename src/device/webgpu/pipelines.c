@@ -151,10 +151,8 @@ static void compile(void *context, size_t index) {
     pipeline->source.text.items = NULL;
 }
 
-/* Lavapipe hands a pipeline over only while its queue is idle. */
-static void *compile_all(void *gpu) {
-    pen_parallel_for_waiting(((const pen_device *)gpu)->compiling, compile, gpu);
-    return NULL;
+static void compile_all(void *gpu) {
+    pen_parallel_for(((const pen_device *)gpu)->compiling, compile, gpu);
 }
 
 static pen_pipeline *find(const pen_device *gpu, const pen_pipeline *wanted) {
@@ -193,7 +191,8 @@ static void start_compiler(pen_device *gpu) {
     /* Error scopes are the device's, not a thread's. This one lies under those that come and go. */
     pen_device_collect(gpu);
     pen_platform_watch_errors(gpu);
-    pen_thread_start(&gpu->compiler, compile_all, gpu);
+    if (pen_task_start(compile_all, gpu, &gpu->compiler))
+        compile_all(gpu);
 }
 
 void pen_device_compile_begin(pen_device *gpu, const pen_kernel *kernels, size_t count) {
@@ -208,7 +207,8 @@ void pen_device_compile_end(pen_device *gpu) {
     if (!gpu->compiling)
         return;
     const size_t first = gpu->pipelines.count - gpu->compiling;
-    pen_thread_wait(&gpu->compiler);
+    pen_task_finish(gpu->compiler);
+    gpu->compiler = NULL;
     gpu->compiling = 0;
     pen_device_collect(gpu);
     pen_platform_collect_errors(gpu);
