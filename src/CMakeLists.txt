@@ -6,6 +6,18 @@ else()
   list(FILTER sources EXCLUDE REGEX "_web\\.c(pp)?$")
 endif()
 
+# The stage stands on the public API alone, so the programs, which reach deeper into it than its
+# public calls do, can link a copy beside the shared library. Those calls are in stage/api.c.
+set(stage_sources ${sources})
+list(FILTER stage_sources INCLUDE REGEX "/src/stage/[^/]+$")
+list(FILTER stage_sources EXCLUDE REGEX "/api[^/]*\\.c$")
+list(REMOVE_ITEM sources ${stage_sources})
+add_library(penumbra_stage_objects OBJECT ${stage_sources})
+target_include_directories(penumbra_stage_objects PUBLIC
+  stage ${PROJECT_SOURCE_DIR}/include/penumbra ${PROJECT_SOURCE_DIR}/support)
+add_library(penumbra_stage STATIC $<TARGET_OBJECTS:penumbra_support>)
+target_link_libraries(penumbra_stage PUBLIC penumbra_stage_objects m)
+
 add_library(penumbra_objects OBJECT ${sources})
 target_include_directories(penumbra_objects PRIVATE
   . ${PROJECT_SOURCE_DIR}/include/penumbra ${PROJECT_SOURCE_DIR}/support)
@@ -19,7 +31,8 @@ add_custom_command(OUTPUT shader_files.c
   DEPENDS ${shaders} ${api_header} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
 target_sources(penumbra_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 
-set(objects $<TARGET_OBJECTS:penumbra_objects> $<TARGET_OBJECTS:penumbra_support>)
+set(objects $<TARGET_OBJECTS:penumbra_objects> $<TARGET_OBJECTS:penumbra_stage_objects>
+  $<TARGET_OBJECTS:penumbra_support>)
 add_library(penumbra_static STATIC ${objects})
 set_target_properties(penumbra_static PROPERTIES OUTPUT_NAME penumbra)
 target_include_directories(penumbra_static PUBLIC

@@ -3,7 +3,7 @@
 #include "console.h"
 #include "device.h"
 #include "params_json.h"
-#include "stage.h"
+#include "showcase_stage.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -308,7 +308,7 @@ static bool describe_file(const char *path, const info_flags *flags, app_error *
     wanted.options = flags->options;
     warning_list warnings = {0};
     pen_load_desc hooks = {.struct_size = sizeof hooks, .log = keep_warning, .user = &warnings};
-    stage *shown = stage_create(&hooks, error);
+    stage *shown = showcase_stage_create(&hooks, error);
     render_options options;
     bool ok = shown && setup_add_input(&wanted, path, error) &&
               stage_load(shown, &wanted, &options, error) &&

@@ -41,6 +41,8 @@ static int refuse_command(const char *name) {
     if (strchr(name, '.'))
         app_set_error(&error, "a command comes first, as in: penumbra render %s -o picture.png",
                       name);
+    else if (!nearest.best)
+        app_set_error(&error, "unknown command \"%s\"", name);
     else
         app_set_error(&error, "unknown command \"%s\" (did you mean %s?)", name, nearest.best);
     return fail_usage("", &error);

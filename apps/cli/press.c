@@ -1,10 +1,10 @@
 #include "press.h"
 
-#include "blank.h"
 #include "camera_json.h"
 #include "console.h"
 #include "interrupts.h"
 #include "sequence.h"
+#include "showcase_stage.h"
 
 #include <stdlib.h>
 
@@ -52,10 +52,10 @@ void press_close(press *shop) {
 }
 
 stage *press_create_stage(pen_progress_fn progress, app_error *error) {
-    return stage_create(&(pen_load_desc){.struct_size = sizeof(pen_load_desc),
-                                         .log = console_log,
-                                         .progress = progress},
-                        error);
+    return showcase_stage_create(&(pen_load_desc){.struct_size = sizeof(pen_load_desc),
+                                                  .log = console_log,
+                                                  .progress = progress},
+                                 error);
 }
 
 static bool name_frame(const render_options *options, const outputs *to, uint32_t frame,
@@ -86,42 +86,24 @@ bool press_can_skip(const press *shop, const render_options *options, const outp
     return written;
 }
 
-static bool render_shot(press *shop, pen_renderer *renderer, const sequence *frames,
-                        const pen_camera_desc *camera, shot *frame, app_error *error) {
-    const pen_scene *scene = stage_scene(frames->shown);
-    pen_result result =
-        pen_render(renderer, scene, camera, &frames->desc, frame->images, frame->image_count);
-    if (!app_check(result, error)) {
+static bool render_shot(press *shop, pen_renderer *renderer, sequence *frames, shot *frame,
+                        app_error *error) {
+    pen_camera_desc camera;
+    frames->name = frame->to.paths[frame->images[0].content];
+    error->result = PEN_OK;
+    if (!sequence_render(frames, renderer, shop->frame, frame->images, frame->image_count, &camera,
+                         error)) {
         /* The jobs that follow get a new one. */
-        if (result == PEN_ERROR_DEVICE_LOST || result == PEN_ERROR_GPU)
+        if (error->result == PEN_ERROR_DEVICE_LOST || error->result == PEN_ERROR_GPU)
             device_close(&shop->gpu);
         return false;
     }
     if (!*frame->to.paths[OUTPUT_CAMERA])
         return true;
-    pen_frame_stats stats = {.struct_size = sizeof stats};
-    pen_renderer_get_stats(renderer, &stats);
     free(frame->camera_json);
-    frame->camera_json = camera_json(scene, camera, &frames->options, stats.exposure_ev, error);
+    frame->camera_json = camera_json(stage_scene(frames->shown), &camera, &frames->options,
+                                     frames->stats.exposure_ev, error);
     return frame->camera_json != NULL;
-}
-
-/* A single-sided sheet may have its back to the default view, and is then seen from its face. */
-static bool mend_blank(press *shop, pen_renderer *renderer, sequence *frames,
-                       pen_camera_desc *camera, shot *frame, app_error *error) {
-    if (shop->frame || !blank_check(renderer, frames, camera, frame))
-        return true;
-    if (sequence_can_turn_round(frames)) {
-        if (!sequence_turn_round(frames, camera, error) ||
-            !render_shot(shop, renderer, frames, camera, frame, error))
-            return false;
-        if (!blank_check(renderer, frames, camera, frame))
-            return true;
-    }
-    console_error("warning: %s: nothing is in view. The scene is empty, outside the picture, or "
-                  "single-sided and seen from behind",
-                  frame->to.paths[frame->images[0].content]);
-    return true;
 }
 
 static bool draw_frame(press *shop, sequence *frames, const outputs *to, tally *result,
@@ -132,14 +114,11 @@ static bool draw_frame(press *shop, sequence *frames, const outputs *to, tally *
     if (is_written(shop, &names))
         return true;
     pen_renderer *renderer = device_get(&shop->gpu, frames->options.adapter, error);
-    pen_camera_desc camera;
     press_show_progress(shop, 0);
-    if (!renderer || !sequence_meter(frames, renderer, error) ||
-        !sequence_pose(frames, shop->frame, &camera, error))
+    if (!renderer)
         return false;
     shot *frame = shot_create(&names, frames->options.size, error);
-    if (!frame || !render_shot(shop, renderer, frames, &camera, frame, error) ||
-        !mend_blank(shop, renderer, frames, &camera, frame, error)) {
+    if (!frame || !render_shot(shop, renderer, frames, frame, error)) {
         shot_destroy(frame);
         return false;
     }
@@ -158,9 +137,6 @@ void press_draw(press *shop, stage *shown, const render_options *options, const 
         console_error("warning: %s: JPEG has no alpha, so the transparent background is black. "
                       "Write a .png, or choose a colour",
                       to->paths[PEN_CONTENT_PICTURE]);
-    if (ok && options->ground && options->eye_auto && !*options->camera && options->up[1] <= 0)
-        console_error(
-            "warning: the ground faces +Y, whatever is up. Turn the model in a scene file");
     shop->frames = result->frames = ok ? frames.count : 0;
     for (shop->frame = 0; ok && !result->saving.failed && shop->frame < shop->frames; shop->frame++)
         ok = draw_frame(shop, &frames, to, result, &error);

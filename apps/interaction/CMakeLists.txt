@@ -2,4 +2,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(penumbra_interaction STATIC ${sources})
 target_include_directories(penumbra_interaction PUBLIC .)
-target_link_libraries(penumbra_interaction PUBLIC penumbra_app_common)
+target_link_libraries(penumbra_interaction PUBLIC penumbra_showcase)

@@ -1,5 +1,6 @@
 #include "document.h"
 #include "console.h"
+#include "showcase_stage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@ static void *load(void *user) {
     document *doc = user;
     pen_load_desc hooks = {
         .struct_size = sizeof hooks, .log = on_log, .progress = on_progress, .user = doc};
-    doc->shown = stage_create(&hooks, &doc->error);
+    doc->shown = showcase_stage_create(&hooks, &doc->error);
     doc->failed = !doc->shown ||
                   !stage_load(doc->shown, &doc->wanted, &doc->options, &doc->error) ||
                   !document_refresh(doc, &doc->error);

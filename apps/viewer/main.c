@@ -6,7 +6,8 @@
 int main(int argc, char **argv) {
     bool view = argc > 1 && !strcmp(argv[1], "view"), lab = argc > 1 && !strcmp(argv[1], "lab");
     if (!view && !lab)
-        return fail_usage("", &(app_error){"run this as `penumbra view` or `penumbra lab`"});
+        return fail_usage("",
+                          &(app_error){.text = "run this as `penumbra view` or `penumbra lab`"});
     app_error error;
     int status = (view ? run_scene_window : run_lab_window)(argc - 2, argv + 2, &error);
     if (status == EXIT_USAGE)

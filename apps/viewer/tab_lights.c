@@ -2,6 +2,7 @@
 #include "scene_window.h"
 
 #include "light_handling.h"
+#include "showcase_stage.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>

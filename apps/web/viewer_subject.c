@@ -3,6 +3,7 @@
 #include "camera_control.h"
 #include "contents.h"
 #include "playback.h"
+#include "showcase_stage.h"
 #include "subject.h"
 
 #include <emscripten/emscripten.h>
@@ -80,7 +81,7 @@ static void reset_camera(void) {
 
 bool web_viewer_open(const char *path, const char *scene) {
     pen_load_desc hooks = {.struct_size = sizeof hooks, .log = on_log, .progress = on_progress};
-    stage *next = stage_create(&hooks, &page_error);
+    stage *next = showcase_stage_create(&hooks, &page_error);
     render_options options;
     if (!next || !load(next, path, scene, &options) || web_decoders_are_busy()) {
         stage_destroy(next);

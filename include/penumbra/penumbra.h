@@ -3,7 +3,7 @@
  * Space    Right-handed, +Y up. Matrices are 16 floats, column-major. Angles are radians.
  * Light    Colours are linear. Point and spot lights are in candela, directional ones in lux.
  *          A white Lambertian surface that receives E lux has the scene-linear value E / pi.
- * Structs  Each starts with struct_size: set it to sizeof the struct and zero what you leave out.
+ * Structs  Start each from its PEN_*_INIT, or set struct_size to its size and zero the rest.
  *          Zero is taken literally unless the field says otherwise. Arrays of structs are stepped
  *          by the first one's struct_size. Structs that Penumbra fills need struct_size too.
  * Memory   Inputs are copied before a call returns, and outputs go to your memory. A string that
@@ -115,6 +115,9 @@ typedef struct pen_scene_info {
     float bounds_min[3], bounds_max[3]; /* around the visible instances; zeros if there are none */
 } pen_scene_info;
 
+#define PEN_SCENE_INFO_INIT                                                                        \
+    { .struct_size = sizeof(pen_scene_info) }
+
 PEN_API pen_result pen_scene_get_info(const pen_scene *scene, pen_scene_info *info);
 
 /* Each writes the first `capacity` ids; pen_scene_get_info() tells how many there are. The order
@@ -147,6 +150,9 @@ typedef struct pen_mesh_desc {
     const char *name;
 } pen_mesh_desc;
 
+#define PEN_MESH_DESC_INIT                                                                         \
+    { .struct_size = sizeof(pen_mesh_desc) }
+
 enum {
     PEN_SHAPE_PLANE = 0,  /* size[0] by size[1], in XY, facing +Z; 1 x 1 cells */
     PEN_SHAPE_SPHERE = 1, /* radius size[0], poles on Y; 48 x 24 cells */
@@ -161,6 +167,12 @@ typedef struct pen_shape_desc {
     float size[3];
     uint32_t cells[2]; /* along u and v; 0 takes the number given with the shape */
 } pen_shape_desc;
+
+/* A square of side 1. */
+#define PEN_SHAPE_DESC_INIT                                                                        \
+    {                                                                                              \
+        .struct_size = sizeof(pen_shape_desc), .size = { 1, 1, 1 }                                 \
+    }
 
 /* PEN_ERROR_LIMIT above 2^28 vertices or 2^30 indices. */
 PEN_API pen_result pen_scene_add_mesh(pen_scene *scene, const pen_mesh_desc *desc, pen_mesh_id *id);
@@ -195,6 +207,9 @@ typedef struct pen_texture_desc {
     const void *pixels; /* top row first */
     const char *name;
 } pen_texture_desc;
+
+#define PEN_TEXTURE_DESC_INIT                                                                      \
+    { .struct_size = sizeof(pen_texture_desc) }
 
 /* PEN_ERROR_LIMIT above 65,536 pixels a side or 2^28 in all. One that is larger than the adapter
  * allows is reduced when it is drawn, with a warning. */
@@ -345,6 +360,9 @@ typedef struct pen_instance_desc {
     float transform[16];      /* world from mesh, affine; all zeros means the identity */
 } pen_instance_desc;
 
+#define PEN_INSTANCE_DESC_INIT                                                                     \
+    { .struct_size = sizeof(pen_instance_desc) }
+
 /* `ids` takes `count` ids, or is NULL. */
 PEN_API pen_result pen_scene_add_instances(pen_scene *scene, const pen_instance_desc *descs,
                                            size_t count, pen_instance_id *ids);
@@ -443,6 +461,13 @@ typedef struct pen_environment_desc {
     uint32_t reserved; /* 0 */
 } pen_environment_desc;
 
+/* The studio. */
+#define PEN_ENVIRONMENT_DESC_INIT                                                                  \
+    {                                                                                              \
+        .struct_size = sizeof(pen_environment_desc), .source = PEN_ENVIRONMENT_STUDIO,             \
+        .intensity = 1                                                                             \
+    }
+
 /* A new scene has no environment and no ambient term. */
 PEN_API pen_result pen_scene_set_environment(pen_scene *scene, const pen_environment_desc *desc);
 PEN_API pen_result pen_scene_get_environment(const pen_scene *scene, pen_environment_desc *desc);
@@ -462,6 +487,12 @@ typedef struct pen_camera_desc {
     float z_near; /* along the view axis; 0 means a ten-thousandth of the way to the target */
     float z_far;  /* 0 means no limit */
 } pen_camera_desc;
+
+/* Looks at the origin from +Z. */
+#define PEN_CAMERA_DESC_INIT                                                                       \
+    {                                                                                              \
+        .struct_size = sizeof(pen_camera_desc), .eye = { 0, 0, 1 }                                 \
+    }
 
 /* Moves eye and target so that the visible instances fill a picture of that aspect (width over
  * height), seen from the same direction as before. Sets an orthographic camera's height. */
@@ -491,6 +522,9 @@ typedef struct pen_load_desc {
     void *user; /* for the three callbacks */
 } pen_load_desc;
 
+#define PEN_LOAD_DESC_INIT                                                                         \
+    { .struct_size = sizeof(pen_load_desc) }
+
 /* Adds a glTF, GLB or OBJ file's content as one model, in its rest pose. `desc` and `id` may be
  * NULL. Gives PEN_ERROR_IO, _BAD_FILE, _UNSUPPORTED, _LIMIT or _CANCELLED, with the file and the
  * place in the message. */
@@ -511,14 +545,29 @@ PEN_API pen_result pen_scene_load_texture(pen_scene *scene, const char *path, ui
 typedef struct pen_model_info {
     uint32_t struct_size;
     uint32_t node_count, camera_count, animation_count, variant_count;
-    uint32_t scene_count; /* in the file; one of them is loaded */
+    uint32_t scene_count;                                 /* in the file; one of them is loaded */
+    uint32_t instance_count, light_count, material_count; /* those that are still in the scene */
 } pen_model_info;
+
+#define PEN_MODEL_INFO_INIT                                                                        \
+    { .struct_size = sizeof(pen_model_info) }
 
 #define PEN_INDEX_NONE UINT32_MAX
 #define PEN_INDEX_ALL (UINT32_MAX - 1)
 
 PEN_API pen_result pen_scene_get_model_info(const pen_scene *scene, pen_model_id id,
                                             pen_model_info *info);
+/* Each writes the first `capacity` ids of the model's own, in the file's order. */
+PEN_API pen_result pen_scene_list_model_instances(const pen_scene *scene, pen_model_id id,
+                                                  pen_instance_id *ids, size_t capacity);
+PEN_API pen_result pen_scene_list_model_lights(const pen_scene *scene, pen_model_id id,
+                                               pen_light_id *ids, size_t capacity);
+PEN_API pen_result pen_scene_list_model_materials(const pen_scene *scene, pen_model_id id,
+                                                  pen_material_id *ids, size_t capacity);
+/* The box around its visible instances, in world space and the current pose; zeros if it has none.
+ */
+PEN_API pen_result pen_scene_get_model_bounds(const pen_scene *scene, pen_model_id id,
+                                              float bounds_min[3], float bounds_max[3]);
 /* In these three, any output may be NULL. The camera is in world space, in the current pose. */
 PEN_API pen_result pen_scene_get_model_camera(const pen_scene *scene, pen_model_id id,
                                               uint32_t index, const char **name,
@@ -558,6 +607,9 @@ typedef struct pen_adapter_info {
     char backend[16]; /* "Vulkan", "Metal", "D3D12" or "WebGPU" */
 } pen_adapter_info;
 
+#define PEN_ADAPTER_INFO_INIT                                                                      \
+    { .struct_size = sizeof(pen_adapter_info) }
+
 /* Fills up to `capacity` entries, best first, and sets *count to how many adapters there are. */
 PEN_API pen_result pen_list_adapters(pen_adapter_info *infos, size_t capacity, size_t *count);
 
@@ -573,6 +625,9 @@ typedef struct pen_renderer_desc {
     pen_progress_fn progress; /* called while a picture takes more than one step */
     void *user;
 } pen_renderer_desc;
+
+#define PEN_RENDERER_DESC_INIT                                                                     \
+    { .struct_size = sizeof(pen_renderer_desc) }
 
 /* `desc` may be NULL. Gives PEN_ERROR_NO_ADAPTER or _GPU. A browser cannot block, so there this
  * call and pen_render() give PEN_ERROR_UNSUPPORTED: use the begin and poll forms. */
@@ -678,6 +733,10 @@ typedef struct pen_image_desc {
     size_t pixels_size; /* bytes available at `pixels` */
 } pen_image_desc;
 
+/* A finished picture in RGBA8. */
+#define PEN_IMAGE_DESC_INIT                                                                        \
+    { .struct_size = sizeof(pen_image_desc) }
+
 /* Draws the scene, waits, and fills up to 8 images, each of the desc's size. With none, the picture
  * stays on the device for pen_present(). Gives PEN_ERROR_LIMIT, _CANCELLED, _DEVICE_LOST or _GPU;
  * the images' content is then unspecified. */
@@ -711,12 +770,130 @@ typedef struct pen_frame_stats {
     char pass_names[PEN_MAX_TIMED_PASSES][16];
 } pen_frame_stats;
 
+#define PEN_FRAME_STATS_INIT                                                                       \
+    { .struct_size = sizeof(pen_frame_stats) }
+
 PEN_API pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_frame_stats *stats);
 
 /* Writes an image in the format that the path ends with: .png or .jpg from RGBA8 (JPEG drops
  * alpha), .exr from any other format, .npy from any. The file appears whole or not at all, and a
  * failure leaves an earlier one as it was. Gives PEN_ERROR_IO or _UNSUPPORTED. */
 PEN_API pen_result pen_image_save(const pen_image_desc *image, const char *path);
+
+/* ---- Stages: the command's picture, in a few calls ------------------------------------------ */
+
+/* Files and options, from which it makes a scene, a camera, light and exposure as `penumbra render`
+ * does, and so gives the same bytes. One thread at a time may use a stage.
+ *
+ *   pen_stage *stage;
+ *   pen_image_desc image = PEN_IMAGE_DESC_INIT;
+ *   pen_stage_create(NULL, &stage);
+ *   pen_stage_add(stage, "chair.glb");
+ *   pen_stage_set(stage, "background", "white");
+ *   pen_stage_render(stage, NULL, 0, &image, 1);
+ *   pen_image_save(&image, "chair.png");
+ *   pen_stage_destroy(stage);
+ */
+typedef struct pen_stage pen_stage;
+
+typedef struct pen_stage_desc {
+    uint32_t struct_size;
+    uint32_t flags;           /* 0 */
+    pen_read_fn read;         /* if set, models and environments are read through it */
+    pen_log_fn log;           /* NULL prints warnings on standard error */
+    pen_progress_fn progress; /* of loading, and of drawing on the stage's own renderer */
+    void *user;               /* for the three callbacks */
+} pen_stage_desc;
+
+#define PEN_STAGE_DESC_INIT                                                                        \
+    { .struct_size = sizeof(pen_stage_desc) }
+
+/* `desc` may be NULL. A new stage is empty, and needs no device until it draws. */
+PEN_API pen_result pen_stage_create(const pen_stage_desc *desc, pen_stage **stage);
+/* Frees its scene, renderer and pixels too. Accepts NULL. */
+PEN_API void pen_stage_destroy(pen_stage *stage);
+
+/* Loads a model, or a scene file (.json), beside what the stage has. Errors as for
+ * pen_scene_load_file(). */
+PEN_API pen_result pen_stage_add(pen_stage *stage, const char *path);
+
+/* Sets an option as its flag does, over any scene file's key: ("size", "512x512"). An underscore
+ * in the name stands for a hyphen. A repeated option, such as "light", adds to its list. Of "eye",
+ * "orbit" and "camera", the latest holds. A NULL value takes back what was set, or empties a list.
+ * Whether the options suit each other and the models is checked at the next call that needs them.
+ * Set "scene", "strict" and "asset-root" before adding files, which are otherwise loaded again,
+ * with new ids. */
+PEN_API pen_result pen_stage_set(pen_stage *stage, const char *name, const char *value);
+/* The value that holds, as pen_stage_set() takes it. It lasts until the next call on the stage. */
+PEN_API pen_result pen_stage_get(pen_stage *stage, const char *name, const char **value);
+
+/* Draws a frame, which is 0 but in a turntable or an animation, and fills up to 8 images. For an
+ * image with NULL pixels, or with the pixels that the last call gave it, the stage sets the size
+ * and lends the memory, until it next draws. With a NULL renderer it makes and keeps its own, on
+ * the option "adapter". Errors as for pen_stage_add(), pen_renderer_create() and pen_render(). */
+PEN_API pen_result pen_stage_render(pen_stage *stage, pen_renderer *renderer, uint32_t frame,
+                                    pen_image_desc *images, size_t image_count);
+/* The camera and the statistics of the frame that was drawn last. Either may be NULL. */
+PEN_API pen_result pen_stage_get_drawn(const pen_stage *stage, pen_camera_desc *camera,
+                                       pen_frame_stats *stats);
+
+typedef struct pen_stage_info {
+    uint32_t struct_size;
+    uint32_t width, height;
+    uint32_t frame_count; /* 1 for a still */
+    uint32_t model_count;
+} pen_stage_info;
+
+#define PEN_STAGE_INFO_INIT                                                                        \
+    { .struct_size = sizeof(pen_stage_info) }
+
+PEN_API pen_result pen_stage_get_info(pen_stage *stage, pen_stage_info *info);
+/* The stage's scene, which lasts as long as it does. What you add is framed, lit and drawn with the
+ * rest, and what you change stays until an option changes it. Do not remove the stage's models. */
+PEN_API pen_result pen_stage_get_scene(pen_stage *stage, pen_scene **scene);
+/* Models count from 0, in the order in which they were added. */
+PEN_API pen_result pen_stage_get_model(pen_stage *stage, uint32_t index, pen_model_id *id);
+/* For calling pen_render() yourself, as a browser or a window must: poses the scene for a frame,
+ * and gives the camera and the desc that the options ask for. Either may be NULL. */
+PEN_API pen_result pen_stage_prepare(pen_stage *stage, uint32_t frame, pen_camera_desc *camera,
+                                     pen_render_desc *desc);
+/* Writes a scene file: the models, the options, the lights, and the edits to the models' lights and
+ * materials. Meshes that you made are not in it. Gives PEN_ERROR_IO. */
+PEN_API pen_result pen_stage_save(pen_stage *stage, const char *path);
+
+enum {
+    PEN_OPTION_SWITCH = 0, /* "on" or "off" */
+    PEN_OPTION_CHOICE = 1, /* one of `words` */
+    PEN_OPTION_INTEGER = 2,
+    PEN_OPTION_NUMBERS = 3, /* `count` of them, with commas between */
+    PEN_OPTION_COLOR = 4,   /* "R,G,B", or one number for a grey */
+    PEN_OPTION_SIZE = 5,    /* "WxH" */
+    PEN_OPTION_TEXT = 6,
+    PEN_OPTION_PATH = 7,
+    PEN_OPTION_REPEATED = 8 /* text; each use adds to a list */
+};
+
+/* Its strings last for ever, and none is NULL. */
+typedef struct pen_option_info {
+    uint32_t struct_size;
+    uint32_t kind;  /* PEN_OPTION_* */
+    uint32_t count; /* of the numbers in a value; 0 if it has none */
+    uint32_t reserved;
+    const char *name;
+    const char *initial;      /* the default, as text; "" if there is none */
+    const char *group, *help; /* a heading, and one sentence */
+    const char *const *words; /* that may stand as the value, such as "auto"; ends with NULL */
+} pen_option_info;
+
+#define PEN_OPTION_INFO_INIT                                                                       \
+    { .struct_size = sizeof(pen_option_info) }
+
+/* What pen_stage_set() takes; the keys of the option "light"; those of a scene file's materials. */
+enum { PEN_OPTIONS_STAGE = 0, PEN_OPTIONS_LIGHT = 1, PEN_OPTIONS_MATERIAL = 2 };
+
+/* Fills up to `capacity` entries from a PEN_OPTIONS_* table, and sets *count to how many it has. */
+PEN_API pen_result pen_list_options(uint32_t table, pen_option_info *infos, size_t capacity,
+                                    size_t *count);
 
 #ifdef __cplusplus
 }

@@ -18,8 +18,13 @@ static double reach_of(const probe *p, const float point[3]) {
 }
 
 /* False for an instance that shows nothing: hidden, empty, or scaled to a point. */
-static bool start_probe(const pen_scene *scene, size_t index, const double direction[3], probe *p) {
-    const pen_instance_desc *instance = &((const pen_instance *)scene->instances.items)[index].desc;
+static bool start_probe(const pen_scene *scene, const pen_instance_list *only, size_t index,
+                        const double direction[3], probe *p) {
+    const pen_instance *found = only ? pen_pool_find(&scene->instances, only->ids[index].value)
+                                     : (const pen_instance *)scene->instances.items + index;
+    if (!found)
+        return false;
+    const pen_instance_desc *instance = &found->desc;
     const float *m = instance->transform;
     *p = (probe){.mesh = pen_pool_find(&scene->meshes, instance->mesh.value), .transform = m};
     bool has_size = false;
@@ -82,12 +87,13 @@ static void extend(const probe *p, size_t *budget, double *reach, double point[3
                    (double)m[8 + i] * farthest[2] + m[12 + i];
 }
 
-static bool measure(const pen_scene *scene, const double direction[3], double *reach,
-                    double point[3]) {
+static bool measure(const pen_scene *scene, const pen_instance_list *only,
+                    const double direction[3], double *reach, double point[3]) {
     /* Starting with the box that reaches farthest lets most of the others be skipped. */
     probe p, best = {0};
-    for (size_t i = 0; i < scene->instances.count; i++)
-        if (start_probe(scene, i, direction, &p) &&
+    size_t count = only ? only->count : scene->instances.count;
+    for (size_t i = 0; i < count; i++)
+        if (start_probe(scene, only, i, direction, &p) &&
             (!best.mesh || reach_of(&p, p.corner) > reach_of(&best, best.corner)))
             best = p;
     if (!best.mesh)
@@ -95,26 +101,33 @@ static bool measure(const pen_scene *scene, const double direction[3], double *r
     size_t budget = VERTEX_BUDGET;
     *reach = -INFINITY;
     extend(&best, &budget, reach, point);
-    for (size_t i = 0; i < scene->instances.count; i++)
-        if (start_probe(scene, i, direction, &p) && p.transform != best.transform)
+    for (size_t i = 0; i < count; i++)
+        if (start_probe(scene, only, i, direction, &p) && p.transform != best.transform)
             extend(&p, &budget, reach, point);
     return true;
 }
 
 bool pen_scene_extent(const pen_scene *scene, pen_extent *extent) {
     for (int i = 0; i < PEN_EXTENT_DIRECTIONS; i++)
-        if (!measure(scene, extent->directions[i], &extent->reach[i], extent->points[i]))
+        if (!measure(scene, extent->only, extent->directions[i], &extent->reach[i],
+                     extent->points[i]))
             return false;
     return true;
 }
 
 double pen_scene_lowest(const pen_scene *scene) {
     double depth = 0, point[3];
-    return measure(scene, (double[]){0, -1, 0}, &depth, point) ? -depth : 0;
+    return measure(scene, NULL, (double[]){0, -1, 0}, &depth, point) ? -depth : 0;
 }
 
 void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]) {
+    pen_scene_bounds_of(scene, NULL, low, high);
+}
+
+void pen_scene_bounds_of(const pen_scene *scene, const pen_instance_list *only, float low[3],
+                         float high[3]) {
     pen_extent extent = {
+        .only = only,
         .directions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
     bool any = pen_scene_extent(scene, &extent);
     for (int i = 0; i < 3; i++) {

@@ -6,8 +6,15 @@
 
 enum { PEN_EXTENT_DIRECTIONS = 6 };
 
+/* Some of a scene's instances. Those that have been removed are passed over. */
+typedef struct pen_instance_list {
+    const pen_instance_id *ids;
+    size_t count;
+} pen_instance_list;
+
 /* For each direction, the point of the scene that lies farthest along it. */
 typedef struct pen_extent {
+    const pen_instance_list *only; /* NULL: all instances */
     double directions[PEN_EXTENT_DIRECTIONS][3];
     double reach[PEN_EXTENT_DIRECTIONS]; /* the point's dot product with the direction */
     double points[PEN_EXTENT_DIRECTIONS][3];
@@ -19,6 +26,8 @@ bool pen_scene_extent(const pen_scene *scene, pen_extent *extent);
 
 /* The box around the visible instances; zeros if there are none. */
 void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]);
+void pen_scene_bounds_of(const pen_scene *scene, const pen_instance_list *only, float low[3],
+                         float high[3]);
 
 /* The least y of the visible instances; 0 if there are none. */
 double pen_scene_lowest(const pen_scene *scene);

@@ -133,6 +133,7 @@ pen_result pen_scene_get_model_info(const pen_scene *scene, pen_model_id id, pen
                               .animation_count = pen_model_animation_count(model),
                               .variant_count = (uint32_t)model->variants.count,
                               .scene_count = model->scene_count};
+    pen_model_count_content(model, &current);
     return PEN_DESC_WRITE(pen_model_info, info, &current);
 }
 

@@ -111,6 +111,9 @@ pen_result pen_model_add_camera(pen_model *model, uint32_t node, const pen_camer
                                 const char *name, const char *node_name);
 pen_result pen_model_add_variant(pen_model *model, const char *name);
 
+/* Fills in how many of its instances, lights and materials the scene still has. */
+void pen_model_count_content(const pen_model *model, pen_model_info *info);
+
 /* Carries changed node poses and morph weights to the scene. */
 void pen_model_update(pen_model *model);
 

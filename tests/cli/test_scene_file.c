@@ -1,6 +1,7 @@
 /* Scene files: reading, saving what was edited, and drawing them again. */
 #include "driver.h"
 #include "scenes.h"
+#include "showcase_stage.h"
 
 #include <stage.h>
 
@@ -13,7 +14,7 @@ static stage *open_stage(const char *path, const char *flag, render_options *opt
     setup_init(&wanted);
     if (flag)
         assert_done(params_assign(&option_params, &wanted.options, &wanted.given, flag, &error));
-    stage *shown = stage_create(NULL, &error);
+    stage *shown = showcase_stage_create(NULL, &error);
     assert_done(setup_add_input(&wanted, path, &error) &&
                 stage_load(shown, &wanted, options, &error));
     setup_free(&wanted);

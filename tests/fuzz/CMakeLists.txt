@@ -7,12 +7,11 @@ endif()
 # The readers are compiled again, instrumented and without the GPU code.
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${root}/support/*.c ${root}/src/base/*.c
-  ${root}/src/scene/*.c ${root}/src/import/*.c ${root}/src/import/*.cpp ${root}/apps/common/*.c
-  ${root}/apps/showcase/*.c)
-list(FILTER readers EXCLUDE REGEX "_web\\.c$")
+  ${root}/src/scene/*.c ${root}/src/import/*.c ${root}/src/import/*.cpp ${root}/src/stage/*.c)
+list(FILTER readers EXCLUDE REGEX "_web\\.c$|/stage/(api|sequence)[^/]*$")
 add_library(fuzzed STATIC ${readers})
 target_include_directories(fuzzed PUBLIC
-  ${root}/include/penumbra ${root}/src ${root}/support ${root}/apps/common ${root}/apps/showcase)
+  ${root}/include/penumbra ${root}/src ${root}/support ${root}/src/stage)
 target_compile_definitions(fuzzed PUBLIC FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
 target_compile_options(fuzzed PUBLIC -O1 -g1 -UNDEBUG
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)

@@ -31,20 +31,11 @@ static void ignore(void *user, uint32_t level, const char *message) {
     (void)user, (void)level, (void)message;
 }
 
-/* The showcase is left out: building it is slow, and no input shapes it. */
-static bool has_showcase(const setup *wanted) {
-    for (size_t i = 0; i < wanted->models.count; i++)
-        if (!wanted->models.items[i].path)
-            return true;
-    return !wanted->has_input;
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     setup wanted;
     setup_init(&wanted);
     app_error error;
-    if (scene_file_parse("folder/scene.json", (const char *)data, size, &wanted, &error) &&
-        !has_showcase(&wanted)) {
+    if (scene_file_parse("folder/scene.json", (const char *)data, size, &wanted, &error)) {
         pen_load_desc hooks = {.struct_size = sizeof hooks, .read = read_model, .log = ignore};
         stage *shown = stage_create(&hooks, &error);
         render_options options;

@@ -1,6 +1,5 @@
 #include "options.h"
 
-#include <showcase.h>
 #include <string.h>
 
 #define FIELD(field) PARAM_FIELD(render_options, field)
@@ -116,8 +115,12 @@ static param_set bit(const char *name) {
     return params_bit(&option_params, name);
 }
 
+param_set options_viewpoints(void) {
+    return bit("eye") | bit("orbit") | bit("camera");
+}
+
 void options_overlay(render_options *options, const render_options *layer, param_set which) {
-    if (which & (bit("eye") | bit("orbit") | bit("camera")))
+    if (which & options_viewpoints())
         options->eye_auto = options->orbit_auto = 1, options->camera[0] = 0;
     if (which & (bit("orbit") | bit("camera")))
         options->target_auto = options->ortho_height_auto = options->z_near_auto =
@@ -164,8 +167,8 @@ void options_set_camera(render_options *options, const pen_camera_desc *camera) 
     options->z_far_auto = camera->z_far == 0;
 }
 
-uint32_t options_showcase_lights(const render_options *options) {
-    return options->showcase_lights_auto ? SHOWCASE_DEFAULT_LIGHTS : options->showcase_lights;
+uint32_t options_generated_lights(const render_options *options, uint32_t usual) {
+    return options->showcase_lights_auto ? usual : options->showcase_lights;
 }
 
 pen_render_desc options_render_desc(const render_options *options) {

@@ -1,6 +1,5 @@
 #include "app.h"
 
-#include <penumbra.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,11 +12,11 @@ void app_set_error(app_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(formatted.text, sizeof formatted.text, format, arguments);
     va_end(arguments);
-    *error = formatted;
+    memcpy(error->text, formatted.text, sizeof error->text);
 }
 
 bool app_check(unsigned result, app_error *error) {
-    return result == PEN_OK || app_fail(error, "%s", pen_last_error());
+    return result == PEN_OK || app_fail_with(error, result, "%s", pen_last_error());
 }
 
 bool app_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size, app_error *error) {
@@ -28,7 +27,7 @@ bool app_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size,
     memcpy(&memory, items, sizeof memory);
     memory = grown <= SIZE_MAX / item_size ? realloc(memory, grown * item_size) : NULL;
     if (!memory)
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     memcpy(items, &memory, sizeof memory);
     *capacity = grown;
     return true;

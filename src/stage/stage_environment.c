@@ -125,7 +125,7 @@ bool environment_apply(stage *shown, const render_options *options, app_error *e
         wanted.source = PEN_ENVIRONMENT_STUDIO;
         wanted.intensity = shown->fill;
     } else if (!strcmp(options->env, "sky")) {
-        if (!shown->show)
+        if (!shown->generated)
             return app_fail(error, "env: only the showcase has a sky");
         wanted = shown->sky;
     } else if (strcmp(options->env, "none") != 0) {
@@ -139,7 +139,14 @@ bool environment_apply(stage *shown, const render_options *options, app_error *e
         wanted.intensity = options->env_intensity;
     wanted.rotation = options->env_rotation;
     memcpy(wanted.ambient, options->ambient, sizeof wanted.ambient);
-    pen_scene_get_environment(shown->scene, &now);
-    return !memcmp(&now, &wanted, sizeof now) || // NOLINT: the bits are what is compared
-           app_check(pen_scene_set_environment(shown->scene, &wanted), error);
+    /* An environment that the program has set itself stays until the options ask for another. */
+    if (shown->shares_scene)
+        now = shown->environment;
+    else
+        pen_scene_get_environment(shown->scene, &now);
+    if (memcmp(&now, &wanted, sizeof now) != 0 && // NOLINT: the bits are what is compared
+        !app_check(pen_scene_set_environment(shown->scene, &wanted), error))
+        return false;
+    shown->environment = wanted;
+    return true;
 }

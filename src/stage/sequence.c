@@ -5,8 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The scene is framed in this many poses and from this many sides, and metered in a few frames. */
-enum { FRAMED_POSES = 64, FRAMED_SIDES = 48, METERED_FRAMES = 6, METERED_SIDE = 128 };
+/* The scene is framed in this many poses and from this many sides. */
+enum { FRAMED_POSES = 64, FRAMED_SIDES = 48 };
 enum { MOST_FRAMES = 1000000 };
 
 static bool is_animated(const render_options *options) {
@@ -111,6 +111,8 @@ bool sequence_plan(sequence *frames, stage *shown, const render_options *options
                          .desc = options_render_desc(options)};
     if (!count_frames(frames, error))
         return false;
+    if (options->ground && options->eye_auto && !*options->camera && options->up[1] <= 0)
+        stage_warn(shown, "the ground faces +Y, whatever is up. Turn the model in a scene file");
     const bool framed = frames->count > 1 && stage_frames_scene(shown, options);
     const bool centred = framed && options->target_auto;
     /* A floor that followed each pose would stick to whatever jumps. */
@@ -142,48 +144,5 @@ bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, ap
         (!frames->holds_frame && !stage_get_camera(frames->shown, &frames->options, camera, error)))
         return false;
     turn(frames, frame, camera);
-    return true;
-}
-
-bool sequence_can_turn_round(const sequence *frames) {
-    return frames->count == 1 && frames->options.orbit_auto &&
-           stage_frames_scene(frames->shown, &frames->options);
-}
-
-bool sequence_turn_round(sequence *frames, pen_camera_desc *camera, app_error *error) {
-    render_options *options = &frames->options;
-    pen_scene_info bounds = {.struct_size = sizeof bounds};
-    pen_scene_get_info(stage_scene(frames->shown), &bounds);
-    framing_choose_orbit(&bounds, options->up, options->orbit);
-    options->orbit[0] += (float)M_PI;
-    options->orbit[1] = -options->orbit[1];
-    options->orbit_auto = 0;
-    return stage_get_camera(frames->shown, options, camera, error);
-}
-
-/* The brightest of the metered frames sets the exposure, so that none burns out. */
-bool sequence_meter(sequence *frames, pen_renderer *renderer, app_error *error) {
-    if (frames->count == 1 || !(frames->desc.flags & PEN_RENDER_AUTO_EXPOSURE))
-        return true;
-    pen_render_desc small = frames->desc;
-    double shrink = fmin(1, METERED_SIDE / sqrt((double)small.width * small.height));
-    small.width = (uint32_t)ceil(small.width * shrink);
-    small.height = (uint32_t)ceil(small.height * shrink);
-    small.samples = small.shadows == PEN_SHADOWS_ALL || small.bounces ? 4 : 1;
-    uint32_t samples = at_most(frames->count, METERED_FRAMES);
-    float exposure = INFINITY;
-    for (uint32_t i = 0; i < samples; i++) {
-        pen_camera_desc camera;
-        pen_frame_stats stats = {.struct_size = sizeof stats};
-        if (!sequence_pose(frames, (uint32_t)((uint64_t)i * frames->count / samples), &camera,
-                           error) ||
-            !app_check(pen_render(renderer, stage_scene(frames->shown), &camera, &small, NULL, 0),
-                       error) ||
-            !app_check(pen_renderer_get_stats(renderer, &stats), error))
-            return false;
-        exposure = fminf(exposure, stats.exposure_ev);
-    }
-    frames->desc.exposure_ev = exposure;
-    frames->desc.flags &= ~(uint32_t)PEN_RENDER_AUTO_EXPOSURE;
     return true;
 }

@@ -1,13 +1,12 @@
 #include "setup.h"
 
-#include "scene_file.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 void setup_init(setup *wanted) {
     memset(wanted, 0, sizeof *wanted);
     options_init(&wanted->options);
+    wanted->file_options = wanted->options;
 }
 
 void model_setup_free(model_setup *model) {
@@ -40,9 +39,10 @@ param_binding setup_binding(setup *wanted) {
 }
 
 bool setup_add_model(setup *wanted, const char *path, app_error *error) {
-    model_setup model = {.transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    model_setup model = {.generated = !path,
+                         .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     if (path && !(model.path = strdup(path)))
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     if (!APP_PUSH(wanted->models, error, model)) {
         free(model.path);
         return false;
@@ -51,12 +51,8 @@ bool setup_add_model(setup *wanted, const char *path, app_error *error) {
     return true;
 }
 
-bool setup_add_input(setup *wanted, const char *path, app_error *error) {
-    return app_has_extension(path, ".json") ? scene_file_read(path, wanted, error)
-                                            : setup_add_model(wanted, path, error);
-}
-
 void setup_add_file_options(setup *wanted, const render_options *layer, param_set which) {
+    options_overlay(&wanted->file_options, layer, which);
     render_options merged = wanted->options;
     options_overlay(&merged, layer, which);
     options_overlay(&merged, &wanted->options, wanted->given);
@@ -64,24 +60,36 @@ void setup_add_file_options(setup *wanted, const render_options *layer, param_se
     wanted->from_files |= which & ~wanted->given;
 }
 
-char *setup_load_key(const setup *wanted) {
-    const render_options *options = &wanted->options;
-    char *key = NULL;
-    size_t size;
-    FILE *out = open_memstream(&key, &size);
-    if (!out)
-        return NULL;
-    fprintf(out, "%d %u %u %zu %s%s", wanted->has_input, options->strict,
-            options_showcase_lights(options), strlen(options->scene), options->scene,
-            options->asset_root);
-    /* JSON does not keep the bytes of a path that is not UTF-8. */
-    for (size_t i = 0; i < wanted->models.count; i++)
-        fprintf(out, "\n%s", wanted->models.items[i].path ? wanted->models.items[i].path : "");
-    scene_file_write_models(wanted, NULL, out);
-    if (!fclose(out))
-        return key;
-    free(key);
-    return NULL;
+bool setup_set(setup *wanted, const char *name, const char *text, app_error *error) {
+    const param *row = params_require(&option_params, name, error);
+    if (!row)
+        return false;
+    if (row->type == PARAM_REPEATED && !text) {
+        wanted->lights.count = 0;
+        return true;
+    }
+    render_options flags = wanted->options;
+    if (text && !(row->type == PARAM_REPEATED ? add_light(wanted, row, text, error)
+                                              : param_parse(row, &flags, text, error)))
+        return app_fail(error, "%s: %s", row->name, error->text);
+    param_set bit = param_bit(&option_params, row);
+    /* Of the ways to choose a viewpoint, the latest holds. */
+    if (text && bit & options_viewpoints())
+        wanted->given &= ~options_viewpoints();
+    wanted->given = text ? wanted->given | bit : wanted->given & ~bit;
+    wanted->options = wanted->file_options;
+    options_overlay(&wanted->options, &flags, wanted->given);
+    return true;
+}
+
+void setup_go_back(setup *wanted, const setup *before) {
+    while (wanted->models.count > before->models.count)
+        model_setup_free(&wanted->models.items[--wanted->models.count]);
+    setup grown = *wanted;
+    *wanted = *before;
+    wanted->models = grown.models;
+    wanted->lights = grown.lights;
+    wanted->lights.count = before->lights.count;
 }
 
 bool model_setup_is_moved(const model_setup *model) {

@@ -1,7 +1,8 @@
-/* Errors and memory for the programs. */
+/* Errors and memory, for the stage and for the programs that are built on it. */
 #ifndef APP_H
 #define APP_H
 
+#include <penumbra.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -11,11 +12,15 @@
 /* A function that returns false has left a message in its app_error. */
 typedef struct app_error {
     char text[2048];
+    unsigned result; /* a pen_result; only set where the cause is known, so preset it to read it */
 } app_error;
 
 /* Sets the message; the arguments may include error->text. app_fail() also gives false. */
 void app_set_error(app_error *error, const char *format, ...) APP_PRINTF(2);
 #define app_fail(error, ...) (app_set_error(error, __VA_ARGS__), false)
+
+#define app_fail_with(error, code, ...) ((error)->result = (code), app_fail(error, __VA_ARGS__))
+#define app_out_of_memory(error) app_fail_with(error, PEN_ERROR_OUT_OF_MEMORY, "out of memory")
 
 /* True for PEN_OK; for any other result, the message becomes pen_last_error(). */
 bool app_check(unsigned result, app_error *error);

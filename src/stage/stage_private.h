@@ -2,7 +2,6 @@
 #ifndef APP_STAGE_PRIVATE_H
 #define APP_STAGE_PRIVATE_H
 
-#include "showcase.h"
 #include "stage.h"
 
 /* A model's light or material has been edited in the fields that `edited` names, and in any other
@@ -20,7 +19,9 @@ typedef struct tracked_material {
 } tracked_material;
 
 typedef struct staged_model {
-    char *path; /* NULL: the showcase */
+    char *path;       /* NULL if it is generated */
+    const char *name; /* for messages */
+    bool generated;
     pen_model_id id;
     pen_model_info info;
     float transform[16];
@@ -44,10 +45,14 @@ struct stage {
     APP_LIST(staged_model) models;
     APP_LIST(light_spec) light_specs; /* the setup's own lights, and their ids */
     APP_LIST(pen_light_id) light_ids;
-    showcase *show; /* if it is among the models */
-    uint32_t showcase_lights;
-    pen_environment_desc sky; /* the showcase's */
-    float fill;               /* the studio's intensity beside these lights */
+    bool is_lit;                /* they, and the fill, were made for these models */
+    const generator *generator; /* may be NULL */
+    void *generated;            /* what it made, if that is among the models */
+    uint32_t generated_lights;
+    bool shares_scene;                /* the program holds the scene, and may have added to it */
+    pen_environment_desc sky;         /* the generated model's */
+    pen_environment_desc environment; /* as last applied */
+    float fill;                       /* the studio's intensity beside these lights */
     float duration;
     bool confine_environment;                         /* a file named it, not the user */
     kept_environment environments[KEPT_ENVIRONMENTS]; /* the latest first */
@@ -55,13 +60,11 @@ struct stage {
 
 /* ---- stage_edits.c ---- */
 
-typedef struct part_counts {
-    size_t lights, materials;
-} part_counts;
-
-/* Notes the lights and materials that come after those `counted` as the model's, and counts them.
- */
-bool edits_track(pen_scene *scene, staged_model *model, part_counts *counted, app_error *error);
+/* Notes the lights and materials of a model that has just been loaded. */
+bool edits_track(const pen_scene *scene, staged_model *model, app_error *error);
+/* The same for a generated one: those of the scene that come after the first so many. */
+bool edits_track_latest(const pen_scene *scene, staged_model *model, size_t earlier_lights,
+                        size_t earlier_materials, app_error *error);
 bool edits_apply(pen_scene *scene, staged_model *model, const model_setup *wanted,
                  app_error *error);
 /* A pose overwrites what is animated: call these before and after it, and the edits last. */
@@ -90,7 +93,7 @@ bool parts_refuse(const stage *shown, part_kind kind, const char *name, app_erro
 /* ---- stage.c ---- */
 
 pen_scene_info stage_scene_info(const pen_scene *scene);
-/* The options where nothing is given: the usual ones, or the showcase's look. */
+/* The options where nothing is given: the usual ones, or the generated model's look. */
 void stage_default_options(const stage *shown, render_options *options);
 /* Every light's id, for the caller to free. */
 bool stage_list_lights(const pen_scene *scene, pen_light_id **ids, size_t *count, app_error *error);

@@ -130,7 +130,7 @@ void json_set_error(json_source source, pen_json value, app_error *error, const 
     va_start(arguments, format);
     vsnprintf(formatted.text, sizeof formatted.text, format, arguments);
     va_end(arguments);
-    *error = formatted;
+    memcpy(error->text, formatted.text, sizeof error->text);
     add_place(source, pen_json_position_of(value), error);
 }
 
@@ -147,6 +147,8 @@ bool json_refuse_key(json_source source, pen_json member, const param_table *con
         nearest_offer(&nearest, *other_keys);
     for (; *tables; tables++)
         nearest_offer_table(&nearest, *tables);
+    if (!nearest.best)
+        return json_fail(source, pen_json_key(member), error, "unknown key \"%s\"", key);
     return json_fail(source, pen_json_key(member), error,
                      "unknown key \"%s\" (did you mean \"%s\"?)", key, nearest.best);
 }

@@ -101,7 +101,7 @@ static bool read_selector(const reader *in, pen_json edit, part_selector *which)
     if (!pen_json_exists(name))
         return true;
     return expect(in, name, PEN_JSON_STRING, "name") &&
-           ((which->name = pen_json_string(name)) || app_fail(in->error, "out of memory"));
+           ((which->name = pen_json_string(name)) || app_out_of_memory(in->error));
 }
 
 static bool read_light_edit(const reader *in, pen_json value, model_setup *model) {
@@ -275,4 +275,9 @@ bool scene_file_read(const char *path, setup *wanted, app_error *error) {
               scene_file_parse(path, text.bytes, text.size, wanted, error);
     free(text.bytes);
     return ok;
+}
+
+bool setup_add_input(setup *wanted, const char *path, app_error *error) {
+    return app_has_extension(path, ".json") ? scene_file_read(path, wanted, error)
+                                            : setup_add_model(wanted, path, error);
 }

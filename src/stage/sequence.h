@@ -1,6 +1,6 @@
 /* The frames of a turntable or an animation. A still is a sequence of one. */
-#ifndef CLI_SEQUENCE_H
-#define CLI_SEQUENCE_H
+#ifndef APP_SEQUENCE_H
+#define APP_SEQUENCE_H
 
 #include "stage.h"
 
@@ -13,6 +13,8 @@ typedef struct sequence {
     pen_camera_desc camera;
     float pivot[3];
     pen_render_desc desc;
+    pen_frame_stats stats; /* of the frame that was drawn last */
+    const char *name;      /* if the caller sets it, warnings start with it */
 } sequence;
 
 /* Whether the options ask for numbered frames. */
@@ -24,11 +26,9 @@ uint32_t sequence_given_count(const render_options *options);
 bool sequence_plan(sequence *frames, stage *shown, const render_options *options, app_error *error);
 /* Poses the stage for a frame. */
 bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, app_error *error);
-/* Whether it is a still, seen from a direction that the user did not choose. */
-bool sequence_can_turn_round(const sequence *frames);
-/* Frames such a still from the opposite direction. */
-bool sequence_turn_round(sequence *frames, pen_camera_desc *camera, app_error *error);
-/* Replaces an automatic exposure in `desc` by one that suits all frames. */
-bool sequence_meter(sequence *frames, pen_renderer *renderer, app_error *error);
+/* Poses and draws a frame, as the command does. `camera` receives the one that was used. */
+bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
+                     const pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
+                     app_error *error);
 
 #endif

@@ -11,7 +11,8 @@
 #ifndef APP_STAGE_H
 #define APP_STAGE_H
 
-#include "setup.h"
+#include "generator.h"
+#include "scene_file.h"
 
 typedef struct stage stage;
 
@@ -21,11 +22,18 @@ stage *stage_create(const pen_load_desc *hooks, app_error *error);
 /* Accepts NULL. */
 void stage_destroy(stage *shown);
 
+/* Call it before the first load. The generator must outlast the stage. */
+void stage_set_generator(stage *shown, const generator *maker);
+
 /* Replaces what the stage holds, and applies the options. `options` receives the setup's, over the
- * showcase's own look if that is drawn. Models and an environment file that the stage holds already
- * are not loaded again. After a failure there is nothing to draw: to keep a scene while another is
- * tried, load into a second stage. */
+ * generated model's look if that is drawn. Models and an environment file that the stage holds
+ * already are not loaded again, nor are they when the setup only adds models. A model that cannot
+ * be added leaves the stage as it was. After another failure there is nothing to draw: to keep a
+ * scene while another is tried, load into a second stage. */
 bool stage_load(stage *shown, const setup *wanted, render_options *options, app_error *error);
+
+/* Its first step alone. */
+bool stage_load_models(stage *shown, const setup *wanted, app_error *error);
 
 /* Brings time, animation, variant, environment and showcase-lights up to date. Does no work for
  * what is unchanged, so it can be called for every frame. Scene, strict and asset-root need
@@ -44,8 +52,14 @@ void stage_get_middle(const stage *shown, float middle[3]);
 /* The stage owns it. It may be another after stage_load(). */
 pen_scene *stage_scene(const stage *shown);
 
+/* The same, but from now on it stays, and so does all that the program adds to it. */
+pen_scene *stage_share_scene(stage *shown);
+
+/* Through the hooks' log. */
+void stage_warn(const stage *shown, const char *format, ...) APP_PRINTF(2);
+
 size_t stage_model_count(const stage *shown);
-/* The id is null, and the path NULL, for the showcase. */
+/* The id is null, and the path NULL, for the generated model. */
 pen_model_id stage_model_id(const stage *shown, size_t index);
 const char *stage_model_path(const stage *shown, size_t index);
 /* The length in seconds of the animation that was last applied, or would be; 0 without one. */

@@ -7,7 +7,7 @@
  *        .step = 0.01, .initial = "0.35", .help = "How blurred reflections are"}};
  *   const param_table lab_params = PARAM_TABLE("parameter", rows);
  *
- * The programs never call setlocale(), so numbers always have a decimal point. */
+ * Numbers have a decimal point, whatever the locale. */
 #ifndef APP_PARAMS_H
 #define APP_PARAMS_H
 
@@ -64,7 +64,7 @@ typedef struct param_table {
 } param_table;
 
 #define PARAM_TABLE(noun, rows)                                                                    \
-    { noun, rows, APP_COUNT_OF(rows) }
+    { noun, rows, APP_COUNT_OF(rows) + 0 * sizeof(char[APP_COUNT_OF(rows) <= 64 ? 1 : -1]) }
 
 /* Bit i stands for a table's row i. */
 typedef uint64_t param_set;
@@ -100,7 +100,9 @@ static inline param_set param_bit(const param_table *table, const param *row) {
 
 /* NULL if there is none. */
 const param *params_find(const param_table *table, const char *name);
-/* The set that holds only this row, which must exist. */
+/* The same, with a message that names the nearest right name. */
+const param *params_require(const param_table *table, const char *name, app_error *error);
+/* The set that holds only this row. */
 param_set params_bit(const param_table *table, const char *name);
 /* Gives each row its `initial` value. */
 void params_reset(const param_table *table, void *values);
@@ -117,7 +119,7 @@ param_set params_compare(const param_table *table, const void *a, const void *b)
 
 /* ---- Suggestions ---- */
 
-/* Zero all but `typed`, offer every right name, and read `best`. */
+/* Zero all but `typed`, offer every right name, and read `best`: NULL if none is near. */
 typedef struct nearest_name {
     const char *typed, *best;
     size_t distance;

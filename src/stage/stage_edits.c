@@ -16,46 +16,59 @@ static bool read_material(const pen_scene *scene, pen_material_id id, pen_materi
     return pen_scene_get_material(scene, id, desc) == PEN_OK;
 }
 
-/* These two list until an id stays null. pen_scene_get_info() would give the count, but it also
- * measures the scene, which for each of thousands of models takes long. */
-static bool track_lights(pen_scene *scene, staged_model *model, size_t *counted, app_error *error) {
-    for (size_t room = 16;; room *= 2) {
-        size_t capacity = *counted + room;
-        pen_light_id *ids = calloc(capacity, sizeof *ids);
-        bool ok = ids ? app_check(pen_scene_list_lights(scene, ids, capacity), error)
-                      : app_fail(error, "out of memory");
-        for (; ok && *counted < capacity && ids[*counted].value; ++*counted) {
-            tracked_light light = {.id = ids[*counted]};
-            read_light(scene, light.id, &light.left);
-            ok = APP_PUSH(model->lights, error, light);
-        }
-        free(ids);
-        if (!ok || *counted < capacity)
-            return ok;
+static bool track_lights(const pen_scene *scene, staged_model *model, const pen_light_id *ids,
+                         size_t count, app_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        tracked_light light = {.id = ids[i]};
+        read_light(scene, light.id, &light.left);
+        if (!APP_PUSH(model->lights, error, light))
+            return false;
     }
+    return true;
 }
 
-static bool track_materials(pen_scene *scene, staged_model *model, size_t *counted,
-                            app_error *error) {
-    for (size_t room = 16;; room *= 2) {
-        size_t capacity = *counted + room;
-        pen_material_id *ids = calloc(capacity, sizeof *ids);
-        bool ok = ids ? app_check(pen_scene_list_materials(scene, ids, capacity), error)
-                      : app_fail(error, "out of memory");
-        for (; ok && *counted < capacity && ids[*counted].value; ++*counted) {
-            tracked_material material = {.id = ids[*counted]};
-            read_material(scene, material.id, &material.left);
-            ok = APP_PUSH(model->materials, error, material);
-        }
-        free(ids);
-        if (!ok || *counted < capacity)
-            return ok;
+static bool track_materials(const pen_scene *scene, staged_model *model, const pen_material_id *ids,
+                            size_t count, app_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        tracked_material material = {.id = ids[i]};
+        read_material(scene, material.id, &material.left);
+        if (!APP_PUSH(model->materials, error, material))
+            return false;
     }
+    return true;
 }
 
-bool edits_track(pen_scene *scene, staged_model *model, part_counts *counted, app_error *error) {
-    return track_lights(scene, model, &counted->lights, error) &&
-           track_materials(scene, model, &counted->materials, error);
+bool edits_track(const pen_scene *scene, staged_model *model, app_error *error) {
+    size_t light_count = model->info.light_count, material_count = model->info.material_count;
+    pen_light_id *lights = calloc(light_count + 1, sizeof *lights);
+    pen_material_id *materials = calloc(material_count + 1, sizeof *materials);
+    bool ok =
+        ((lights && materials) || app_out_of_memory(error)) &&
+        app_check(pen_scene_list_model_lights(scene, model->id, lights, light_count), error) &&
+        app_check(pen_scene_list_model_materials(scene, model->id, materials, material_count),
+                  error) &&
+        track_lights(scene, model, lights, light_count, error) &&
+        track_materials(scene, model, materials, material_count, error);
+    free(lights);
+    free(materials);
+    return ok;
+}
+
+bool edits_track_latest(const pen_scene *scene, staged_model *model, size_t earlier_lights,
+                        size_t earlier_materials, app_error *error) {
+    pen_scene_info now = stage_scene_info(scene);
+    pen_light_id *lights = calloc((size_t)now.light_count + 1, sizeof *lights);
+    pen_material_id *materials = calloc((size_t)now.material_count + 1, sizeof *materials);
+    bool ok = ((lights && materials) || app_out_of_memory(error)) &&
+              app_check(pen_scene_list_lights(scene, lights, now.light_count), error) &&
+              app_check(pen_scene_list_materials(scene, materials, now.material_count), error) &&
+              track_lights(scene, model, lights + earlier_lights, now.light_count - earlier_lights,
+                           error) &&
+              track_materials(scene, model, materials + earlier_materials,
+                              now.material_count - earlier_materials, error);
+    free(lights);
+    free(materials);
+    return ok;
 }
 
 /* These two bring a copy of the record up to date. They give false if the thing was removed. */
@@ -147,18 +160,17 @@ static void directory_free(directory *names) {
 static bool directory_make(const pen_scene *scene, const staged_model *model, bool of_lights,
                            directory *names, app_error *error) {
     size_t count = of_lights ? model->lights.count : model->materials.count;
-    *names =
-        (directory){of_lights ? "light" : "material", model->path ? model->path : "the showcase",
-                    calloc(count + 1, sizeof(named_part)), count};
+    *names = (directory){of_lights ? "light" : "material", model->name,
+                         calloc(count + 1, sizeof(named_part)), count};
     if (!names->parts)
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     for (uint32_t i = 0; i < count; i++) {
         const char *name =
             pen_scene_get_name(scene, of_lights ? model->lights.items[i].id.value
                                                 : model->materials.items[i].id.value);
         names->parts[i] = (named_part){strdup(name ? name : ""), i};
         if (!names->parts[i].name)
-            return app_fail(error, "out of memory");
+            return app_out_of_memory(error);
     }
     qsort(names->parts, count, sizeof *names->parts, compare_parts);
     return true;

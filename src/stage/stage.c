@@ -1,11 +1,9 @@
 #include "stage_private.h"
 
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The showcase moves for ever; this is how much of it a player shows. */
-static const float SHOWCASE_SECONDS = 60;
 
 pen_scene_info stage_scene_info(const pen_scene *scene) {
     pen_scene_info info = {.struct_size = sizeof info};
@@ -18,7 +16,7 @@ bool stage_list_lights(const pen_scene *scene, pen_light_id **ids, size_t *count
     *count = stage_scene_info(scene).light_count;
     *ids = calloc(*count + 1, sizeof **ids);
     if (!*ids)
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     pen_scene_list_lights(scene, *ids, *count);
     return true;
 }
@@ -26,7 +24,7 @@ bool stage_list_lights(const pen_scene *scene, pen_light_id **ids, size_t *count
 /* ---- Posing ---- */
 
 static float animation_seconds(const stage *shown, const staged_model *model, uint32_t animation) {
-    float longest = model->path ? 0 : SHOWCASE_SECONDS;
+    float longest = model->generated ? shown->generator->seconds : 0;
     for (uint32_t i = 0; i < model->info.animation_count; i++) {
         float seconds = 0;
         if (animation == i || animation == PEN_INDEX_ALL)
@@ -38,14 +36,14 @@ static float animation_seconds(const stage *shown, const staged_model *model, ui
 
 static bool pose_model(stage *shown, staged_model *model, uint32_t animation, float seconds,
                        app_error *error) {
-    if (animation == PEN_INDEX_NONE || (model->path && !model->info.animation_count))
+    if (animation == PEN_INDEX_NONE || (!model->generated && !model->info.animation_count))
         animation = PEN_INDEX_NONE, seconds = 0;
     if (animation == model->animation && seconds == model->seconds)
         return true;
     edits_remember(shown->scene, model);
-    pen_result result = model->path
-                            ? pen_scene_set_model_pose(shown->scene, model->id, animation, seconds)
-                            : showcase_set_time(shown->show, seconds);
+    pen_result result = model->generated
+                            ? shown->generator->set_time(shown->generated, seconds)
+                            : pen_scene_set_model_pose(shown->scene, model->id, animation, seconds);
     if (!app_check(result, error))
         return false;
     model->animation = animation;
@@ -78,25 +76,26 @@ static bool apply_to_model(stage *shown, staged_model *model, const render_optio
     return pose_model(shown, model, animation, options->time_rest ? 0 : options->time, error);
 }
 
-static bool recount_showcase(stage *shown, staged_model *model, uint32_t count, app_error *error) {
-    if (count == shown->showcase_lights)
+static bool regenerate_lights(stage *shown, staged_model *model, const render_options *options,
+                              app_error *error) {
+    uint32_t count = options_generated_lights(options, shown->generator->usual_light_count);
+    if (count == shown->generated_lights)
         return true;
-    pen_scene_info info = stage_scene_info(shown->scene);
-    part_counts kept = {info.light_count, info.material_count};
+    pen_scene_info before = stage_scene_info(shown->scene);
+    size_t others = before.light_count;
     for (size_t i = 0; i < model->lights.count; i++)
-        kept.lights -= pen_scene_get_name(shown->scene, model->lights.items[i].id.value) != 0;
-    if (!app_check(showcase_set_light_count(shown->show, count), error))
+        others -= pen_scene_get_name(shown->scene, model->lights.items[i].id.value) != 0;
+    if (!app_check(shown->generator->set_light_count(shown->generated, count), error))
         return false;
-    shown->showcase_lights = count;
+    shown->generated_lights = count;
     size_t left = 0;
     for (size_t i = 0; i < model->lights.count; i++)
         if (pen_scene_get_name(shown->scene, model->lights.items[i].id.value))
             model->lights.items[left++] = model->lights.items[i];
     model->lights.count = left;
-    kept.lights += left;
     free(shown->load_key);
     shown->load_key = NULL;
-    return edits_track(shown->scene, model, &kept, error);
+    return edits_track_latest(shown->scene, model, others + left, before.material_count, error);
 }
 
 bool stage_apply(stage *shown, const render_options *options, app_error *error) {
@@ -106,8 +105,7 @@ bool stage_apply(stage *shown, const render_options *options, app_error *error) 
     shown->duration = 0;
     for (size_t i = 0; i < shown->models.count; i++) {
         staged_model *model = &shown->models.items[i];
-        if (!model->path &&
-            !recount_showcase(shown, model, options_showcase_lights(options), error))
+        if (model->generated && !regenerate_lights(shown, model, options, error))
             return false;
         if (!apply_to_model(shown, model, options, error))
             return false;
@@ -117,34 +115,53 @@ bool stage_apply(stage *shown, const render_options *options, app_error *error) 
 
 /* ---- Loading ---- */
 
-static void forget_models(stage *shown) {
-    for (size_t i = 0; i < shown->models.count; i++) {
-        free(shown->models.items[i].path);
-        free(shown->models.items[i].lights.items);
-        free(shown->models.items[i].materials.items);
+static void forget_last_model(stage *shown) {
+    staged_model *model = &shown->models.items[--shown->models.count];
+    if (model->generated && shown->generated) {
+        shown->generator->destroy(shown->generated);
+        shown->generated = NULL;
     }
-    showcase_destroy(shown->show);
+    free(model->path);
+    free(model->lights.items);
+    free(model->materials.items);
+}
+
+static void forget_all(stage *shown) {
+    while (shown->models.count)
+        forget_last_model(shown);
     free(shown->load_key);
-    shown->show = NULL;
     shown->load_key = NULL;
-    shown->models.count = shown->light_specs.count = shown->light_ids.count = 0;
+    shown->light_specs.count = shown->light_ids.count = 0;
 }
 
-/* Empties the scene of all but its environment files, if it has any and that can be done. */
-static bool remove_all_but_environments(stage *shown) {
-    if (shown->show || !shown->environments[0].texture.value)
-        return false;
-    pen_scene_remove_lights(shown->scene, shown->light_ids.items, shown->light_ids.count);
-    for (size_t i = 0; i < shown->models.count; i++)
-        pen_scene_remove_model(shown->scene, shown->models.items[i].id);
-    pen_scene_info left = stage_scene_info(shown->scene);
-    return !left.mesh_count && !left.material_count && !left.light_count;
+/* Here and below, going backwards leaves the rest of the scene in its order. */
+static void remove_lights(stage *shown) {
+    while (shown->light_ids.count)
+        pen_scene_remove_lights(shown->scene, &shown->light_ids.items[--shown->light_ids.count], 1);
+    shown->light_specs.count = 0;
 }
 
+static void remove_models(stage *shown, size_t kept) {
+    while (shown->models.count > kept) {
+        pen_model_id id = shown->models.items[shown->models.count - 1].id;
+        if (id.value)
+            pen_scene_remove_model(shown->scene, id);
+        forget_last_model(shown);
+    }
+}
+
+/* Keeps the scene if the program holds it, or if environment files are all that is left in it. */
 static bool clear(stage *shown, app_error *error) {
-    bool emptied = remove_all_but_environments(shown);
-    forget_models(shown);
-    if (emptied)
+    bool keep = shown->shares_scene || (!shown->generated && shown->environments[0].texture.value);
+    if (keep) {
+        remove_lights(shown);
+        remove_models(shown, 0);
+        pen_scene_info left = stage_scene_info(shown->scene);
+        keep =
+            shown->shares_scene || (!left.mesh_count && !left.material_count && !left.light_count);
+    }
+    forget_all(shown);
+    if (keep)
         return true;
     pen_scene_destroy(shown->scene);
     shown->scene = NULL;
@@ -152,13 +169,25 @@ static bool clear(stage *shown, app_error *error) {
     return app_check(pen_scene_create(&shown->scene), error);
 }
 
-static bool load_showcase(stage *shown, const render_options *options, app_error *error) {
-    if (shown->show)
-        return app_fail(error, "a scene can hold the showcase only once");
-    shown->showcase_lights = options_showcase_lights(options);
+static bool generate(stage *shown, const render_options *options, staged_model *model,
+                     app_error *error) {
+    const generator *maker = shown->generator;
+    if (!maker)
+        return app_fail_with(
+            error, PEN_ERROR_UNSUPPORTED,
+            "the showcase is a part of the penumbra command and its viewers, not of the library");
+    if (shown->generated)
+        return app_fail(error, "a scene can hold %s only once", maker->name);
+    pen_scene_info before = stage_scene_info(shown->scene);
+    model->name = maker->name;
+    model->generated = true;
+    shown->generated_lights = options_generated_lights(options, maker->usual_light_count);
     shown->sky = (pen_environment_desc){.struct_size = sizeof shown->sky};
-    return app_check(showcase_create(shown->scene, shown->showcase_lights, &shown->show), error) &&
-           app_check(pen_scene_get_environment(shown->scene, &shown->sky), error);
+    return app_check(maker->create(shown->scene, shown->generated_lights, &shown->generated),
+                     error) &&
+           app_check(pen_scene_get_environment(shown->scene, &shown->sky), error) &&
+           edits_track_latest(shown->scene, model, before.light_count, before.material_count,
+                              error);
 }
 
 static bool load_file(stage *shown, const model_setup *wanted, const render_options *options,
@@ -167,8 +196,8 @@ static bool load_file(stage *shown, const model_setup *wanted, const render_opti
     load.flags = options->strict ? PEN_LOAD_STRICT : 0;
     load.asset_root = *options->asset_root ? options->asset_root : NULL;
     load.scene = *options->scene ? options->scene : NULL;
-    if (!(model->path = strdup(wanted->path)))
-        return app_fail(error, "out of memory");
+    if (!(model->name = model->path = strdup(wanted->path)))
+        return app_out_of_memory(error);
     if (!app_check(pen_scene_load_file(shown->scene, wanted->path, &load, &model->id), error))
         return false;
     model->info.struct_size = sizeof model->info;
@@ -176,37 +205,64 @@ static bool load_file(stage *shown, const model_setup *wanted, const render_opti
         (model_setup_is_moved(wanted) &&
          pen_scene_set_model_transform(shown->scene, model->id, wanted->transform)))
         return app_fail(error, "%s: %s", wanted->path, pen_last_error());
-    return true;
+    return edits_track(shown->scene, model, error);
 }
 
 static bool load_model(stage *shown, const model_setup *wanted, const render_options *options,
-                       part_counts *counted, app_error *error) {
+                       app_error *error) {
     staged_model fresh = {.animation = PEN_INDEX_NONE, .variant = PEN_INDEX_NONE};
     memcpy(fresh.transform, wanted->transform, sizeof fresh.transform);
     if (!APP_PUSH(shown->models, error, fresh))
         return false;
     staged_model *model = &shown->models.items[shown->models.count - 1];
-    return (wanted->path ? load_file(shown, wanted, options, model, error)
-                         : load_showcase(shown, options, error)) &&
-           edits_track(shown->scene, model, counted, error);
+    return wanted->generated ? generate(shown, options, model, error)
+                             : load_file(shown, wanted, options, model, error);
 }
 
-static bool load_models(stage *shown, const setup *wanted, app_error *error) {
-    static const model_setup the_showcase = {
-        .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-    if (!clear(shown, error))
-        return false;
-    part_counts counted = {0};
+/* Loads the setup's models that come after those that the stage holds. */
+static bool load_further_models(stage *shown, const setup *wanted, app_error *error) {
+    static const model_setup generated = {
+        .generated = true, .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     if (!wanted->has_input)
-        return load_model(shown, &the_showcase, &wanted->options, &counted, error);
-    for (size_t i = 0; i < wanted->models.count; i++)
-        if (!load_model(shown, &wanted->models.items[i], &wanted->options, &counted, error))
+        return !shown->generator || load_model(shown, &generated, &wanted->options, error);
+    size_t first = shown->models.count;
+    for (size_t i = first; i < wanted->models.count; i++)
+        if (!load_model(shown, &wanted->models.items[i], &wanted->options, error))
             return false;
     /* Only now, since removing a light changes the order of the others. */
-    for (size_t i = 0; i < wanted->models.count; i++)
+    for (size_t i = first; i < wanted->models.count; i++)
         if (!edits_apply(shown->scene, &shown->models.items[i], &wanted->models.items[i], error))
             return false;
     return true;
+}
+
+/* Whether the setup starts with the very models that the stage holds. */
+static bool holds_start_of(const stage *shown, const setup *wanted) {
+    if (!shown->load_key || shown->models.count >= wanted->models.count)
+        return false;
+    setup start = *wanted;
+    start.models.count = shown->models.count;
+    char *key = setup_load_key(&start);
+    bool same = key && !strcmp(key, shown->load_key);
+    free(key);
+    return same;
+}
+
+static bool load_models(stage *shown, const setup *wanted, app_error *error) {
+    bool adds = holds_start_of(shown, wanted);
+    if (!adds && !clear(shown, error))
+        return false;
+    size_t held = shown->models.count;
+    const void *generated = shown->generated;
+    if (load_further_models(shown, wanted, error))
+        return true;
+    if (shown->generated == generated) {
+        remove_models(shown, held);
+    } else { /* what it made can only go with the scene */
+        free(shown->load_key);
+        shown->load_key = NULL;
+    }
+    return false;
 }
 
 static bool has_lights_of(const stage *shown, const setup *wanted) {
@@ -219,20 +275,16 @@ static bool has_lights_of(const stage *shown, const setup *wanted) {
 }
 
 /* Default placements and the fill go by the rest pose, so that neither changes with time. */
-static bool replace_lights(stage *shown, const setup *wanted, app_error *error) {
+static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
     for (size_t i = 0; i < shown->models.count; i++) {
         render_options rest = {.time_rest = 1};
         if (!apply_to_model(shown, &shown->models.items[i], &rest, error))
             return false;
     }
-    while (shown->light_ids.count)
-        pen_scene_remove_lights(shown->scene, &shown->light_ids.items[--shown->light_ids.count], 1);
-    shown->light_specs.count = 0;
     pen_scene_info bounds = stage_scene_info(shown->scene);
-    if (shown->show)
-        for (int axis = 0; axis < 3; axis++)
-            bounds.bounds_min[axis] = -(bounds.bounds_max[axis] = 4);
-    for (size_t i = 0; i < wanted->lights.count; i++) {
+    for (int axis = 0; shown->generated && axis < 3; axis++)
+        bounds.bounds_min[axis] = -(bounds.bounds_max[axis] = shown->generator->half_extent);
+    for (size_t i = shown->light_ids.count; i < wanted->lights.count; i++) {
         pen_light_desc light = light_spec_create(&wanted->lights.items[i], &bounds);
         pen_light_id id;
         if (pen_scene_add_lights(shown->scene, &light, 1, &id))
@@ -246,9 +298,9 @@ static bool replace_lights(stage *shown, const setup *wanted, app_error *error) 
 
 void stage_default_options(const stage *shown, render_options *options) {
     options_init(options);
-    if (!shown->show)
+    if (!shown->generated)
         return;
-    pen_render_desc look = showcase_look();
+    pen_render_desc look = shown->generator->look();
     options->samples = look.samples;
     options->samples_auto = !look.samples;
     options->exposure = look.exposure_ev;
@@ -259,21 +311,35 @@ void stage_default_options(const stage *shown, render_options *options) {
     memcpy(options->env, "sky", sizeof "sky");
 }
 
-bool stage_load(stage *shown, const setup *wanted, render_options *options, app_error *error) {
-    if (!options_check(&wanted->options, error))
-        return false;
+bool stage_load_models(stage *shown, const setup *wanted, app_error *error) {
     char *key = setup_load_key(wanted);
     if (!key)
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     bool loaded = shown->load_key && !strcmp(key, shown->load_key);
-    bool ok = (loaded || load_models(shown, wanted, error)) &&
-              ((loaded && has_lights_of(shown, wanted)) || replace_lights(shown, wanted, error));
-    free(shown->load_key);
-    shown->load_key = ok ? key : NULL;
-    if (!ok) {
+    if (!loaded && !load_models(shown, wanted, error)) {
         free(key);
         return false;
     }
+    free(shown->load_key);
+    shown->load_key = key;
+    shown->is_lit = shown->is_lit && loaded;
+    return true;
+}
+
+/* Lights that are placed around the scene move when it gains a model. */
+static bool load_lights(stage *shown, const setup *wanted, app_error *error) {
+    if (!shown->is_lit || !has_lights_of(shown, wanted))
+        remove_lights(shown);
+    else if (!shown->shares_scene)
+        return true;
+    shown->is_lit = add_lights(shown, wanted, error);
+    return shown->is_lit;
+}
+
+bool stage_load(stage *shown, const setup *wanted, render_options *options, app_error *error) {
+    if (!options_check(&wanted->options, error) || !stage_load_models(shown, wanted, error) ||
+        !load_lights(shown, wanted, error))
+        return false;
     /* What differs from the default counts as chosen, even if it was set directly. */
     render_options plain;
     options_init(&plain);
@@ -307,12 +373,33 @@ stage *stage_create(const pen_load_desc *hooks, app_error *error) {
 void stage_destroy(stage *shown) {
     if (!shown)
         return;
-    forget_models(shown);
+    forget_all(shown);
     pen_scene_destroy(shown->scene);
     free(shown->models.items);
     free(shown->light_specs.items);
     free(shown->light_ids.items);
     free(shown);
+}
+
+void stage_set_generator(stage *shown, const generator *maker) {
+    shown->generator = maker;
+}
+
+pen_scene *stage_share_scene(stage *shown) {
+    shown->shares_scene = true;
+    return shown->scene;
+}
+
+void stage_warn(const stage *shown, const char *format, ...) {
+    app_error message;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message.text, sizeof message.text, format, arguments);
+    va_end(arguments);
+    if (shown->hooks.log)
+        shown->hooks.log(shown->hooks.user, PEN_LOG_WARNING, message.text);
+    else
+        fprintf(stderr, "penumbra: warning: %s\n", message.text);
 }
 
 pen_scene *stage_scene(const stage *shown) {

@@ -53,8 +53,8 @@ bool scene_file_write_models(const setup *saved, const char *path, FILE *out) {
     for (size_t i = 0; i < saved->models.count; i++) {
         const model_setup *model = &saved->models.items[i];
         fprintf(out, "%s\n    {\n      %s", i ? "," : "",
-                model->path ? "\"input\": " : "\"showcase\": true");
-        if (model->path)
+                model->generated ? "\"showcase\": true" : "\"input\": ");
+        if (!model->generated)
             ok = write_path(path, model->path, out) && ok;
         if (model_setup_is_moved(model)) {
             fputs(",\n      \"matrix\": ", out);
@@ -89,7 +89,7 @@ bool scene_file_write(const char *path, const setup *saved, app_error *error) {
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     fprintf(out, "{\n  \"version\": %d,\n  \"models\": ", SCENE_FILE_VERSION);
     bool ok = scene_file_write_models(saved, path, out);
     for (size_t i = 0; i < saved->lights.count; i++) {
@@ -100,8 +100,30 @@ bool scene_file_write(const char *path, const setup *saved, app_error *error) {
     }
     ok = write_options(path, saved, out) && ok;
     fputs("\n}\n", out);
-    ok = (!fclose(out) && ok) || app_fail(error, "out of memory");
+    ok = (!fclose(out) && ok) || app_out_of_memory(error);
     int failure = ok ? pen_write_whole_file(path, &(pen_file_part){text, size}, 1) : 0;
     free(text);
-    return failure ? app_fail(error, "cannot write %s: %s", path, strerror(failure)) : ok;
+    return failure
+               ? app_fail_with(error, PEN_ERROR_IO, "cannot write %s: %s", path, strerror(failure))
+               : ok;
+}
+
+char *setup_load_key(const setup *wanted) {
+    const render_options *options = &wanted->options;
+    char *key = NULL;
+    size_t size;
+    FILE *out = open_memstream(&key, &size);
+    if (!out)
+        return NULL;
+    fprintf(out, "%d %u %u %zu %s%s", wanted->has_input, options->strict,
+            options_generated_lights(options, UINT32_MAX), strlen(options->scene), options->scene,
+            options->asset_root);
+    /* JSON does not keep the bytes of a path that is not UTF-8. */
+    for (size_t i = 0; i < wanted->models.count; i++)
+        fprintf(out, "\n%s", wanted->models.items[i].path ? wanted->models.items[i].path : "");
+    scene_file_write_models(wanted, NULL, out);
+    if (!fclose(out))
+        return key;
+    free(key);
+    return NULL;
 }

@@ -32,8 +32,8 @@ static bool refuse_flag(const arguments *args, const char *argument, const char 
     for (size_t i = 0; i < args->binding_count; i++)
         nearest_offer_table(&nearest, args->bindings[i].table);
     nearest_offer(&nearest, "help");
-    return app_fail(error, "unknown option %.*s (did you mean --%s?)", (int)strcspn(argument, "="),
-                    argument, nearest.best);
+    app_set_error(error, "unknown option %.*s", (int)strcspn(argument, "="), argument);
+    return nearest.best && app_fail(error, "%s (did you mean --%s?)", error->text, nearest.best);
 }
 
 static bool set_flag(flag found, const char *text, app_error *error) {

@@ -68,9 +68,10 @@ static bool place_at_eye(const stage *shown, const render_options *options, pen_
     return fit_height(shown, options, camera, error);
 }
 
-/* The showcase reaches to the horizon, so it is seen from its own camera's distance. */
-static void view_showcase(const render_options *options, pen_camera_desc *camera) {
-    pen_camera_desc own = showcase_camera();
+/* A generated model may reach to the horizon, so it is seen from its own camera's distance. */
+static void view_generated(const stage *shown, const render_options *options,
+                           pen_camera_desc *camera) {
+    pen_camera_desc own = shown->generator->camera();
     framing_reach reach = framing_reach_from(&own, own.target, 1);
     reach.height = 2 * reach.distance * tanf(own.fov_y / 2);
     camera->fov_y = own.fov_y;
@@ -85,8 +86,8 @@ static void view_showcase(const render_options *options, pen_camera_desc *camera
 }
 
 void stage_get_middle(const stage *shown, float middle[3]) {
-    if (shown->show) {
-        pen_camera_desc own = showcase_camera();
+    if (shown->generated) {
+        pen_camera_desc own = shown->generator->camera();
         memcpy(middle, own.target, sizeof own.target);
     } else {
         pen_scene_info bounds = stage_scene_info(shown->scene);
@@ -95,13 +96,13 @@ void stage_get_middle(const stage *shown, float middle[3]) {
 }
 
 bool stage_frames_scene(const stage *shown, const render_options *options) {
-    return options->eye_auto && !*options->camera && !shown->show;
+    return options->eye_auto && !*options->camera && !shown->generated;
 }
 
 static bool frame_scene(const stage *shown, const render_options *options, pen_camera_desc *camera,
                         app_error *error) {
-    if (shown->show) {
-        view_showcase(options, camera);
+    if (shown->generated) {
+        view_generated(shown, options, camera);
         return true;
     }
     float orbit[2] = {options->orbit[0], options->orbit[1]};

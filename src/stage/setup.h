@@ -33,7 +33,8 @@ typedef struct material_edit {
 } material_edit;
 
 typedef struct model_setup {
-    char *path; /* NULL: the showcase */
+    char *path;     /* NULL if it is generated */
+    bool generated; /* by the program: see generator.h */
     float transform[16];
     APP_LIST(light_edit) light_edits;
     APP_LIST(material_edit) material_edits;
@@ -41,9 +42,10 @@ typedef struct model_setup {
 
 typedef struct setup {
     render_options options;
-    param_set given;      /* by flags, which files cannot change */
-    param_set from_files; /* by scene files */
-    bool has_input;       /* without one, the showcase is drawn */
+    param_set given;             /* by flags, which files cannot change */
+    param_set from_files;        /* by scene files */
+    render_options file_options; /* what would hold with no flags */
+    bool has_input;              /* without one, the generated model is drawn */
     APP_LIST(model_setup) models;
     APP_LIST(light_spec) lights; /* beside the models' own */
 } setup;
@@ -54,19 +56,17 @@ void setup_free(setup *wanted);
 /* For params_parse_args(): takes every option, --light too. */
 param_binding setup_binding(setup *wanted);
 
-/* Adds a model, or what a scene file (.json) holds. Of a scene file's options, those that are in
- * `given` already are passed over. */
-bool setup_add_input(setup *wanted, const char *path, app_error *error);
+/* Sets an option as its flag would. A NULL text takes the flag back, and empties a list. */
+bool setup_set(setup *wanted, const char *name, const char *text, app_error *error);
 
-/* Adds a model with no edits, at the origin. A NULL path is the showcase. */
+/* Undoes what has been added since `before` was copied from the setup. */
+void setup_go_back(setup *wanted, const setup *before);
+
+/* Adds a model with no edits, at the origin. With no path, it is the generated one. */
 bool setup_add_model(setup *wanted, const char *path, app_error *error);
 
 /* Takes the rows in `which` from a file, over those of earlier files and under the flags. */
 void setup_add_file_options(setup *wanted, const render_options *layer, param_set which);
-
-/* Text that is the same for two setups if they load the same models in the same way. The caller
- * frees it; NULL if memory runs out. */
-char *setup_load_key(const setup *wanted);
 
 bool model_setup_is_moved(const model_setup *model);
 void model_setup_free(model_setup *model);

@@ -16,9 +16,10 @@ static bool read_all(FILE *in, size_t size_limit, text_file *text, app_error *er
         text->size += fread(text->bytes + text->size, 1, CHUNK, in);
         text->bytes[text->size] = 0;
         if (ferror(in))
-            return app_fail(error, "%s", strerror(errno));
+            return app_fail_with(error, PEN_ERROR_IO, "%s", strerror(errno));
         if (text->size > size_limit)
-            return app_fail(error, "larger than the limit of %zu MiB", size_limit >> 20);
+            return app_fail_with(error, PEN_ERROR_LIMIT, "larger than the limit of %zu MiB",
+                                 size_limit >> 20);
     }
     return true;
 }
@@ -27,7 +28,7 @@ static bool convert_utf16(const char *encoding, text_file *text, app_error *erro
     size_t in_left = text->size - 2, out_left = in_left / 2 * 3;
     char *converted = malloc(out_left + 1), *in = text->bytes + 2, *out = converted;
     if (!converted)
-        return app_fail(error, "out of memory");
+        return app_out_of_memory(error);
     iconv_t converter = iconv_open("UTF-8", encoding);
     bool opened = (intptr_t)converter != -1;
     bool ok = opened && iconv(converter, &in, &in_left, &out, &out_left) != (size_t)-1;
@@ -55,7 +56,7 @@ bool text_file_read(const char *path, size_t size_limit, text_file *text, app_er
     *text = (text_file){0};
     FILE *in = strcmp(path, "-") != 0 ? fopen(path, "rb") : stdin;
     if (!in)
-        return app_fail(error, "%s: %s", path, strerror(errno));
+        return app_fail_with(error, PEN_ERROR_IO, "%s: %s", path, strerror(errno));
     bool ok = read_all(in, size_limit, text, error) && text->bytes && decode(text, error);
     if (in != stdin)
         fclose(in);

@@ -1,10 +1,11 @@
 #include "params.h"
 
-#include <assert.h>
 #include <ctype.h>
 #include <float.h>
+#include <locale.h>
 #include <math.h>
 #include <nearest.h>
+#include <number.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -66,14 +67,9 @@ static bool refuse_value(const param *row, const char *text, app_error *error) {
 static size_t read_numbers(const char *text, const char *separators, double numbers[MOST_NUMBERS]) {
     for (size_t count = 0; count < MOST_NUMBERS;) {
         text += strspn(text, " \t");
-        char digits[64], *end;
         size_t length = strspn(text, "0123456789+-.eE");
-        if (!length || length >= sizeof digits)
-            return 0;
-        memcpy(digits, text, length);
-        digits[length] = 0;
-        numbers[count] = strtod(digits, &end);
-        if (*end || !isfinite(numbers[count++]))
+        if (pen_parse_double(text, text + length, &numbers[count]) != text + length ||
+            !isfinite(numbers[count++]))
             return 0;
         text += length + strspn(text + length, " \t");
         if (!*text)
@@ -179,12 +175,16 @@ bool param_parse(const param *row, void *values, const char *text, app_error *er
 
 static void format_float(const param *row, float value, char text[32]) {
     double shown = row->flags & PARAM_DEGREES ? value / RADIANS_PER_DEGREE : value;
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0), hosts = uselocale(plain);
     /* From 6 digits on, so that 1000 is not written 1e+03. */
     for (int digits = 6; digits <= 17; digits++) {
         snprintf(text, 32, "%.*g", digits, shown);
         if (to_field(row, strtod(text, NULL)) == value)
-            return;
+            break;
     }
+    uselocale(hosts);
+    if (plain)
+        freelocale(plain);
 }
 
 const char *param_word(const param *row, const void *values) {
@@ -261,29 +261,35 @@ const param *params_find(const param_table *table, const char *name) {
 
 param_set params_bit(const param_table *table, const char *name) {
     const param *row = params_find(table, name);
-    assert(row);
-    return param_bit(table, row);
+    return row ? param_bit(table, row) : 0;
 }
 
 void params_reset(const param_table *table, void *values) {
-    assert(table->count <= 64);
     for (size_t i = 0; i < table->count; i++) {
         const param *row = &table->rows[i];
         app_error error;
-        if (row->initial && !param_parse(row, values, row->initial, &error))
-            abort(); /* a mistake in the table */
+        if (row->initial)
+            param_parse(row, values, row->initial, &error);
     }
+}
+
+const param *params_require(const param_table *table, const char *name, app_error *error) {
+    const param *row = params_find(table, name);
+    if (row)
+        return row;
+    nearest_name nearest = {.typed = name};
+    nearest_offer_table(&nearest, table);
+    app_set_error(error, "unknown %s \"%.80s\"", table->noun, name);
+    if (nearest.best)
+        app_set_error(error, "%s (did you mean %s?)", error->text, nearest.best);
+    return NULL;
 }
 
 bool params_set(const param_table *table, void *values, param_set *given, const char *name,
                 const char *text, app_error *error) {
-    const param *row = params_find(table, name);
-    if (!row) {
-        nearest_name nearest = {.typed = name};
-        nearest_offer_table(&nearest, table);
-        return app_fail(error, "unknown %s \"%.80s\" (did you mean %s?)", table->noun, name,
-                        nearest.best);
-    }
+    const param *row = params_require(table, name, error);
+    if (!row)
+        return false;
     if (!param_parse(row, values, text, error))
         return app_fail(error, "%s: %s", row->name, error->text);
     if (given)
@@ -340,6 +346,9 @@ void nearest_offer(nearest_name *nearest, const char *name) {
     size_t length = strlen(nearest->typed);
     if (distance > 1 && length >= 3 && !strncasecmp(nearest->typed, name, length))
         distance = 1;
+    /* Up to one slip in three letters, and a part of the right name, such as "intensity". */
+    if (3 * distance > length + 1 && !(length >= 4 && strcasestr(name, nearest->typed)))
+        return;
     if (!nearest->best || distance < nearest->distance)
         *nearest = (nearest_name){nearest->typed, name, distance};
 }

@@ -74,6 +74,9 @@ extern const param_table option_params;
 
 void options_init(render_options *options);
 
+/* The options that each choose where the camera is. */
+param_set options_viewpoints(void);
+
 /* Copies the rows in `which`. A layer that chooses a viewpoint (eye, orbit or camera) also clears
  * the viewpoint that was there, so that --orbit wins over a file's eye. */
 void options_overlay(render_options *options, const render_options *layer, param_set which);
@@ -84,7 +87,7 @@ bool options_check(const render_options *options, app_error *error);
 /* Makes the options describe exactly this camera. */
 void options_set_camera(render_options *options, const pen_camera_desc *camera);
 
-uint32_t options_showcase_lights(const render_options *options);
+uint32_t options_generated_lights(const render_options *options, uint32_t usual);
 
 /* The desc of a still. A viewer then sets its own size and adds PEN_RENDER_INTERACTIVE. */
 pen_render_desc options_render_desc(const render_options *options);

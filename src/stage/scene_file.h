@@ -12,6 +12,10 @@ bool scene_file_read(const char *path, setup *wanted, app_error *error);
 bool scene_file_parse(const char *path, const char *text, size_t size, setup *wanted,
                       app_error *error);
 
+/* Adds a model, or what a scene file (.json) holds. Of a scene file's options, those that are in
+ * `given` already are passed over. */
+bool setup_add_input(setup *wanted, const char *path, app_error *error);
+
 /* The keys that a scene file and a batch job share. */
 typedef struct option_layer {
     render_options options;
@@ -28,5 +32,9 @@ bool scene_file_read_option(json_source source, pen_json member, option_layer *l
 bool scene_file_write(const char *path, const setup *saved, app_error *error);
 /* The value of "models". With a NULL `path`, the models' paths are written as they are. */
 bool scene_file_write_models(const setup *saved, const char *path, FILE *out);
+
+/* Text that is the same for two setups if they load the same models in the same way. The caller
+ * frees it; NULL if memory runs out. */
+char *setup_load_key(const setup *wanted);
 
 #endif

@@ -1,0 +1,109 @@
+/* Draws a sequence's frames: with one exposure for all, and not from behind a one-sided sheet. */
+#include "framing.h"
+#include "sequence.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { METERED_FRAMES = 6, METERED_SIDE = 128 };
+
+/* Whether it is a still, seen from a direction that the user did not choose. */
+static bool can_turn_round(const sequence *frames) {
+    return frames->count == 1 && frames->options.orbit_auto &&
+           stage_frames_scene(frames->shown, &frames->options);
+}
+
+static bool turn_round(sequence *frames, pen_camera_desc *camera, app_error *error) {
+    render_options *options = &frames->options;
+    pen_scene_info bounds = {.struct_size = sizeof bounds};
+    pen_scene_get_info(stage_scene(frames->shown), &bounds);
+    framing_choose_orbit(&bounds, options->up, options->orbit);
+    options->orbit[0] += (float)M_PI;
+    options->orbit[1] = -options->orbit[1];
+    options->orbit_auto = 0;
+    return stage_get_camera(frames->shown, options, camera, error);
+}
+
+/* The brightest of the metered frames sets the exposure, so that none burns out. */
+static bool meter(sequence *frames, pen_renderer *renderer, app_error *error) {
+    if (frames->count == 1 || !(frames->desc.flags & PEN_RENDER_AUTO_EXPOSURE))
+        return true;
+    pen_render_desc small = frames->desc;
+    double shrink = fmin(1, METERED_SIDE / sqrt((double)small.width * small.height));
+    small.width = (uint32_t)ceil(small.width * shrink);
+    small.height = (uint32_t)ceil(small.height * shrink);
+    small.samples = small.shadows == PEN_SHADOWS_ALL || small.bounces ? 4 : 1;
+    uint32_t samples = frames->count < METERED_FRAMES ? frames->count : METERED_FRAMES;
+    float exposure = INFINITY;
+    for (uint32_t i = 0; i < samples; i++) {
+        pen_camera_desc camera;
+        pen_frame_stats stats = {.struct_size = sizeof stats};
+        if (!sequence_pose(frames, (uint32_t)((uint64_t)i * frames->count / samples), &camera,
+                           error) ||
+            !app_check(pen_render(renderer, stage_scene(frames->shown), &camera, &small, NULL, 0),
+                       error) ||
+            !app_check(pen_renderer_get_stats(renderer, &stats), error))
+            return false;
+        exposure = fminf(exposure, stats.exposure_ev);
+    }
+    frames->desc.exposure_ev = exposure;
+    frames->desc.flags &= ~(uint32_t)PEN_RENDER_AUTO_EXPOSURE;
+    return true;
+}
+
+static bool is_uniform(const pen_image_desc *image) {
+    size_t pixel_size = image->format == PEN_FORMAT_RGBA32F ? 16 : 4;
+    size_t row_size = pixel_size * image->width;
+    const char *first = image->pixels;
+    for (size_t y = 1; y < image->height; y++)
+        if (memcmp(first, first + y * row_size, row_size) != 0)
+            return false;
+    return !memcmp(first, first + pixel_size, row_size - pixel_size);
+}
+
+static bool is_blank(const sequence *frames, pen_renderer *renderer, const pen_camera_desc *camera,
+                     const pen_image_desc *image) {
+    if (!is_uniform(image))
+        return false;
+    pen_render_desc quick = frames->desc;
+    quick.samples = 1;
+    pen_image_desc ids = {.struct_size = sizeof ids,
+                          .content = PEN_CONTENT_ID,
+                          .format = PEN_FORMAT_R32U,
+                          .width = quick.width,
+                          .height = quick.height,
+                          .pixels_size = sizeof(uint32_t) * quick.width * quick.height};
+    uint32_t *pixels = ids.pixels = malloc(ids.pixels_size);
+    bool blank = pixels &&
+                 !pen_render(renderer, stage_scene(frames->shown), camera, &quick, &ids, 1) &&
+                 !pixels[0] && is_uniform(&ids);
+    free(pixels);
+    return blank;
+}
+
+bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
+                     const pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
+                     app_error *error) {
+    if (!meter(frames, renderer, error) || !sequence_pose(frames, frame, camera, error))
+        return false;
+    const pen_scene *scene = stage_scene(frames->shown);
+    for (;;) {
+        if (!app_check(pen_render(renderer, scene, camera, &frames->desc, images, image_count),
+                       error))
+            return false;
+        frames->stats = (pen_frame_stats)PEN_FRAME_STATS_INIT;
+        pen_renderer_get_stats(renderer, &frames->stats);
+        if (frame || !image_count || !is_blank(frames, renderer, camera, images))
+            return true;
+        if (!can_turn_round(frames))
+            break;
+        if (!turn_round(frames, camera, error))
+            return false;
+    }
+    stage_warn(frames->shown,
+               "%s%snothing is in view. The scene is empty, outside the picture, or single-sided "
+               "and seen from behind",
+               frames->name ? frames->name : "", frames->name ? ": " : "");
+    return true;
+}

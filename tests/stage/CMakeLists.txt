@@ -1,0 +1,5 @@
+file(GLOB tests CONFIGURE_DEPENDS test_*.c)
+foreach(test IN LISTS tests)
+  penumbra_add_test(${test} test_driver)
+endforeach()
+target_include_directories(test_driver INTERFACE ../cli)
