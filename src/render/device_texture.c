@@ -1,5 +1,7 @@
 #include "render/device_texture.h"
 
+#include "device/webgpu/backend.h"
+
 /* Part of a level along one axis, and where it goes within the level's border. */
 typedef struct stretch {
     uint32_t from, to, length;
@@ -47,13 +49,13 @@ static stretch stretch_of(uint32_t part, uint32_t size) {
 
 pen_result pen_device_texture_copy(pen_device *gpu, const pen_texture *texture,
                                    const pen_atlas_entry *entry) {
-    if (texture->on_device.device != gpu->device)
+    if (texture->on_device.device != pen_webgpu_handles_of(gpu).device)
         return pen_invalid("the scene has a texture that lives on another renderer's device");
-    WGPUCommandEncoder encoder = pen_device_encoder(gpu);
+    WGPUCommandEncoder encoder = pen_webgpu_encoder(gpu);
     PEN_TRY(pen_device_check(gpu));
     WGPUTexelCopyTextureInfo from = {.texture = texture->on_device.texture,
                                      .aspect = WGPUTextureAspect_All};
-    WGPUTexelCopyTextureInfo to = {.texture = pen_device_find(gpu, "atlas")->texture,
+    WGPUTexelCopyTextureInfo to = {.texture = pen_device_find(gpu, "atlas")->handle,
                                    .aspect = WGPUTextureAspect_All};
     for (uint32_t level = entry->first_level; level < entry->level_count; level++) {
         pen_atlas_place place = entry->places[level - entry->first_level];

@@ -69,7 +69,7 @@ static pen_result upload_level(pen_environment *environment, pen_device *gpu, ui
         for (size_t x = 0; x < stride; x++, from = from + 1 < width ? from + 1 : 0)
             packed[y * stride + x] = pack_color(in[from] / environment->unit);
     }
-    pen_device_write_texture(gpu, "environment_atlas", 0, (WGPUOrigin3D){0, top, 0},
+    pen_device_write_texture(gpu, "environment_atlas", 0, (pen_texel_place){0, top, 0},
                              (uint32_t)stride, picture->height + 2, packed);
     free(packed);
 
@@ -132,7 +132,7 @@ static pen_result upload_blurs(pen_environment *environment, pen_device *gpu,
 
 static pen_result upload_atlas(pen_environment *environment, pen_device *gpu,
                                const pen_panorama *picture) {
-    pen_texture_shape shape = {.format = WGPUTextureFormat_RGB9E5Ufloat,
+    pen_texture_shape shape = {.format = PEN_TEXEL_RGB9E5,
                                .width = PEN_MAX(picture->width, blurs[0].width) + 2,
                                .height = picture->height + 2};
     for (size_t i = 0; i < PEN_COUNT_OF(blurs); i++)
@@ -174,7 +174,7 @@ static pen_result upload_importance(pen_environment *environment, pen_device *gp
     PEN_TRY(pen_panorama_resample(&source, 1u << levels, 1u << levels, &cells));
     environment->uniform.importance_levels = weigh_cells(&cells) ? levels : 0;
     pen_device_texture(gpu, "environment_importance",
-                       (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Float,
+                       (pen_texture_shape){.format = PEN_TEXEL_RGBA32_FLOAT,
                                            .width = cells.width / 2,
                                            .height = cells.width / 2,
                                            .levels = levels});
@@ -187,7 +187,7 @@ static pen_result upload_importance(pen_environment *environment, pen_device *gp
                 (pen_rgba){sum_of_chances(upper[0], !level), sum_of_chances(upper[1], !level),
                            sum_of_chances(lower[0], !level), sum_of_chances(lower[1], !level)};
         }
-        pen_device_write_texture(gpu, "environment_importance", level, (WGPUOrigin3D){0}, side,
+        pen_device_write_texture(gpu, "environment_importance", level, (pen_texel_place){0}, side,
                                  side, cells.texels);
     }
     free(cells.texels);

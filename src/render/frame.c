@@ -199,12 +199,12 @@ static pen_result advance(pen_renderer *renderer, bool block) {
 }
 
 static void size_picture(pen_device *gpu, const pen_plan *plan) {
-    pen_texture_shape shape = {.format = WGPUTextureFormat_RGBA8Unorm,
+    pen_texture_shape shape = {.format = PEN_TEXEL_RGBA8_UNORM,
                                .width = plan->keeps_picture ? plan->frame.picture_size[0] : 1,
                                .height = plan->keeps_picture ? plan->frame.picture_size[1] : 1,
-                               .usage = WGPUTextureUsage_StorageBinding};
+                               .stored_to = true};
     pen_device_texture(gpu, "picture", shape);
-    shape.format = WGPUTextureFormat_R32Float;
+    shape.format = PEN_TEXEL_R32_FLOAT;
     pen_device_texture(gpu, "picture_depth", shape);
 }
 

@@ -1,4 +1,5 @@
 /* Hands the picture and its depth to a host's textures. */
+#include "device/webgpu/backend.h"
 #include "render/renderer.h"
 
 static bool is_srgb(WGPUTextureFormat format) {
@@ -29,37 +30,15 @@ static pen_result check_targets(WGPUTexture color, WGPUTexture depth) {
     return PEN_OK;
 }
 
-static WGPUTextureView first_level(WGPUTexture texture) {
-    WGPUTextureViewDescriptor desc = {.format = wgpuTextureGetFormat(texture),
-                                      .dimension = WGPUTextureViewDimension_2D,
-                                      .mipLevelCount = 1,
-                                      .arrayLayerCount = 1,
-                                      .aspect = WGPUTextureAspect_All};
-    return wgpuTextureCreateView(texture, &desc);
-}
-
 static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
-    pen_draw_target target = {
-        .color = first_level(color),
-        .color_format = wgpuTextureGetFormat(color),
-        .depth = depth ? first_level(depth) : NULL,
-        .depth_format = depth ? wgpuTextureGetFormat(depth) : WGPUTextureFormat_Undefined,
-    };
-    pen_draw draw = {.shader = "present.wgsl",
-                     .features = depth ? FEATURE_PRESENT_DEPTH : 0,
-                     .topology = WGPUPrimitiveTopology_TriangleList,
-                     .cull = WGPUCullMode_None,
-                     .depth_test = WGPUCompareFunction_Always,
-                     .vertex_count = 3};
+    pen_draw draw = {
+        .shader = "present.wgsl", .features = depth ? FEATURE_PRESENT_DEPTH : 0, .vertex_count = 3};
     const float *clip = renderer->job.plan.clip_from_view;
-    pen_step step = {.numbers = {is_srgb(target.color_format), 0, wgpuTextureGetWidth(color),
-                                 wgpuTextureGetHeight(color)},
+    pen_step step = {.numbers = {is_srgb(wgpuTextureGetFormat(color)), 0,
+                                 wgpuTextureGetWidth(color), wgpuTextureGetHeight(color)},
                      .values = {-clip[10], clip[14], -clip[11], clip[15]}};
     pen_device_pass(&renderer->gpu, NULL);
-    pen_device_draw(&renderer->gpu, &target, &draw, 1, &step);
-    wgpuTextureViewRelease(target.color);
-    if (target.depth)
-        wgpuTextureViewRelease(target.depth);
+    pen_webgpu_draw(&renderer->gpu, color, depth, &draw, 1, &step);
 }
 
 pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
@@ -73,7 +52,7 @@ pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture de
         return pen_invalid("pen_present: no frame has been drawn, or the last one did not finish");
     if (!renderer->job.plan.keeps_picture)
         return pen_fail(PEN_ERROR_LIMIT, "pen_present: the picture is too large for a texture");
-    if (pen_device_encoder(&renderer->gpu))
+    if (pen_webgpu_encoder(&renderer->gpu))
         draw_picture(renderer, color, depth);
     pen_result result = pen_device_submit(&renderer->gpu);
     if (result)

@@ -117,17 +117,16 @@ static pen_draw draw_state(int draw, uint32_t features) {
     pen_draw state = {.shader = "raster.wgsl",
                       .indirect = "raster_draws",
                       .indirect_index = (uint32_t)draw,
-                      .topology = WGPUPrimitiveTopology_TriangleList,
-                      .cull = draw & DRAW_DOUBLE_SIDED ? WGPUCullMode_None : WGPUCullMode_Back,
-                      .depth_test = WGPUCompareFunction_Greater};
+                      .topology = PEN_TOPOLOGY_TRIANGLES,
+                      .culls_back = !(draw & DRAW_DOUBLE_SIDED),
+                      .depth_test = PEN_DEPTH_GREATER};
     if (draw >= DRAW_LINES ? features & FEATURE_MASKS : draw & DRAW_MASKED)
         state.features = features & ~(FEATURE_RASTER_LINES | FEATURE_RASTER_POINTS);
     if (draw >= DRAW_LINES) {
         state.features |= draw == DRAW_LINES ? FEATURE_RASTER_LINES : FEATURE_RASTER_POINTS;
-        state.topology =
-            draw == DRAW_LINES ? WGPUPrimitiveTopology_LineList : WGPUPrimitiveTopology_PointList;
-        state.cull = WGPUCullMode_None;
-        state.depth_test = WGPUCompareFunction_GreaterEqual;
+        state.topology = draw == DRAW_LINES ? PEN_TOPOLOGY_LINES : PEN_TOPOLOGY_POINTS;
+        state.culls_back = false;
+        state.depth_test = PEN_DEPTH_GREATER_OR_EQUAL;
     }
     return state;
 }
@@ -172,17 +171,13 @@ static void cull_primitives(const pen_raster *raster, pen_device *gpu, pen_step 
 
 void pen_raster_draw(const pen_raster *raster, pen_device *gpu, const pen_frame_uniform *frame,
                      pen_step step, uint32_t features) {
-    pen_texture_shape shape = {.format = WGPUTextureFormat_RG32Uint,
+    pen_texture_shape shape = {.format = PEN_TEXEL_RG32_UINT,
                                .width = frame->size[0],
                                .height = frame->size[1],
-                               .usage = WGPUTextureUsage_RenderAttachment};
+                               .drawn_to = true};
     pen_device_texture(gpu, "visibility", shape);
-    shape.format = WGPUTextureFormat_Depth32Float;
+    shape.format = PEN_TEXEL_DEPTH32;
     pen_device_texture(gpu, "raster_depth", shape);
-    const pen_resource *ids = pen_device_require(gpu, "visibility");
-    const pen_resource *depth = pen_device_require(gpu, "raster_depth");
-    if (!ids || !depth)
-        return;
 
     pen_draw draws[PEN_RASTER_DRAWS];
     size_t count = 0;
@@ -191,9 +186,8 @@ void pen_raster_draw(const pen_raster *raster, pen_device *gpu, const pen_frame_
             draws[count++] = draw_state(draw, features);
     set_orthographic_range(frame, &step);
     cull_primitives(raster, gpu, step);
-    pen_draw_target target = {ids->view, depth->view, ids->shape.format, depth->shape.format};
     pen_device_pass(gpu, "visibility");
-    pen_device_draw(gpu, &target, draws, count, &step);
+    pen_device_draw(gpu, "visibility", "raster_depth", draws, count, &step);
 }
 
 void pen_raster_release(pen_raster *raster) {

@@ -1,7 +1,7 @@
 #include "render/renderer.h"
 
 #include "base/desc.h"
-#include "device/webgpu/platform.h"
+#include "device/webgpu/backend.h"
 
 static pen_result allocate(const pen_renderer_desc *given, pen_renderer_desc *desc,
                            pen_renderer **renderer) {
@@ -60,7 +60,7 @@ pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
     pen_renderer_desc desc;
     PEN_TRY(allocate(given, &desc, renderer));
     bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
-    return keep_unless_failed(pen_device_adopt(&(*renderer)->gpu, adapter, device, timed),
+    return keep_unless_failed(pen_webgpu_adopt(&(*renderer)->gpu, adapter, device, timed),
                               renderer);
 }
 
@@ -103,12 +103,13 @@ pen_result pen_renderer_get_adapter(const pen_renderer *renderer, pen_adapter_in
 pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *instance,
                                    WGPUAdapter *adapter, WGPUDevice *device) {
     PEN_TRY(pen_renderer_check_ready(renderer));
+    const pen_webgpu_handles handles = pen_webgpu_handles_of(&renderer->gpu);
     if (instance)
-        *instance = renderer->gpu.instance;
+        *instance = handles.instance;
     if (adapter)
-        *adapter = renderer->gpu.adapter;
+        *adapter = handles.adapter;
     if (device)
-        *device = renderer->gpu.device;
+        *device = handles.device;
     return PEN_OK;
 }
 

@@ -36,7 +36,7 @@ static void write_level(uploader *work, pen_device *gpu, const pen_level *level,
             memcpy(to + 4 + inside, from, 4);
         }
         pen_device_write_texture(gpu, "atlas", 0,
-                                 (WGPUOrigin3D){place.x, place.y + (uint32_t)top, place.layer},
+                                 (pen_texel_place){place.x, place.y + (uint32_t)top, place.layer},
                                  (uint32_t)(row_bytes / 4), (uint32_t)count, work->band);
         if (gpu->uploaded_bytes >= work->next_submission) {
             work->next_submission = gpu->uploaded_bytes + SUBMIT_BYTES;
@@ -111,11 +111,11 @@ static pen_result write_table(const pen_atlas *atlas, pen_device *gpu,
         }
     }
     pen_device_texture(gpu, "atlas_levels",
-                       (pen_texture_shape){.format = WGPUTextureFormat_RGBA32Uint,
+                       (pen_texture_shape){.format = PEN_TEXEL_RGBA32_UINT,
                                            .width = width,
                                            .height = (uint32_t)rows});
-    pen_device_write_texture(gpu, "atlas_levels", 0, (WGPUOrigin3D){0, 0, 0}, width, (uint32_t)rows,
-                             table);
+    pen_device_write_texture(gpu, "atlas_levels", 0, (pen_texel_place){0, 0, 0}, width,
+                             (uint32_t)rows, table);
     free(table);
     return pen_device_check(gpu);
 }
@@ -156,7 +156,7 @@ static pen_result update(const pen_textures *before, pen_atlas *atlas, pen_devic
     list_used(atlas, scene);
     PEN_TRY(pen_atlas_lay_out(atlas, limits_of(gpu)));
     bool is_new = pen_device_texture(gpu, "atlas",
-                                     (pen_texture_shape){.format = WGPUTextureFormat_RGBA8Unorm,
+                                     (pen_texture_shape){.format = PEN_TEXEL_RGBA8_UNORM,
                                                          .width = atlas->width,
                                                          .height = atlas->height,
                                                          .layers = atlas->layers,

@@ -1,6 +1,7 @@
 /* texture.wgsl on the atlas that the host lays out, against filtering done by definition. */
 #include "testing.h"
 
+#include "device/webgpu/backend.h"
 #include "render/textures.h"
 
 enum { LOOKUPS = 2048, GROUP = 64, LONGEST = 64 };
@@ -318,13 +319,13 @@ static void a_device_texture_brings_its_own_levels(void **state) {
     (void)state;
     picture image = noise(12, 7, false), level = image;
     pen_device_texture(&the.gpu, "hosts",
-                       (pen_texture_shape){WGPUTextureFormat_RGBA8Unorm, 12, 7, .levels = 4});
+                       (pen_texture_shape){PEN_TEXEL_RGBA8_UNORM, 12, 7, .levels = 4});
     for (uint32_t i = 0; i < 4; i++, level = halved(&level))
-        pen_device_write_texture(&the.gpu, "hosts", i, (WGPUOrigin3D){0, 0, 0},
+        pen_device_write_texture(&the.gpu, "hosts", i, (pen_texel_place){0, 0, 0},
                                  (uint32_t)level.width, (uint32_t)level.height, level.texels);
     pen_texture_id id;
-    assert_ok(pen_scene_add_device_texture(the.scene, the.gpu.device,
-                                           pen_device_find(&the.gpu, "hosts")->texture, &id));
+    assert_ok(pen_scene_add_device_texture(the.scene, pen_webgpu_handles_of(&the.gpu).device,
+                                           pen_device_find(&the.gpu, "hosts")->handle, &id));
     pen_device_drop(&the.gpu, "hosts");
     use_in_a_material(id);
     assert_trilinear(&image, 0, PEN_FILTER_ISOTROPIC, true);

@@ -32,7 +32,7 @@ static void a_still_compiles_only_what_it_uses(void **state) {
         add_bulb(b, 2);
         draw(b);
     }
-    const pen_device *gpu = &b->renderer->gpu;
+    const pen_webgpu *gpu = b->renderer->gpu.state;
     assert_true(gpu->pipelines.count > 10);
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         require(gpu->pipelines.items[i]->group, "%s is unused", gpu->pipelines.items[i]->kernel);

@@ -199,7 +199,7 @@ static pen_result explain_no_match(const adapter_list *list, const char *wanted)
     return PEN_ERROR_NO_ADAPTER;
 }
 
-pen_result pen_adapter_choose(pen_device *gpu, const char *wanted) {
+pen_result pen_adapter_choose(pen_webgpu *gpu, const char *wanted) {
     adapter_list list;
     PEN_TRY(list_adapters(&list));
     size_t index = 0;
@@ -213,7 +213,7 @@ pen_result pen_adapter_choose(pen_device *gpu, const char *wanted) {
         wgpuAdapterAddRef(gpu->adapter);
         if (is_automatic(wanted) && list.entries[index].info.kind == PEN_ADAPTER_SOFTWARE &&
             machine_has_gpu())
-            pen_log(&gpu->logger, PEN_LOG_WARNING,
+            pen_log(&gpu->owner->logger, PEN_LOG_WARNING,
                     "this machine has a GPU, but Vulkan finds no driver for it, so the software "
                     "adapter draws. NVIDIA's driver needs libegl1 and libglvnd0, even headless");
     }

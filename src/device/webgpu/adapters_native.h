@@ -2,10 +2,10 @@
 #ifndef PEN_DEVICE_ADAPTERS_NATIVE_H
 #define PEN_DEVICE_ADAPTERS_NATIVE_H
 
-#include "device/device.h"
+#include "device/webgpu/state.h"
 
 /* Fills gpu->instance and gpu->adapter; `wanted` is as pen_renderer_desc.adapter. */
-pen_result pen_adapter_choose(pen_device *gpu, const char *wanted);
+pen_result pen_adapter_choose(pen_webgpu *gpu, const char *wanted);
 pen_adapter_info pen_adapter_describe(WGPUAdapter adapter);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void end_compute(pen_device *gpu) {
+static void end_compute(pen_webgpu *gpu) {
     if (!gpu->compute)
         return;
     wgpuComputePassEncoderEnd(gpu->compute);
@@ -10,8 +10,9 @@ static void end_compute(pen_device *gpu) {
     gpu->compute = NULL;
 }
 
-WGPUCommandEncoder pen_device_encoder(pen_device *gpu) {
-    if (!pen_device_watch(gpu))
+WGPUCommandEncoder pen_webgpu_encoder(pen_device *device) {
+    pen_webgpu *gpu = device->state;
+    if (!pen_webgpu_watch(gpu))
         return NULL;
     end_compute(gpu);
     if (!gpu->encoder)
@@ -19,25 +20,19 @@ WGPUCommandEncoder pen_device_encoder(pen_device *gpu) {
     return gpu->encoder;
 }
 
-void pen_device_pass(pen_device *gpu, const char *name) {
-    if (gpu->timed && name != gpu->pass_name)
-        end_compute(gpu);
-    gpu->pass_name = name;
-}
-
 /* Takes two timestamps for a pass, and gives the index of the first. */
-static bool take_timestamps(pen_device *gpu, uint32_t *first) {
-    if (!gpu->timed || !gpu->pass_name || gpu->timed_count == PEN_DEVICE_MOST_TIMED)
+static bool take_timestamps(pen_webgpu *gpu, uint32_t *first) {
+    if (!gpu->owner->timed || !gpu->owner->pass_name || gpu->timed_count == PEN_MOST_TIMED)
         return false;
     *first = 2 * gpu->timed_count;
-    gpu->timed_names[gpu->timed_count++] = gpu->pass_name;
+    gpu->timed_names[gpu->timed_count++] = gpu->owner->pass_name;
     return true;
 }
 
 /* Returns the step's offset. It may submit, so it comes before a pass is begun. */
-static uint32_t add_step(pen_device *gpu, const void *step) {
+static uint32_t add_step(pen_webgpu *gpu, const void *step) {
     if (gpu->step_count == PEN_MOST_STEPS)
-        pen_device_submit(gpu);
+        pen_device_submit(gpu->owner);
     uint32_t offset = gpu->step_count++ * PEN_STEP_STRIDE;
     if (step)
         memcpy(gpu->steps + offset, step, PEN_DEVICE_STEP_SIZE);
@@ -46,10 +41,13 @@ static uint32_t add_step(pen_device *gpu, const void *step) {
     return offset;
 }
 
-static bool prepare_dispatch(pen_device *gpu, const pen_pipeline *pipeline, const void *step) {
+static bool prepare_dispatch(pen_webgpu *gpu, const pen_pipeline *pipeline, const void *step) {
     uint32_t offset = add_step(gpu, step), first = 0;
+    if (gpu->owner->timed && gpu->owner->pass_name != gpu->compute_name)
+        end_compute(gpu);
     if (!gpu->compute) {
-        if (!pen_device_encoder(gpu))
+        gpu->compute_name = gpu->owner->pass_name;
+        if (!pen_webgpu_encoder(gpu->owner))
             return false;
         bool timed = take_timestamps(gpu, &first);
         WGPUComputePassTimestampWrites times = {gpu->timestamps, first, first + 1};
@@ -62,70 +60,85 @@ static bool prepare_dispatch(pen_device *gpu, const pen_pipeline *pipeline, cons
     return true;
 }
 
-void pen_device_dispatch(pen_device *gpu, const char *kernel, uint32_t features, const void *step,
-                         uint32_t groups_x, uint32_t groups_y) {
-    const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
-    if (pipeline && groups_x && groups_y && prepare_dispatch(gpu, pipeline, step))
-        wgpuComputePassEncoderDispatchWorkgroups(gpu->compute, groups_x, groups_y, 1);
+void pen_webgpu_dispatch(pen_device *device, const pen_dispatch *dispatch) {
+    pen_webgpu *gpu = device->state;
+    const pen_pipeline *pipeline = pen_compute_pipeline(gpu, dispatch->kernel, dispatch->features);
+    const bool empty = !dispatch->counts && !(dispatch->groups_x && dispatch->groups_y);
+    if (!pipeline || empty || !prepare_dispatch(gpu, pipeline, dispatch->step))
+        return;
+    if (dispatch->counts)
+        wgpuComputePassEncoderDispatchWorkgroupsIndirect(gpu->compute, dispatch->counts->handle, 0);
+    else
+        wgpuComputePassEncoderDispatchWorkgroups(gpu->compute, dispatch->groups_x,
+                                                 dispatch->groups_y, 1);
 }
 
-void pen_device_dispatch_indirect(pen_device *gpu, const char *kernel, uint32_t features,
-                                  const void *step, const char *counts) {
-    const pen_pipeline *pipeline = pen_compute_pipeline(gpu, kernel, features);
-    const pen_resource *resource = pen_device_require(gpu, counts);
-    if (pipeline && resource && prepare_dispatch(gpu, pipeline, step))
-        wgpuComputePassEncoderDispatchWorkgroupsIndirect(gpu->compute, resource->buffer, 0);
+static WGPUTextureView first_level(WGPUTexture texture) {
+    WGPUTextureViewDescriptor desc = {.format = wgpuTextureGetFormat(texture),
+                                      .dimension = WGPUTextureViewDimension_2D,
+                                      .mipLevelCount = 1,
+                                      .arrayLayerCount = 1,
+                                      .aspect = WGPUTextureAspect_All};
+    return wgpuTextureCreateView(texture, &desc);
 }
 
-static WGPURenderPassEncoder begin_drawing(pen_device *gpu, const pen_draw_target *target) {
+static WGPURenderPassEncoder begin_drawing(pen_webgpu *gpu, WGPUTexture colors,
+                                           WGPUTexture depths) {
     uint32_t first = 0;
     bool timed = take_timestamps(gpu, &first);
     WGPURenderPassTimestampWrites times = {gpu->timestamps, first, first + 1};
-    WGPURenderPassColorAttachment color = {.view = target->color,
+    WGPURenderPassColorAttachment color = {.view = first_level(colors),
                                            .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                            .loadOp = WGPULoadOp_Clear,
                                            .storeOp = WGPUStoreOp_Store};
-    WGPURenderPassDepthStencilAttachment depth = {
-        .view = target->depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = WGPUStoreOp_Store};
+    WGPURenderPassDepthStencilAttachment depth = {.view = depths ? first_level(depths) : NULL,
+                                                  .depthLoadOp = WGPULoadOp_Clear,
+                                                  .depthStoreOp = WGPUStoreOp_Store};
     WGPURenderPassDescriptor desc = {.colorAttachmentCount = 1,
                                      .colorAttachments = &color,
-                                     .depthStencilAttachment = target->depth ? &depth : NULL,
+                                     .depthStencilAttachment = depths ? &depth : NULL,
                                      .timestampWrites = timed ? &times : NULL};
-    return wgpuCommandEncoderBeginRenderPass(gpu->encoder, &desc);
+    WGPURenderPassEncoder pass = wgpuCommandEncoderBeginRenderPass(gpu->encoder, &desc);
+    wgpuTextureViewRelease(color.view);
+    if (depth.view)
+        wgpuTextureViewRelease(depth.view);
+    return pass;
 }
 
-void pen_device_draw(pen_device *gpu, const pen_draw_target *target, const pen_draw *draws,
-                     size_t count, const void *step) {
+void pen_webgpu_draw(pen_device *device, WGPUTexture color, WGPUTexture depth,
+                     const pen_draw *draws, size_t count, const void *step) {
+    pen_webgpu *gpu = device->state;
     uint32_t offset = add_step(gpu, step);
-    if (!pen_device_encoder(gpu))
+    if (!pen_webgpu_encoder(gpu->owner))
         return;
-    WGPURenderPassEncoder pass = begin_drawing(gpu, target);
+    WGPURenderPassEncoder pass = begin_drawing(gpu, color, depth);
     for (size_t i = 0; i < count; i++) {
-        const pen_pipeline *pipeline = pen_render_pipeline(gpu, &draws[i], target);
+        const pen_pipeline *pipeline =
+            pen_render_pipeline(gpu, &draws[i], wgpuTextureGetFormat(color),
+                                depth ? wgpuTextureGetFormat(depth) : WGPUTextureFormat_Undefined);
         if (!pipeline)
             break;
         wgpuRenderPassEncoderSetPipeline(pass, pipeline->render);
         wgpuRenderPassEncoderSetBindGroup(pass, 0, pipeline->group, pipeline->has_step, &offset);
         const pen_resource *counts =
-            draws[i].indirect ? pen_device_require(gpu, draws[i].indirect) : NULL;
+            draws[i].indirect ? pen_device_require(gpu->owner, draws[i].indirect) : NULL;
         if (counts)
-            wgpuRenderPassEncoderDrawIndirect(pass, counts->buffer,
+            wgpuRenderPassEncoderDrawIndirect(pass, counts->handle,
                                               draws[i].indirect_index * sizeof(uint32_t[4]));
         else
             wgpuRenderPassEncoderDraw(pass, draws[i].vertex_count, 1, 0, 0);
-        gpu->draw_calls++;
+        gpu->owner->draw_calls++;
     }
     wgpuRenderPassEncoderEnd(pass);
     wgpuRenderPassEncoderRelease(pass);
 }
 
-void pen_device_clear(pen_device *gpu, const char *name, uint64_t offset, uint64_t bytes) {
-    const pen_resource *resource = pen_device_require(gpu, name);
-    if (resource && bytes)
-        wgpuCommandEncoderClearBuffer(pen_device_encoder(gpu), resource->buffer, offset, bytes);
+void pen_webgpu_clear(pen_device *device, const pen_resource *buffer, uint64_t offset,
+                      uint64_t bytes) {
+    wgpuCommandEncoderClearBuffer(pen_webgpu_encoder(device), buffer->handle, offset, bytes);
 }
 
-void pen_device_discard_commands(pen_device *gpu) {
+void pen_webgpu_discard_commands(pen_webgpu *gpu) {
     if (gpu->compute)
         wgpuComputePassEncoderRelease(gpu->compute);
     if (gpu->encoder)
@@ -135,19 +148,20 @@ void pen_device_discard_commands(pen_device *gpu) {
     gpu->step_count = 0;
 }
 
-pen_result pen_device_submit(pen_device *gpu) {
+/* wgpu-native would abort the process if commands were submitted after an error. */
+void pen_webgpu_submit(pen_device *device) {
+    pen_webgpu *gpu = device->state;
     WGPUCommandBuffer commands = NULL;
-    if (pen_device_encoder(gpu)) {
-        const pen_resource *steps = pen_device_find(gpu, "current");
+    if (pen_webgpu_encoder(gpu->owner)) {
+        const pen_resource *steps = pen_device_find(gpu->owner, "current");
         if (steps && gpu->step_count)
-            wgpuQueueWriteBuffer(gpu->queue, steps->buffer, 0, gpu->steps,
+            wgpuQueueWriteBuffer(gpu->queue, steps->handle, 0, gpu->steps,
                                  (size_t)gpu->step_count * PEN_STEP_STRIDE);
         commands = wgpuCommandEncoderFinish(gpu->encoder, NULL);
     }
-    pen_device_discard_commands(gpu);
-    if (pen_device_collect(gpu))
+    pen_webgpu_discard_commands(gpu);
+    if (pen_webgpu_collect(gpu))
         wgpuQueueSubmit(gpu->queue, 1, &commands);
     if (commands)
         wgpuCommandBufferRelease(commands);
-    return pen_device_check(gpu);
 }

@@ -1,44 +1,31 @@
 #include "device/webgpu/internal.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
-void pen_device_fail(pen_device *gpu, pen_result code, const char *format, ...) {
-    if (gpu->failure && code != PEN_ERROR_DEVICE_LOST)
-        return;
-    gpu->failure = code;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(gpu->failure_text, sizeof gpu->failure_text, format, arguments);
-    va_end(arguments);
-}
-
-pen_result pen_device_check(const pen_device *gpu) {
-    return gpu->failure ? pen_fail(gpu->failure, "%s", gpu->failure_text) : PEN_OK;
-}
-
-bool pen_device_watch(pen_device *gpu) {
-    if (!gpu->failure && !gpu->watching_errors) {
+bool pen_webgpu_watch(pen_webgpu *gpu) {
+    if (!gpu->owner->failure && !gpu->watching_errors) {
         pen_platform_watch_errors(gpu);
         gpu->watching_errors = true;
     }
-    return !gpu->failure;
+    return !gpu->owner->failure;
 }
 
-bool pen_device_collect(pen_device *gpu) {
+bool pen_webgpu_collect(pen_webgpu *gpu) {
     if (gpu->watching_errors)
         pen_platform_collect_errors(gpu);
     gpu->watching_errors = false;
-    return !gpu->failure;
+    return !gpu->owner->failure;
 }
 
-static pen_result finish_opening(pen_device *gpu) {
-    gpu->steps = calloc(PEN_MOST_STEPS, PEN_STEP_STRIDE);
-    if (!gpu->steps)
-        return pen_out_of_memory();
+static void usable(pen_device *device) {
+    if (device->ready)
+        pen_webgpu_watch(device->state);
+}
+
+static void open_poll(pen_device *device) {
+    pen_webgpu *gpu = device->state;
+    if (!gpu->device || gpu->queue)
+        return;
     pen_platform_describe(gpu);
-    pen_device_watch(gpu);
+    pen_webgpu_watch(gpu);
     gpu->queue = wgpuDeviceGetQueue(gpu->device);
     WGPUSamplerDescriptor sampler = {
         .addressModeU = WGPUAddressMode_ClampToEdge,
@@ -51,53 +38,30 @@ static pen_result finish_opening(pen_device *gpu) {
         .maxAnisotropy = 1,
     };
     gpu->sampler = wgpuDeviceCreateSampler(gpu->device, &sampler);
-    gpu->timed = gpu->timed && wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery);
-    if (gpu->timed) {
+    gpu->owner->timed =
+        gpu->owner->timed && wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery);
+    if (gpu->owner->timed) {
         WGPUQuerySetDescriptor queries = {.type = WGPUQueryType_Timestamp,
-                                          .count = 2 * PEN_DEVICE_MOST_TIMED};
+                                          .count = 2 * PEN_MOST_TIMED};
         gpu->timestamps = wgpuDeviceCreateQuerySet(gpu->device, &queries);
     }
-    gpu->ready = pen_device_collect(gpu);
-    return pen_device_check(gpu);
+    gpu->owner->ready = pen_webgpu_collect(gpu);
 }
 
-pen_result pen_device_open_begin(pen_device *gpu, const char *adapter, bool timed) {
-    gpu->timed = timed;
-    return pen_platform_open(gpu, adapter);
-}
-
-pen_result pen_device_open_poll(pen_device *gpu) {
-    PEN_TRY(pen_device_check(gpu));
-    return gpu->device && !gpu->queue ? finish_opening(gpu) : PEN_OK;
-}
-
-pen_result pen_device_adopt(pen_device *gpu, WGPUAdapter adapter, WGPUDevice device, bool timed) {
-    wgpuAdapterAddRef(adapter);
-    wgpuDeviceAddRef(device);
-    gpu->adapter = adapter;
-    gpu->device = device;
-    gpu->timed = timed;
-    return finish_opening(gpu);
-}
-
-void pen_device_recover(pen_device *gpu) {
-    pen_device_discard_commands(gpu);
+static void recover(pen_device *device) {
+    pen_webgpu *gpu = device->state;
+    pen_webgpu_discard_commands(gpu);
     /* A mapping's callback must not outlive what it points to. */
-    if (gpu->readback == PEN_DEVICE_WAITING)
+    if (gpu->readback == PEN_READ_WAITING)
         pen_platform_poll(gpu, PEN_CAN_BLOCK);
-    gpu->readback = PEN_DEVICE_IDLE;
+    gpu->readback = PEN_READ_IDLE;
     gpu->timed_count = 0;
-    pen_device_drop_all(gpu);
-    pen_device_collect(gpu);
-    if (gpu->failure != PEN_ERROR_DEVICE_LOST)
-        gpu->failure = PEN_OK;
+    pen_webgpu_collect(gpu);
 }
 
-void pen_device_close(pen_device *gpu) {
-    pen_device_recover(gpu);
+static void close_device(pen_device *device) {
+    pen_webgpu *gpu = device->state;
     pen_pipelines_release(gpu);
-    free(gpu->resources.items);
-    free(gpu->steps);
     if (gpu->timestamps)
         wgpuQuerySetRelease(gpu->timestamps);
     if (gpu->sampler)
@@ -111,10 +75,68 @@ void pen_device_close(pen_device *gpu) {
         wgpuAdapterRelease(gpu->adapter);
     if (gpu->instance)
         wgpuInstanceRelease(gpu->instance);
+    free(gpu);
 }
 
-bool pen_device_is_old_lavapipe(const pen_device *gpu) {
-    const char *driver = gpu->info.driver;
-    return strstr(gpu->info.name, "llvmpipe") &&
-           (strncmp(driver, "Mesa ", 5) != 0 || strtol(driver + 5, NULL, 10) < 26);
+static void draw(pen_device *device, const pen_resource *color, const pen_resource *depth,
+                 const pen_draw *draws, size_t count, const void *step) {
+    pen_webgpu_draw(device, color->handle, depth->handle, draws, count, step);
+}
+
+static const pen_backend backend = {
+    .usable = usable,
+    .open_poll = open_poll,
+    .recover = recover,
+    .close = close_device,
+    .make_buffer = pen_webgpu_make_buffer,
+    .make_texture = pen_webgpu_make_texture,
+    .release = pen_webgpu_release,
+    .write = pen_webgpu_write,
+    .write_texture = pen_webgpu_write_texture,
+    .compile_begin = pen_webgpu_compile_begin,
+    .compile_end = pen_webgpu_compile_end,
+    .dispatch = pen_webgpu_dispatch,
+    .draw = draw,
+    .clear = pen_webgpu_clear,
+    .submit = pen_webgpu_submit,
+    .read_reserve = pen_webgpu_read_reserve,
+    .read_copy = pen_webgpu_read_copy,
+    .read_begin = pen_webgpu_read_begin,
+    .read_poll = pen_webgpu_read_poll,
+    .read_end = pen_webgpu_read_end,
+};
+
+static pen_result attach(pen_device *device) {
+    pen_webgpu *gpu = calloc(1, sizeof *gpu + (size_t)PEN_MOST_STEPS * PEN_STEP_STRIDE);
+    if (!gpu)
+        return pen_out_of_memory();
+    gpu->owner = device;
+    gpu->steps = (unsigned char *)(gpu + 1);
+    device->backend = &backend;
+    device->state = gpu;
+    return PEN_OK;
+}
+
+pen_result pen_webgpu_open(pen_device *device, const char *adapter) {
+    PEN_TRY(attach(device));
+    return pen_platform_open(device->state, adapter);
+}
+
+pen_result pen_webgpu_adopt(pen_device *device, WGPUAdapter adapter, WGPUDevice handle,
+                            bool timed) {
+    PEN_TRY(attach(device));
+    pen_webgpu *gpu = device->state;
+    wgpuAdapterAddRef(adapter);
+    wgpuDeviceAddRef(handle);
+    gpu->adapter = adapter;
+    gpu->device = handle;
+    device->timed = timed;
+    return pen_device_open_poll(device);
+}
+
+pen_webgpu_handles pen_webgpu_handles_of(const pen_device *device) {
+    if (device->backend != &backend)
+        return (pen_webgpu_handles){0};
+    const pen_webgpu *gpu = device->state;
+    return (pen_webgpu_handles){gpu->instance, gpu->adapter, gpu->device};
 }

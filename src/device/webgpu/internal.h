@@ -2,15 +2,12 @@
 #ifndef PEN_DEVICE_INTERNAL_H
 #define PEN_DEVICE_INTERNAL_H
 
+#include "device/webgpu/backend.h"
 #include "device/webgpu/platform.h"
 #include "device/webgpu/shader_source.h"
 
 /* Steps lie this far apart in their uniform buffer, as WebGPU's default alignment demands. */
 enum { PEN_STEP_STRIDE = 256, PEN_MOST_STEPS = 1024 };
-
-/* Old lavapipe reads uniforms as storage. */
-#define PEN_UNIFORM_USAGE                                                                          \
-    (WGPUBufferUsage_Uniform | WGPUBufferUsage_Storage | WGPUBufferUsage_CopyDst)
 
 typedef struct pen_pipeline {
     char *kernel;
@@ -26,21 +23,41 @@ typedef struct pen_pipeline {
 } pen_pipeline;
 
 /* Each returns a pipeline with its bind group, or NULL after a failure. */
-pen_pipeline *pen_compute_pipeline(pen_device *gpu, const char *kernel, uint32_t features);
-pen_pipeline *pen_render_pipeline(pen_device *gpu, const pen_draw *draw,
-                                  const pen_draw_target *target);
-void pen_pipelines_unbind(pen_device *gpu);
-void pen_pipelines_release(pen_device *gpu);
+pen_pipeline *pen_compute_pipeline(pen_webgpu *gpu, const char *kernel, uint32_t features);
+pen_pipeline *pen_render_pipeline(pen_webgpu *gpu, const pen_draw *draw, WGPUTextureFormat color,
+                                  WGPUTextureFormat depth);
+void pen_pipelines_unbind(pen_webgpu *gpu);
+void pen_pipelines_release(pen_webgpu *gpu);
 
 /* Call before any WebGPU function that can fail. False after a failure. */
-bool pen_device_watch(pen_device *gpu);
+bool pen_webgpu_watch(pen_webgpu *gpu);
 /* Learns of the errors so far. False if there was one. */
-bool pen_device_collect(pen_device *gpu);
+bool pen_webgpu_collect(pen_webgpu *gpu);
 
-bool pen_device_buffer_for(pen_device *gpu, const char *name, uint64_t bytes, uint32_t usage);
 /* A new view; `which` is as pen_binding.view. */
-WGPUTextureView pen_device_view(const pen_resource *resource, int which);
-void pen_device_drop_all(pen_device *gpu);
-void pen_device_discard_commands(pen_device *gpu);
+WGPUTextureView pen_webgpu_view(const pen_resource *resource, int which);
+void pen_webgpu_discard_commands(pen_webgpu *gpu);
+
+/* The entries of its pen_backend. */
+void pen_webgpu_make_buffer(pen_device *device, pen_resource *resource, pen_buffer_use use);
+void pen_webgpu_make_texture(pen_device *device, pen_resource *resource);
+void pen_webgpu_release(pen_device *device, pen_resource *resource);
+void pen_webgpu_write(pen_device *device, const pen_resource *buffer, uint64_t offset,
+                      const void *data, size_t bytes);
+void pen_webgpu_write_texture(pen_device *device, const pen_resource *texture, uint32_t level,
+                              pen_texel_place origin, uint32_t width, uint32_t height,
+                              const void *texels);
+void pen_webgpu_compile_begin(pen_device *device, const pen_kernel *kernels, size_t count);
+void pen_webgpu_compile_end(pen_device *device);
+void pen_webgpu_dispatch(pen_device *device, const pen_dispatch *dispatch);
+void pen_webgpu_clear(pen_device *device, const pen_resource *buffer, uint64_t offset,
+                      uint64_t bytes);
+void pen_webgpu_submit(pen_device *device);
+void pen_webgpu_read_reserve(pen_device *device, uint64_t bytes);
+void pen_webgpu_read_copy(pen_device *device, const pen_resource *buffer, uint64_t at,
+                          uint64_t bytes);
+void pen_webgpu_read_begin(pen_device *device);
+const unsigned char *pen_webgpu_read_poll(pen_device *device, bool block);
+void pen_webgpu_read_end(pen_device *device, pen_frame_stats *stats);
 
 #endif

@@ -9,15 +9,17 @@ static int length_of(WGPUStringView text) {
     return !text.data ? 0 : (int)(text.length == WGPU_STRLEN ? strlen(text.data) : text.length);
 }
 
-static void report(pen_device *gpu, WGPUErrorType type, WGPUStringView message) {
+static void report(pen_webgpu *gpu, WGPUErrorType type, WGPUStringView message) {
     /* wgpu-native reports work on a lost device as a validation error. */
     static const char lost[] = "device is lost";
     if (message.data && memmem(message.data, (size_t)length_of(message), lost, strlen(lost)))
-        pen_device_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost", gpu->info.name);
+        pen_device_fail(gpu->owner, PEN_ERROR_DEVICE_LOST, "%s was lost", gpu->owner->info.name);
     else if (type == WGPUErrorType_OutOfMemory)
-        pen_device_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "%s is out of memory", gpu->info.name);
+        pen_device_fail(gpu->owner, PEN_ERROR_OUT_OF_MEMORY, "%s is out of memory",
+                        gpu->owner->info.name);
     else if (type != WGPUErrorType_NoError)
-        pen_device_fail(gpu, PEN_ERROR_GPU, "WebGPU: %.*s", length_of(message), message.data);
+        pen_device_fail(gpu->owner, PEN_ERROR_GPU, "WebGPU: %.*s", length_of(message),
+                        message.data);
 }
 
 /* Errors of ours are caught in scopes, so these two only keep wgpu-native from aborting. They take
@@ -36,21 +38,22 @@ static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUS
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
                       void *context, void *unused) {
     (void)unused;
-    pen_device *gpu = context;
+    pen_webgpu *gpu = context;
     if (status == WGPURequestDeviceStatus_Success)
         gpu->device = device;
     else
-        pen_device_fail(gpu, PEN_ERROR_GPU, "the adapter gave no device: %.*s", length_of(message),
-                        message.data);
+        pen_device_fail(gpu->owner, PEN_ERROR_GPU, "the adapter gave no device: %.*s",
+                        length_of(message), message.data);
 }
 
-pen_result pen_platform_open(pen_device *gpu, const char *adapter) {
+pen_result pen_platform_open(pen_webgpu *gpu, const char *adapter) {
     PEN_TRY(pen_adapter_choose(gpu, adapter));
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(gpu->adapter, &limits);
     const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
     WGPUDeviceDescriptor desc = {
-        .requiredFeatureCount = gpu->timed && wgpuAdapterHasFeature(gpu->adapter, timestamps),
+        .requiredFeatureCount =
+            gpu->owner->timed && wgpuAdapterHasFeature(gpu->adapter, timestamps),
         .requiredFeatures = &timestamps,
         .requiredLimits = &limits,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_lost},
@@ -62,18 +65,18 @@ pen_result pen_platform_open(pen_device *gpu, const char *adapter) {
                                  .callback = on_device,
                                  .userdata1 = gpu,
                              });
-    return pen_device_check(gpu);
+    return pen_device_check(gpu->owner);
 }
 
-void pen_platform_close(pen_device *gpu) {
+void pen_platform_close(pen_webgpu *gpu) {
     (void)gpu; /* no native callback outlives the call that waits for it */
 }
 
-void pen_platform_describe(pen_device *gpu) {
-    gpu->info = pen_adapter_describe(gpu->adapter);
+void pen_platform_describe(pen_webgpu *gpu) {
+    gpu->owner->info = pen_adapter_describe(gpu->adapter);
     WGPULimits limits = {0};
     wgpuDeviceGetLimits(gpu->device, &limits);
-    gpu->limits = (pen_device_limits){
+    gpu->owner->limits = (pen_device_limits){
         .buffer_bytes = limits.maxBufferSize,
         .binding_bytes = limits.maxStorageBufferBindingSize,
         .storage_buffers = limits.maxStorageBuffersPerShaderStage,
@@ -82,7 +85,7 @@ void pen_platform_describe(pen_device *gpu) {
     };
 }
 
-void pen_platform_watch_errors(pen_device *gpu) {
+void pen_platform_watch_errors(pen_webgpu *gpu) {
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
 }
@@ -93,7 +96,7 @@ static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStr
     report(gpu, type, message);
 }
 
-void pen_platform_collect_errors(pen_device *gpu) {
+void pen_platform_collect_errors(pen_webgpu *gpu) {
     WGPUPopErrorScopeCallbackInfo callback = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope, .userdata1 = gpu};
     wgpuDevicePopErrorScope(gpu->device, callback);
@@ -103,24 +106,24 @@ void pen_platform_collect_errors(pen_device *gpu) {
 static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *context,
                       void *unused) {
     (void)unused;
-    pen_device *gpu = context;
-    gpu->readback = status == WGPUMapAsyncStatus_Success ? PEN_DEVICE_ARRIVED : PEN_DEVICE_IDLE;
+    pen_webgpu *gpu = context;
+    gpu->readback = status == WGPUMapAsyncStatus_Success ? PEN_READ_ARRIVED : PEN_READ_IDLE;
     if (status != WGPUMapAsyncStatus_Success)
-        pen_device_fail(gpu, PEN_ERROR_DEVICE_LOST, "%s was lost: %.*s", gpu->info.name,
-                        length_of(message), message.data);
+        pen_device_fail(gpu->owner, PEN_ERROR_DEVICE_LOST, "%s was lost: %.*s",
+                        gpu->owner->info.name, length_of(message), message.data);
 }
 
-void pen_platform_map(pen_device *gpu, WGPUBuffer buffer, size_t bytes) {
+void pen_platform_map(pen_webgpu *gpu, WGPUBuffer buffer, size_t bytes) {
     wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes,
                        (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                    .callback = on_mapped,
                                                    .userdata1 = gpu});
 }
 
-void pen_platform_poll(pen_device *gpu, bool block) {
+void pen_platform_poll(pen_webgpu *gpu, bool block) {
     wgpuDevicePoll(gpu->device, block, NULL);
 }
 
-double pen_platform_nanoseconds_per_tick(const pen_device *gpu) {
+double pen_platform_nanoseconds_per_tick(const pen_webgpu *gpu) {
     return wgpuQueueGetTimestampPeriod(gpu->queue);
 }

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What callbacks hold in place of the pen_device, which they may outlive. */
+/* What callbacks hold in place of the pen_webgpu, which they may outlive. */
 typedef struct mailbox {
-    pen_device *gpu; /* NULL once it is closed */
+    pen_webgpu *gpu; /* NULL once it is closed */
     uint32_t references;
     uint32_t scopes_pending, maps_pending;
     bool map_answered, map_failed;
@@ -23,12 +23,12 @@ EM_JS(bool, pen_web_adapter_is_software, (WGPUAdapter adapter), {
 /* clang-format on */
 
 /* A reference for one callback, or NULL after a failure. */
-static mailbox *hold(pen_device *gpu) {
+static mailbox *hold(pen_webgpu *gpu) {
     mailbox *box = gpu->platform;
     if (!box) {
         box = gpu->platform = calloc(1, sizeof *box);
         if (!box) {
-            pen_device_fail(gpu, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
+            pen_device_fail(gpu->owner, PEN_ERROR_OUT_OF_MEMORY, "out of memory");
             return NULL;
         }
         *box = (mailbox){.gpu = gpu, .references = 1};
@@ -46,7 +46,7 @@ static void on_lost(WGPUDeviceLostReason reason, const char *message, void *user
     (void)reason;
     mailbox *box = user;
     if (box->gpu)
-        pen_device_fail(box->gpu, PEN_ERROR_DEVICE_LOST, "the device was lost: %s", message);
+        pen_device_fail(box->gpu->owner, PEN_ERROR_DEVICE_LOST, "the device was lost: %s", message);
     release(box);
 }
 
@@ -55,7 +55,8 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, const c
     mailbox *box = user;
     if (status != WGPURequestDeviceStatus_Success) {
         if (box->gpu)
-            pen_device_fail(box->gpu, PEN_ERROR_GPU, "the browser refused a device: %s", message);
+            pen_device_fail(box->gpu->owner, PEN_ERROR_GPU, "the browser refused a device: %s",
+                            message);
         release(box);
     } else if (box->gpu) {
         box->gpu->device = device; /* the reference passes to on_lost() */
@@ -75,7 +76,8 @@ static void request_device(mailbox *box) {
     WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;
     WGPUDeviceDescriptor desc = {
         .label = "Penumbra",
-        .requiredFeatureCount = box->gpu->timed && wgpuAdapterHasFeature(adapter, timestamps),
+        .requiredFeatureCount =
+            box->gpu->owner->timed && wgpuAdapterHasFeature(adapter, timestamps),
         .requiredFeatures = &timestamps,
         .requiredLimits = &required,
         .deviceLostCallback = on_lost,
@@ -89,7 +91,7 @@ static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, con
     mailbox *box = user;
     if (status != WGPURequestAdapterStatus_Success) {
         if (box->gpu)
-            pen_device_fail(box->gpu, PEN_ERROR_NO_ADAPTER, "%s", message);
+            pen_device_fail(box->gpu->owner, PEN_ERROR_NO_ADAPTER, "%s", message);
     } else if (box->gpu) {
         box->gpu->adapter = adapter;
         request_device(box);
@@ -100,7 +102,7 @@ static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, con
     release(box);
 }
 
-pen_result pen_platform_open(pen_device *gpu, const char *adapter) {
+pen_result pen_platform_open(pen_webgpu *gpu, const char *adapter) {
     bool software = adapter && !strcmp(adapter, "software");
     if (adapter && !software && strcmp(adapter, "auto") != 0)
         return pen_fail(PEN_ERROR_NO_ADAPTER,
@@ -113,10 +115,10 @@ pen_result pen_platform_open(pen_device *gpu, const char *adapter) {
         gpu->instance = wgpuCreateInstance(NULL);
         wgpuInstanceRequestAdapter(gpu->instance, &options, on_adapter, box);
     }
-    return pen_device_check(gpu);
+    return pen_device_check(gpu->owner);
 }
 
-void pen_platform_close(pen_device *gpu) {
+void pen_platform_close(pen_webgpu *gpu) {
     mailbox *box = gpu->platform;
     gpu->platform = NULL;
     if (box) {
@@ -130,10 +132,10 @@ pen_result pen_list_adapters(pen_adapter_info *infos, size_t capacity, size_t *c
     return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser does not list its adapters");
 }
 
-void pen_platform_describe(pen_device *gpu) {
+void pen_platform_describe(pen_webgpu *gpu) {
     WGPUAdapterInfo about = {0};
     wgpuAdapterGetInfo(gpu->adapter, &about);
-    pen_adapter_info *info = &gpu->info;
+    pen_adapter_info *info = &gpu->owner->info;
     /* Browsers do not tell a discrete GPU from an integrated one. */
     *info = (pen_adapter_info){.struct_size = sizeof *info,
                                .kind = pen_web_adapter_is_software(gpu->adapter)
@@ -146,7 +148,7 @@ void pen_platform_describe(pen_device *gpu) {
 
     WGPUSupportedLimits device = {0};
     wgpuDeviceGetLimits(gpu->device, &device);
-    gpu->limits =
+    gpu->owner->limits =
         (pen_device_limits){.buffer_bytes = device.limits.maxBufferSize,
                             .binding_bytes = device.limits.maxStorageBufferBindingSize,
                             .storage_buffers = device.limits.maxStorageBuffersPerShaderStage,
@@ -159,20 +161,21 @@ static void deliver_map(mailbox *box) {
     if (!box->map_answered || box->scopes_pending || box->maps_pending)
         return;
     box->map_answered = false;
-    if (!box->gpu || box->gpu->readback != PEN_DEVICE_WAITING)
+    if (!box->gpu || box->gpu->readback != PEN_READ_WAITING)
         return;
     if (!box->map_failed)
-        box->gpu->readback = PEN_DEVICE_ARRIVED;
-    else if (!box->gpu->failure)
-        pen_device_fail(box->gpu, PEN_ERROR_DEVICE_LOST, "the device was lost during a frame");
+        box->gpu->readback = PEN_READ_ARRIVED;
+    else if (!box->gpu->owner->failure)
+        pen_device_fail(box->gpu->owner, PEN_ERROR_DEVICE_LOST,
+                        "the device was lost during a frame");
 }
 
 static void on_scope(WGPUErrorType type, const char *message, void *user) {
     mailbox *box = user;
     if (box->gpu && type == WGPUErrorType_OutOfMemory)
-        pen_device_fail(box->gpu, PEN_ERROR_OUT_OF_MEMORY, "the device is out of memory");
+        pen_device_fail(box->gpu->owner, PEN_ERROR_OUT_OF_MEMORY, "the device is out of memory");
     else if (box->gpu && type == WGPUErrorType_Validation)
-        pen_device_fail(box->gpu, PEN_ERROR_GPU, "%s", message);
+        pen_device_fail(box->gpu->owner, PEN_ERROR_GPU, "%s", message);
     box->scopes_pending--;
     deliver_map(box);
     release(box);
@@ -180,12 +183,12 @@ static void on_scope(WGPUErrorType type, const char *message, void *user) {
 
 static const WGPUErrorFilter filters[] = {WGPUErrorFilter_Validation, WGPUErrorFilter_OutOfMemory};
 
-void pen_platform_watch_errors(pen_device *gpu) {
+void pen_platform_watch_errors(pen_webgpu *gpu) {
     for (size_t i = 0; i < sizeof filters / sizeof *filters; i++)
         wgpuDevicePushErrorScope(gpu->device, filters[i]);
 }
 
-void pen_platform_collect_errors(pen_device *gpu) {
+void pen_platform_collect_errors(pen_webgpu *gpu) {
     for (size_t i = 0; i < sizeof filters / sizeof *filters; i++) {
         mailbox *box = hold(gpu);
         if (!box)
@@ -204,7 +207,7 @@ static void on_mapped(WGPUBufferMapAsyncStatus status, void *user) {
     release(box);
 }
 
-void pen_platform_map(pen_device *gpu, WGPUBuffer buffer, size_t bytes) {
+void pen_platform_map(pen_webgpu *gpu, WGPUBuffer buffer, size_t bytes) {
     mailbox *box = hold(gpu);
     if (!box)
         return;
@@ -212,11 +215,11 @@ void pen_platform_map(pen_device *gpu, WGPUBuffer buffer, size_t bytes) {
     wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes, on_mapped, box);
 }
 
-void pen_platform_poll(pen_device *gpu, bool block) {
+void pen_platform_poll(pen_webgpu *gpu, bool block) {
     (void)gpu, (void)block;
 }
 
-double pen_platform_nanoseconds_per_tick(const pen_device *gpu) {
+double pen_platform_nanoseconds_per_tick(const pen_webgpu *gpu) {
     (void)gpu;
     return 1;
 }

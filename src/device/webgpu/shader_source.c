@@ -15,18 +15,6 @@ typedef struct assembly {
     size_t included_count;
 } assembly;
 
-uint64_t pen_device_page_bytes(const pen_device *gpu) {
-    uint64_t bytes = 1u << 31;
-    while (bytes > gpu->limits.binding_bytes)
-        bytes /= 2;
-    return bytes;
-}
-
-uint32_t pen_device_page_count(const pen_device *gpu, const char *name) {
-    const pen_resource *resource = pen_device_find(gpu, name);
-    return resource ? (uint32_t)((resource->bytes - 1) / pen_device_page_bytes(gpu) + 1) : 1;
-}
-
 static const char *embedded_text(const char *name) {
     for (const pen_shader_file *file = pen_shader_files; file->name; file++)
         if (!strcmp(file->name, name))

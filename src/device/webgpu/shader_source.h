@@ -16,6 +16,7 @@
 #define PEN_DEVICE_SHADER_SOURCE_H
 
 #include "device/device.h"
+#include "device/webgpu/webgpu_bridge.h"
 
 typedef struct pen_shader_file {
     const char *name, *text;
@@ -44,8 +45,5 @@ typedef struct pen_shader_source {
 /* A `file` that holds a line break is taken as the text itself, which is how tests bring theirs. */
 pen_result pen_shader_assemble(const pen_device *gpu, const char *file, uint32_t features,
                                pen_shader_source *source);
-
-uint64_t pen_device_page_bytes(const pen_device *gpu);
-uint32_t pen_device_page_count(const pen_device *gpu, const char *name);
 
 #endif
