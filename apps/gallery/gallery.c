@@ -105,7 +105,7 @@ static void add_bulb(workshop *shop, xyz at) {
     const pen_shape_desc ball = {.shape = PEN_SHAPE_SPHERE, .size = {0.06f}};
     pen_instance_desc bulb =
         workshop_placed(workshop_shape(shop, ball), workshop_material(shop, &look, NULL), at, 0, 1);
-    bulb.flags = PEN_INSTANCE_NO_SHADOW;
+    bulb.flags = PEN_INSTANCE_NO_SHADOW | PEN_INSTANCE_NO_LIGHT;
     workshop_instance(shop, &bulb);
 }
 

@@ -136,7 +136,7 @@ static pen_light_desc lantern_light(xyz color, float candela, float range) {
 static pen_instance_id add_glow(workshop *shop, pen_mesh_id mesh, pen_material_id material,
                                 xyz at) {
     pen_instance_desc desc = workshop_placed(mesh, material, at, 0, 1);
-    desc.flags = PEN_INSTANCE_NO_SHADOW; /* its light is inside */
+    desc.flags = PEN_INSTANCE_NO_SHADOW | PEN_INSTANCE_NO_LIGHT; /* its light is inside */
     return workshop_instance(shop, &desc);
 }
 

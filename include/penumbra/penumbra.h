@@ -1,7 +1,8 @@
 /* Penumbra: real-time lighting on WebGPU. This header is the API's reference.
  *
  * Space    Right-handed, +Y up. Matrices are 16 floats, column-major. Angles are radians.
- * Light    Colours are linear. Point and spot lights are in candela, directional ones in lux.
+ * Light    Colours are linear, and scene-linear values are nits. Unless a light names another
+ *          unit it is in candela, or in lux if it is directional.
  *          A white Lambertian surface that receives E lux has the scene-linear value E / pi.
  * Structs  Start each from its PEN_*_INIT, or set struct_size to its size and zero the rest.
  *          Zero is taken literally unless the field says otherwise. Arrays of structs are stepped
@@ -101,6 +102,7 @@ typedef struct pen_texture_id { uint64_t value; } pen_texture_id;
 typedef struct pen_material_id { uint64_t value; } pen_material_id;
 typedef struct pen_instance_id { uint64_t value; } pen_instance_id;
 typedef struct pen_light_id { uint64_t value; } pen_light_id;
+typedef struct pen_profile_id { uint64_t value; } pen_profile_id;
 typedef struct pen_model_id { uint64_t value; } pen_model_id;
 /* clang-format on */
 
@@ -218,7 +220,7 @@ PEN_API pen_result pen_scene_add_texture(pen_scene *scene, const pen_texture_des
 /* Replaces the pixels; the size may change, the format may not. */
 PEN_API pen_result pen_scene_set_texture(pen_scene *scene, pen_texture_id id,
                                          const pen_texture_desc *desc);
-/* PEN_ERROR_IN_USE while a material, a model or the environment has it. */
+/* PEN_ERROR_IN_USE while a material, a light, a model or the environment has it. */
 PEN_API pen_result pen_scene_remove_texture(pen_scene *scene, pen_texture_id id);
 
 /* ---- Materials ------------------------------------------------------------------------------ */
@@ -349,7 +351,12 @@ PEN_API pen_result pen_scene_remove_material(pen_scene *scene, pen_material_id i
 
 /* ---- Instances ------------------------------------------------------------------------------ */
 
-enum { PEN_INSTANCE_HIDDEN = 1 << 0, PEN_INSTANCE_NO_SHADOW = 1 << 1 /* casts none */ };
+enum {
+    PEN_INSTANCE_HIDDEN = 1 << 0,
+    PEN_INSTANCE_NO_SHADOW = 1 << 1, /* casts none */
+    /* It glows but lights nothing, as a bulb that holds a light of its own should. */
+    PEN_INSTANCE_NO_LIGHT = 1 << 2
+};
 
 /* A mesh with a material, placed in the world. */
 typedef struct pen_instance_desc {
@@ -379,8 +386,32 @@ PEN_API pen_result pen_scene_remove_instances(pen_scene *scene, const pen_instan
 
 /* ---- Lights --------------------------------------------------------------------------------- */
 
-enum { PEN_LIGHT_POINT = 0, PEN_LIGHT_SPOT = 1, PEN_LIGHT_DIRECTIONAL = 2 };
-enum { PEN_LIGHT_CAST_SHADOWS = 1 << 0, PEN_LIGHT_HIDDEN = 1 << 1 };
+enum {
+    PEN_LIGHT_POINT = 0, /* with a radius, a sphere */
+    PEN_LIGHT_SPOT = 1,  /* the same behind a cone */
+    PEN_LIGHT_DIRECTIONAL = 2,
+    PEN_LIGHT_RECT =
+        3, /* size[0] wide and size[1] high; it shines from the side that faces its direction */
+    PEN_LIGHT_DISC = 4, /* the same, with a radius */
+    PEN_LIGHT_TUBE = 5 /* lies along its direction, with a length and a radius; its ends are dark */
+};
+
+enum {
+    PEN_LIGHT_CAST_SHADOWS = 1 << 0,
+    PEN_LIGHT_HIDDEN = 1 << 1, /* switched off */
+    PEN_LIGHT_VISIBLE = 1 << 2 /* the camera sees a source that has a size; reflections always do */
+};
+
+/* What a light's intensity measures. Its colour and its image filter that. */
+enum {
+    /* Candelas; a directional light's lux; with a profile, a factor on the profile's candelas. */
+    PEN_UNIT_DEFAULT = 0,
+    PEN_UNIT_CANDELAS = 1, /* where it is greatest: for an area light, along its normal */
+    PEN_UNIT_LUMENS = 2,   /* all that leaves the light, so a narrower spot is brighter */
+    PEN_UNIT_NITS = 3      /* the luminance of a source that has a size */
+};
+
+enum { PEN_KELVIN_LEAST = 1000, PEN_KELVIN_MOST = 40000 };
 
 /* At distance d, with w = max(1 - (d / range)^4, 0): */
 enum {
@@ -396,20 +427,34 @@ enum { PEN_CONE_GLTF = 0 /* s^2 */, PEN_CONE_SMOOTHSTEP = 1 /* s^2 (3 - 2 s) */ 
 
 typedef struct pen_light_desc {
     uint32_t struct_size;
-    uint32_t type;  /* PEN_LIGHT_POINT, _SPOT or _DIRECTIONAL */
-    uint32_t flags; /* PEN_LIGHT_CAST_SHADOWS, PEN_LIGHT_HIDDEN */
+    uint32_t type;  /* PEN_LIGHT_POINT to _TUBE */
+    uint32_t flags; /* PEN_LIGHT_CAST_SHADOWS, _HIDDEN, _VISIBLE */
     float position[3];
-    float direction[3]; /* the way the light travels, of any length but 0; unused by points */
+    float direction[3]; /* the way it shines, of any length but 0; unused by plain points */
     float color[3];
     float intensity;
     float range;  /* nothing beyond it is lit; or PEN_RANGE_UNLIMITED; unused by directional ones */
-    float radius; /* of the source, for soft shadows; the angular radius of a directional one */
+    float radius; /* of a sphere, disc or tube; the angular radius of a directional light */
     uint32_t falloff;     /* PEN_FALLOFF_* */
     float decay;          /* PEN_FALLOFF_THREE; 2 is physical */
     float attenuation[3]; /* PEN_FALLOFF_POLYNOMIAL; none negative, not all 0 */
     uint32_t cone;        /* PEN_CONE_* */
     /* From the axis, up to pi. With inner >= outer the cone has a hard edge at outer. */
     float inner_angle, outer_angle;
+    uint32_t unit; /* PEN_UNIT_* of the intensity */
+    /* Shapes the intensity of a point, spot, rect or disc. Its nadir lies along the direction, its
+     * plane C90 towards `up`, and C0 towards direction x up. */
+    pen_profile_id profile;
+    /* A rect shows it. A spot of less than a right angle projects it, its longer side across the
+     * cone. Either kind of texture will do, but not one that lives on a device. */
+    pen_texture_id image;
+    /* Turns a rect, profile or image about the direction. Zeros, or a vector along the direction:
+     * +Y, or -Z for a light that points straight down, or +Z for one that points straight up. */
+    float up[3];
+    float size[2];     /* of a rect */
+    float length;      /* of a tube */
+    float kelvin;      /* multiplies the colour by pen_kelvin_to_rgb(); 0 for none */
+    uint32_t reserved; /* 0 */
 } pen_light_desc;
 
 /* A white point light of 1 cd that reaches everything and casts shadows. */
@@ -438,6 +483,13 @@ PEN_API pen_result pen_scene_set_light_intensities(pen_scene *scene, const pen_l
                                                    size_t stride);
 PEN_API pen_result pen_scene_remove_lights(pen_scene *scene, const pen_light_id *ids, size_t count);
 
+/* The intensity, in another PEN_UNIT_*, that gives the same light as `desc`. */
+PEN_API pen_result pen_scene_convert_light_intensity(const pen_scene *scene,
+                                                     const pen_light_desc *desc, uint32_t unit,
+                                                     float *intensity);
+/* The colour of a black body, at luminance 1, from PEN_KELVIN_LEAST to _MOST. 0 gives white. */
+PEN_API pen_result pen_kelvin_to_rgb(float kelvin, float rgb[3]);
+
 /* The name of whatever has an id of this value: a loaded instance or light has its node's. It is
  * "" if there is no name, and NULL if the id is stale. */
 PEN_API const char *pen_scene_get_name(const pen_scene *scene, uint64_t id_value);
@@ -447,8 +499,10 @@ PEN_API const char *pen_scene_get_name(const pen_scene *scene, uint64_t id_value
 enum {
     PEN_ENVIRONMENT_NONE = 0,
     PEN_ENVIRONMENT_STUDIO = 1, /* soft boxes in a grey room; lights a model well at exposure 0 */
-    PEN_ENVIRONMENT_TEXTURE =
-        2 /* equirectangular: u = 0.5 + atan2(z, x) / 2 pi, v = acos(y) / pi */
+    /* Equirectangular: u = 0.5 + atan2(z, x) / 2 pi, v = acos(y) / pi. */
+    PEN_ENVIRONMENT_TEXTURE = 2,
+    /* A clear sky and a sun that casts shadows, in nits and lux: up to 100,000 lux. */
+    PEN_ENVIRONMENT_DAYLIGHT = 3
 };
 
 typedef struct pen_environment_desc {
@@ -459,6 +513,10 @@ typedef struct pen_environment_desc {
     float rotation;    /* about +Y, turning +Z towards +X */
     float ambient[3];  /* every lit surface gains its base colour times this, whatever the source */
     uint32_t reserved; /* 0 */
+    /* For daylight. The azimuth runs from +Z towards +X; below the horizon, dusk falls. */
+    float sun_azimuth, sun_elevation;
+    float turbidity;    /* from 2, very clear, to 10, hazy; 0 means 2.5 */
+    uint32_t reserved2; /* 0 */
 } pen_environment_desc;
 
 /* The studio. */
@@ -539,6 +597,16 @@ PEN_API pen_result pen_scene_load_memory(pen_scene *scene, const void *bytes, si
  * a Radiance or EXR file as an RGBA32F one. Errors as for pen_scene_load_file(). */
 PEN_API pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t flags,
                                           const pen_load_desc *desc, pen_texture_id *id);
+
+/* Adds an IES file (LM-63, Type A, B or C) as a profile for lights. Errors as for
+ * pen_scene_load_file(); PEN_ERROR_LIMIT above 10,000 angles either way. */
+PEN_API pen_result pen_scene_load_profile(pen_scene *scene, const char *path,
+                                          const pen_load_desc *desc, pen_profile_id *id);
+PEN_API pen_result pen_scene_load_profile_memory(pen_scene *scene, const void *bytes, size_t size,
+                                                 const char *name, const pen_load_desc *desc,
+                                                 pen_profile_id *id);
+/* PEN_ERROR_IN_USE while a light or a model has it. */
+PEN_API pen_result pen_scene_remove_profile(pen_scene *scene, pen_profile_id id);
 
 /* ---- Models: what one file added ------------------------------------------------------------ */
 

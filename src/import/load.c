@@ -1,6 +1,7 @@
 /* The public loading calls: they read a file, tell its format and hand it to an importer. */
 #include "base/desc.h"
 #include "import/disk.h"
+#include "import/ies.h"
 #include "import/image.h"
 #include "import/signature.h"
 #include "scene/model.h"
@@ -147,4 +148,42 @@ pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t f
     pen_import import;
     pen_result result = begin(&import, scene, path, desc);
     return finish(&import, result ? result : import_texture(&import, flags, id));
+}
+
+static pen_result import_profile(pen_import *import, const uint8_t *bytes, size_t size,
+                                 pen_profile_id *id) {
+    if (!id)
+        return pen_invalid("id is NULL");
+    pen_profile profile;
+    const char *warning;
+    pen_result result = pen_ies_read(bytes, size, &profile, &warning);
+    if (result)
+        return pen_import_fail(import, result, "%s", pen_last_error());
+    if (warning && (result = pen_import_warn(import, PEN_ERROR_UNSUPPORTED, "%s", warning))) {
+        pen_profile_release(&profile);
+        return result;
+    }
+    return pen_scene_adopt_profile(import->scene, &profile, import->name, id);
+}
+
+pen_result pen_scene_load_profile(pen_scene *scene, const char *path, const pen_load_desc *desc,
+                                  pen_profile_id *id) {
+    pen_import import;
+    pen_result result = begin(&import, scene, path, desc);
+    if (!result)
+        result = read_own_file(&import, &import.file);
+    if (!result)
+        result = import_profile(&import, import.file.data, import.file.size, id);
+    free(import.file.data);
+    return finish(&import, result);
+}
+
+pen_result pen_scene_load_profile_memory(pen_scene *scene, const void *bytes, size_t size,
+                                         const char *name, const pen_load_desc *desc,
+                                         pen_profile_id *id) {
+    if (!bytes && size)
+        return pen_invalid("bytes is NULL");
+    pen_import import;
+    pen_result result = begin(&import, scene, name ? name : "(memory)", desc);
+    return finish(&import, result ? result : import_profile(&import, bytes, size, id));
 }

@@ -32,7 +32,7 @@ static pen_result read_instance(const pen_scene *scene, const void *given,
     uint32_t index;
     PEN_TRY(PEN_DESC_READ(pen_instance_desc, desc, given));
     PEN_TRY(pen_check_flags("pen_instance_desc.flags", desc->flags,
-                            PEN_INSTANCE_HIDDEN | PEN_INSTANCE_NO_SHADOW));
+                            PEN_INSTANCE_HIDDEN | PEN_INSTANCE_NO_SHADOW | PEN_INSTANCE_NO_LIGHT));
     PEN_TRY(pen_find_object(&scene->meshes, desc->mesh.value, "mesh", &index));
     if (desc->material.value)
         PEN_TRY(pen_find_object(&scene->materials, desc->material.value, "material", &index));

@@ -1,6 +1,7 @@
 /* Sets one property of many lights. Ids that are a run of the scene's own, as adding and listing
  * give them, need no look-up, and are checked and copied in chunks on all cores. */
 #include "base/parallel.h"
+#include "scene/light.h"
 #include "scene/objects.h"
 
 #include <stdatomic.h>
@@ -37,7 +38,7 @@ static pen_result check_value(const change *c, size_t index, const float *value)
     const pen_field *field = &properties[c->what].field;
     PEN_TRY(pen_check_floats(field->name, value, field->count, field->low, field->high));
     if (c->what == DIRECTION && pen_is_zero_vector(value) &&
-        desc_at(c, index)->type != PEN_LIGHT_POINT)
+        pen_light_has_direction(desc_at(c, index)))
         return pen_invalid("the direction has no length");
     return PEN_OK;
 }

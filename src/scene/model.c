@@ -51,6 +51,18 @@ pen_result pen_model_adopt_texture(pen_model *model, const pen_texture_desc *des
     return PEN_OK;
 }
 
+pen_result pen_model_adopt_profile(pen_model *model, pen_profile *profile, const char *name,
+                                   pen_profile_id *id) {
+    PEN_TRY(pen_scene_adopt_profile(model->scene, profile, name, id));
+    if (PEN_PUSH(model->profiles, *id)) {
+        pen_scene_remove_profile(model->scene, *id);
+        return pen_out_of_memory();
+    }
+    pen_profile *adopted = pen_pool_find(&model->scene->profiles, id->value);
+    adopted->users++;
+    return PEN_OK;
+}
+
 pen_result pen_model_add_material(pen_model *model, const pen_material_desc *desc, const char *name,
                                   pen_material_id *id) {
     PEN_TRY(PEN_RESERVE(model->materials, model->materials.count + 1));
@@ -207,6 +219,11 @@ static void remove_content(pen_scene *scene, const pen_model *model) {
     for (size_t i = model->lights.count; i--;)
         if (pen_pool_find(&scene->lights, model->lights.items[i].id.value))
             pen_scene_remove_lights(scene, &model->lights.items[i].id, 1);
+    for (size_t i = model->profiles.count; i--;) {
+        pen_profile *profile = pen_pool_find(&scene->profiles, model->profiles.items[i].value);
+        if (!--profile->users)
+            pen_scene_remove_profile(scene, model->profiles.items[i]);
+    }
     for (size_t i = model->meshes.count; i--;) {
         pen_mesh *mesh = pen_pool_find(&scene->meshes, model->meshes.items[i].value);
         if (!--mesh->users)
@@ -245,6 +262,7 @@ void pen_model_free(pen_model *model) {
     free(model->meshes.items);
     free(model->textures.items);
     free(model->materials.items);
+    free(model->profiles.items);
     free(model->nodes.items);
     free(model->matrices.items);
     free(model->parts.items);

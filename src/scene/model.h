@@ -7,7 +7,7 @@
 #define PEN_SCENE_MODEL_H
 
 #include "scene/affine.h"
-#include "scene/scene.h"
+#include "scene/light_profile.h"
 
 /* Where a node is in its parent. Animations write these fields, so all are floats. */
 typedef struct pen_node_pose {
@@ -63,6 +63,7 @@ struct pen_model {
     PEN_ARRAY(pen_mesh_id) meshes;
     PEN_ARRAY(pen_texture_id) textures;
     PEN_ARRAY(pen_material_id) materials;
+    PEN_ARRAY(pen_profile_id) profiles;
 
     PEN_ARRAY(pen_node) nodes;
     PEN_ARRAY(pen_affine) matrices;
@@ -99,6 +100,9 @@ pen_result pen_model_adopt_texture(pen_model *model, const pen_texture_desc *des
                                    pen_texture_id *id);
 pen_result pen_model_add_material(pen_model *model, const pen_material_desc *desc, const char *name,
                                   pen_material_id *id);
+/* As pen_scene_adopt_profile(). */
+pen_result pen_model_adopt_profile(pen_model *model, pen_profile *profile, const char *name,
+                                   pen_profile_id *id);
 
 /* Nodes are numbered in the order of these calls. A `matrix` replaces the pose's transform; with
  * neither, the node is where its parent is. Names are copied, and may be NULL. */

@@ -1,5 +1,6 @@
 /* Carries a model's node hierarchy to its instances, lights and cameras. */
 #include "base/desc.h"
+#include "scene/light.h"
 #include "scene/model.h"
 #include "scene/rig.h"
 
@@ -114,8 +115,12 @@ static void place_light(pen_model *model, const pen_model_light *light) {
     }
     if (node->moved) {
         viewpoint view = viewpoint_of(model, node);
+        if (desc.profile.value || desc.image.value || desc.type == PEN_LIGHT_RECT) {
+            memcpy(desc.up, view.up, sizeof desc.up);
+            pen_scene_set_light(model->scene, light->id, &desc);
+        }
         pen_scene_set_light_positions(model->scene, &light->id, 1, view.position, 0);
-        if (desc.type != PEN_LIGHT_POINT)
+        if (pen_light_has_direction(&desc))
             pen_scene_set_light_directions(model->scene, &light->id, 1, view.forward, 0);
     }
 }

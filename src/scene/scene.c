@@ -1,11 +1,12 @@
 #include "scene/extent.h"
+#include "scene/light_profile.h"
 #include "scene/objects.h"
 
 #include <stdatomic.h>
 #include <string.h>
 
 /* An id's owner is its kind in the low bits, and its scene's serial number above them. */
-enum { MESHES = 1, TEXTURES, MATERIALS, INSTANCES, LIGHTS, MODELS, KIND_BITS = 3 };
+enum { MESHES = 1, TEXTURES, MATERIALS, INSTANCES, LIGHTS, MODELS, PROFILES, KIND_BITS = 3 };
 
 /* Addresses are reused, so only a count can tell one scene from every other. */
 static uint64_t next_identity(void) {
@@ -26,6 +27,7 @@ pen_result pen_scene_create(pen_scene **scene) {
     pen_pool_init(&made->materials, sizeof(pen_material), owner | MATERIALS);
     pen_pool_init(&made->instances, sizeof(pen_instance), owner | INSTANCES);
     pen_pool_init(&made->lights, sizeof(pen_light), owner | LIGHTS);
+    pen_pool_init(&made->profiles, sizeof(pen_profile), owner | PROFILES);
     pen_pool_init(&made->models, sizeof(pen_model *), owner | MODELS);
     return PEN_OK;
 }
@@ -47,6 +49,9 @@ void pen_scene_destroy(pen_scene *scene) {
         free(((pen_instance *)scene->instances.items)[i].name);
     for (size_t i = 0; i < scene->lights.count; i++)
         free(((pen_light *)scene->lights.items)[i].name);
+    for (size_t i = 0; i < scene->profiles.count; i++)
+        pen_profile_release((pen_profile *)scene->profiles.items + i);
+    pen_pool_release(&scene->profiles);
     pen_pool_release(&scene->models);
     pen_pool_release(&scene->meshes);
     pen_pool_release(&scene->textures);
@@ -113,6 +118,7 @@ static char **find_name(const pen_scene *scene, uint64_t id) {
                  {&scene->textures, offsetof(pen_texture, name)},
                  {&scene->materials, offsetof(pen_material, name)},
                  {&scene->instances, offsetof(pen_instance, name)},
+                 {&scene->profiles, offsetof(pen_profile, name)},
                  {&scene->lights, offsetof(pen_light, name)}};
     for (size_t i = 0; i < PEN_COUNT_OF(kinds); i++) {
         char *item = pen_pool_find(kinds[i].pool, id);

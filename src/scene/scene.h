@@ -32,7 +32,7 @@ typedef struct pen_host_texture {
 
 typedef struct pen_texture {
     uint32_t width, height, format, flags;
-    uint32_t users; /* material maps, models and the environment */
+    uint32_t users; /* material maps, lights, models and the environment */
     void *pixels;   /* tightly packed, finite; NULL for a device texture */
     pen_host_texture on_device;
     uint64_t revision;
@@ -71,8 +71,9 @@ struct pen_scene {
         lights_revision, environment_revision;
 
     pen_pool meshes, textures, materials, instances, lights; /* of the structs above */
-    pen_pool models;                                         /* of pen_model pointers */
-    PEN_ARRAY(float) light_positions;                        /* xyz, in the order of lights.items */
+    pen_pool profiles;                        /* of pen_profile, which never change */
+    pen_pool models;                          /* of pen_model pointers */
+    PEN_ARRAY(float) light_positions;         /* xyz, in the order of lights.items */
     PEN_ARRAY(pen_light_stamps) light_stamps; /* one for each PEN_LIGHT_BLOCK of them */
     pen_environment_desc environment;
 };

@@ -21,6 +21,8 @@ static void bad_lights_are_refused_by_field_and_index(void **state) {
     pen_light_desc good = PEN_LIGHT_DESC_INIT, descs[] = {good, good};
     const float nan = NAN;
     for (size_t offset = 4; offset < sizeof good; offset += 4) {
+        if (offset >= offsetof(pen_light_desc, profile) && offset < offsetof(pen_light_desc, up))
+            continue; /* ids, which are stale and not invalid */
         descs[1] = good;
         memcpy((char *)&descs[1] + offset, &nan, sizeof nan);
         assert_fails(pen_scene_add_lights(*state, descs, 2, NULL), PEN_ERROR_INVALID_ARGUMENT,

@@ -2,6 +2,7 @@
 #include "import/gltf/animations.h"
 #include "import/gltf/container.h"
 #include "import/gltf/fixtures.h"
+#include "import/gltf/ies_lights.h"
 #include "import/gltf/nodes.h"
 #include "import/gltf/parts.h"
 #include "import/gltf/textures.h"
@@ -14,7 +15,7 @@ static bool load(pen_gltf *gltf) {
     const float nearly_done = 0.95f;
     return pen_gltf_list_objects(gltf) && pen_gltf_mark_animated_nodes(gltf) &&
            pen_gltf_load_nodes(gltf) && pen_gltf_load_fixtures(gltf, GLTF_LIGHTS) &&
-           pen_gltf_load_fixtures(gltf, GLTF_CAMERAS) &&
+           pen_gltf_load_ies_lights(gltf) && pen_gltf_load_fixtures(gltf, GLTF_CAMERAS) &&
            pen_gltf_load_parts(gltf, gltf->counts[GLTF_IMAGES] ? 0.3f : nearly_done) &&
            pen_gltf_load_textures(gltf) && report(gltf, nearly_done) &&
            pen_gltf_load_animations(gltf) && pen_gltf_finish_nodes(gltf) && report(gltf, 1);

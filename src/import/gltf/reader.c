@@ -23,6 +23,7 @@ static const struct {
     [GLTF_BUFFERS] = {"buffers", "buffer"},
     [GLTF_BUFFER_VIEWS] = {"bufferViews", "buffer view"},
     [GLTF_CAMERAS] = {"cameras", "camera"},
+    [GLTF_IES_PROFILES] = {"extensions/EXT_lights_ies/lights", "IES profile"},
     [GLTF_IMAGES] = {"images", "image"},
     [GLTF_LIGHTS] = {"extensions/KHR_lights_punctual/lights", "light"},
     [GLTF_MATERIALS] = {"materials", "material"},

@@ -17,6 +17,7 @@ typedef enum pen_gltf_kind {
     GLTF_BUFFERS,
     GLTF_BUFFER_VIEWS,
     GLTF_CAMERAS,
+    GLTF_IES_PROFILES,
     GLTF_IMAGES,
     GLTF_LIGHTS,
     GLTF_MATERIALS,
