@@ -19,3 +19,7 @@ bool playback_advance(playback *player, render_options *options, float duration,
     options->time_rest = 0;
     return true;
 }
+
+void playback_keep_in_clip(render_options *options, float duration) {
+    options->time = fminf(options->time, duration);
+}

@@ -16,5 +16,7 @@ typedef struct playback {
 void playback_toggle(playback *player, render_options *options, float duration);
 /* True if the time changed: stage_apply() then poses the models. */
 bool playback_advance(playback *player, render_options *options, float duration, double seconds);
+/* A pose holds still past its clip's end, so this changes the time but not the picture. */
+void playback_keep_in_clip(render_options *options, float duration);
 
 #endif

@@ -60,10 +60,10 @@ const char *web_adapter_name(void) {
 }
 
 web_status web_begin_frame(double seconds, double view_width, double view_height,
-                           double pixel_ratio) {
+                           double pixel_ratio, bool still) {
     lab_frame frame;
-    web_status status =
-        subject.prepare_frame(seconds, (web_view){view_width, view_height, pixel_ratio}, &frame);
+    web_status status = subject.prepare_frame(
+        seconds, (web_view){view_width, view_height, pixel_ratio, still}, &frame);
     if (status != WEB_DONE)
         return status;
     display.picture = (lab_size){frame.desc.width, frame.desc.height};

@@ -19,9 +19,10 @@ WEB_API const char *web_error(void);
 WEB_API web_status web_connect(void);
 WEB_API WGPUDevice web_device(void);
 WEB_API const char *web_adapter_name(void);
-/* Moves the clock on, and begins a frame if the picture is owed one: else WEB_NOT_YET. */
+/* Moves the clock on, and begins a frame if the picture is owed one: else WEB_NOT_YET. With
+ * `still`, one is always owed: a finished picture of the view's full size. */
 WEB_API web_status web_begin_frame(double seconds, double view_width, double view_height,
-                                   double pixel_ratio);
+                                   double pixel_ratio, bool still);
 /* Call until it is done: the picture is then on the canvas. */
 WEB_API web_status web_finish_frame(void);
 

@@ -38,7 +38,7 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
         return WEB_NOT_YET;
     lab_advance(shown, seconds);
     lab_size size = lab_picture_size(shown, view.width, view.height, view.pixel_ratio);
-    if (!lab_needs_redraw(shown, size))
+    if (!view.wants_still && !lab_needs_redraw(shown, size))
         return WEB_NOT_YET;
     return lab_prepare(shown, size, frame, &page_error) ? WEB_DONE : WEB_FAILED;
 }

@@ -7,6 +7,7 @@
 
 typedef struct web_view {
     double width, height, pixel_ratio;
+    bool wants_still;
 } web_view;
 
 typedef struct web_subject {

@@ -26,7 +26,7 @@ static struct {
     float metered_ev;
 
     adaptive_resolution resolution;
-    bool changed, converged;
+    bool changed, converged, still;
     uint32_t samples;
 } viewer;
 
@@ -91,6 +91,7 @@ bool web_viewer_open(const char *path, const char *scene) {
     viewer.shown = next;
     viewer.options = options;
     viewer.player.playing = false;
+    playback_keep_in_clip(&viewer.options, stage_duration(next));
     reset_camera();
     return true;
 }
@@ -104,6 +105,8 @@ static bool set(const char *name, const char *text) {
     if (viewer.shown && !stage_apply(viewer.shown, &options, &page_error))
         return false;
     viewer.options = options;
+    if (viewer.shown)
+        playback_keep_in_clip(&viewer.options, stage_duration(viewer.shown));
     params_copy(&option_params, &viewer.choices, &layer, row);
     if (row == bit("camera"))
         reset_camera();
@@ -199,7 +202,8 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
     fit_view(view);
     if (playback_advance(&viewer.player, &viewer.options, duration(), seconds))
         note_motion();
-    if (!viewer.changed && viewer.converged && !resolution_is_reduced(&viewer.resolution))
+    if (!view.wants_still && !viewer.changed && viewer.converged &&
+        !resolution_is_reduced(&viewer.resolution))
         return WEB_NOT_YET;
     viewer.changed = false;
     if (!update_scene())
@@ -207,14 +211,18 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
     *frame = (lab_frame){.scene = stage_scene(viewer.shown),
                          .camera = viewer.camera,
                          .desc = options_render_desc(&viewer.options)};
-    frame->desc.flags |= PEN_RENDER_INTERACTIVE;
     hold_exposure(&frame->desc);
+    viewer.still = view.wants_still;
+    if (viewer.still)
+        return WEB_DONE;
+    frame->desc.flags |= PEN_RENDER_INTERACTIVE;
     resolution_begin_frame(&viewer.resolution, now(), &frame->desc);
     return WEB_DONE;
 }
 
 static void frame_finished(const pen_frame_stats *stats) {
-    resolution_end_frame(&viewer.resolution, now(), stats);
+    if (!viewer.still)
+        resolution_end_frame(&viewer.resolution, now(), stats);
     viewer.converged = stats->converged;
     viewer.samples = stats->samples;
     if (viewer.metering)

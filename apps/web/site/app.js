@@ -1,9 +1,10 @@
 // What every page has: starting up, the frame loop, and explaining why there is no picture.
 import { Core, Refusal } from "./core.js";
-import { find, make } from "./dom.js";
-import { addMessage, clearMessages, hideNotice, messageOf, showNotice } from "./messages.js";
+import { download, find, make } from "./dom.js";
+import { addMessage, clearErrors, hideNotice, messageOf, showNotice } from "./messages.js";
 
 const SLOW_FRAME_MS = 1000;
+const SLOW_DOWNLOAD_MS = 15_000;
 const NO_WEBGPU_ADVICE =
     "Penumbra draws with WebGPU. Try a current version of Chrome, Edge, Safari or Firefox, " +
     "with graphics acceleration switched on. On some systems WebGPU must be enabled in the " +
@@ -20,6 +21,11 @@ function giveUp(title, ...paragraphs) {
     Object.assign(find("picture"), { ariaBusy: "false", inert: true });
 }
 
+function reloadButton() {
+    const onclick = () => location.reload();
+    return make("button", { className: "primary", onclick }, "Reload the page");
+}
+
 export class App {
     canvas = /** @type {HTMLCanvasElement} */ (find("picture"));
     /** Each runs after a change and after a frame.
@@ -30,6 +36,7 @@ export class App {
     changeWatchers = [];
     stopped = false;
     #looping = false;
+    #wantsStill = false;
 
     /** @param {Core} core */
     constructor(core) {
@@ -45,7 +52,10 @@ export class App {
         );
         new ResizeObserver(() => this.wake()).observe(this.canvas);
         this.#watchPixelRatio();
-        find("screenshot").onclick = () => this.#savePicture();
+        find("screenshot").onclick = () => {
+            this.#wantsStill = true;
+            this.wake();
+        };
     }
 
     /**
@@ -54,7 +64,7 @@ export class App {
      */
     act(change) {
         if (this.stopped) return;
-        clearMessages();
+        clearErrors();
         try {
             change();
         } catch (error) {
@@ -93,16 +103,20 @@ export class App {
         for (;;) {
             const now = await new Promise(requestAnimationFrame);
             if (this.stopped) return;
-            const seconds = (now - (before ?? now)) / 1000;
+            const still = this.#wantsStill;
+            this.#wantsStill = false;
+            const seconds = still ? 0 : (now - (before ?? now)) / 1000;
             const { width, height } = this.canvas.getBoundingClientRect();
-            const begun = this.core.done("begin_frame", seconds, width, height, devicePixelRatio);
+            const view = [width, height, devicePixelRatio, Number(still)];
+            const begun = this.core.done("begin_frame", seconds, ...view);
             if (begun) await this.#finishFrame();
             if (this.stopped) return;
+            if (begun && still) this.#saveCanvas();
             if (begun) hideNotice();
             this.showState();
             // The clock has not moved in the first round, so that cannot tell whether it runs.
             if (!begun && seconds > 0) return;
-            before = now;
+            before = still ? undefined : now;
         }
     }
 
@@ -136,9 +150,7 @@ export class App {
      */
     #stop(title, ...paragraphs) {
         this.stopped = true;
-        const reload = make("button", { className: "primary" }, "Reload the page");
-        reload.onclick = () => location.reload();
-        giveUp(title, ...paragraphs, reload);
+        giveUp(title, ...paragraphs, reloadButton());
     }
 
     // Moving to another display changes the ratio but not the canvas's size.
@@ -151,20 +163,40 @@ export class App {
         query.addEventListener("change", changed, { once: true });
     }
 
-    #savePicture() {
+    #saveCanvas() {
         this.canvas.toBlob((blob) => {
-            if (!blob) return addMessage("error", "The browser could not save the picture.");
-            const href = URL.createObjectURL(blob);
-            make("a", { href, download: "penumbra.png" }).click();
-            setTimeout(() => URL.revokeObjectURL(href), 60_000);
+            if (blob) download(blob, "penumbra.png");
+            else addMessage("error", "The browser could not save the picture.");
         });
+    }
+}
+
+/** Gives nothing if the WebAssembly, or the script that starts it, does not arrive whole. */
+async function fetchRenderer() {
+    const explainDelay = () =>
+        showNotice("Still downloading", "The renderer is slow to arrive.", reloadButton());
+    const timer = setTimeout(explainDelay, SLOW_DOWNLOAD_MS);
+    try {
+        const { default: instantiate } = await import("./penumbra.js");
+        return await instantiate();
+    } catch (error) {
+        console.warn(error);
+    } finally {
+        clearTimeout(timer);
     }
 }
 
 /** @param {string} subject */
 async function connect(subject) {
-    const { default: instantiate } = await import("./penumbra.js");
-    const core = new Core(await instantiate());
+    const wasm = await fetchRenderer();
+    if (!wasm)
+        return giveUp(
+            "Penumbra could not be downloaded",
+            "The renderer did not arrive whole. Check your connection, and try again.",
+            reloadButton(),
+        );
+    showNotice("Starting…");
+    const core = new Core(wasm);
     core.must("create", subject);
     try {
         await core.until("connect");

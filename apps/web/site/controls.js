@@ -15,6 +15,7 @@ import { make, setText } from "./dom.js";
  * @property {string[]} [choices] on a number, the words that may stand in its place
  * @property {string} [label] in place of the one made from the name
  * @property {[value: string, label: string][]} [menu] asks for a menu of these values
+ * @property {string[]} [parts] names each number of the value
  * @property {number[]} [stops] asks for a slider over these values
  * @property {number} [resting] where a slider stands while the value is a word
  * @property {(value: number) => string} [format] for a slider's read-out
@@ -24,11 +25,12 @@ import { make, setText } from "./dom.js";
 /** @typedef {{element: HTMLElement, show: (text: string, readout?: string) => void}} Control */
 
 const MOST_BUTTONS = 4;
+const SHOWN_DIGITS = 6;
 /** @type {Record<string, string>} */
 const SPELLINGS = { uv: "UV", id: "ID", agx: "AgX", aces: "ACES" };
 
 /** @param {string} name such as "floor-uv-scale" */
-function labelFor(name) {
+export function labelFor(name) {
     const text = name
         .split("-")
         .map((word) => SPELLINGS[word] ?? word)
@@ -130,31 +132,57 @@ function slider(row, set) {
     };
 }
 
+/** @param {number} value */
+const rounded = (value) => String(Number(value.toPrecision(SHOWN_DIGITS)));
+
+/**
+ * Up and Down go by the row's step, or with none or a smaller number, by its second digit.
+ * @param {Row} row
+ * @param {number} value
+ * @param {number} sign
+ */
+function stepped({ step, min = -Infinity, max = Infinity }, value, sign) {
+    const digit = value ? 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1) : 0.1;
+    const size = step && (!value || Math.abs(value) >= step) ? step : digit;
+    return Math.min(Math.max(value + sign * size, min), max);
+}
+
+/** @param {Row} row */
+function partNames({ parts, type, count = 1 }) {
+    return parts ?? (type === "color" ? ["Red", "Green", "Blue"] : [..."XYZW"].slice(0, count));
+}
+
 /** @type {(row: Row, set: Setter) => Control} */
 function numbers(row, set) {
-    const count = row.count ?? 1;
-    const label = row.label ?? labelFor(row.name);
-    const inputs = Array.from({ length: count }, (_, i) =>
-        make("input", {
-            type: "number",
-            step: "any",
-            value: "0",
-            ariaLabel: count > 1 ? `${label}, ${i + 1} of ${count}` : null,
-        }),
-    );
-    const numbersText = () => inputs.map((input) => input.value).join();
-    const word = wordSwitch(row, set, numbersText);
-    for (const input of inputs) input.onchange = () => set(numbersText());
-    const group = count > 1 ? make("div", { className: "numbers" }, ...inputs) : inputs[0];
+    const parts = partNames(row);
+    // Exact, so that a change to one number does not round the others.
+    let values = parts.map(() => String(row.resting ?? 0));
+    const word = wordSwitch(row, set, () => values.join());
+    const inputs = parts.map((_, i) => {
+        const input = make("input", { type: "number", step: "any", value: values[i] });
+        const commit = () => set(values.with(i, input.value).join());
+        input.onchange = commit;
+        input.onkeydown = (event) => {
+            const sign = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+            if (!sign) return;
+            event.preventDefault();
+            input.value = rounded(stepped(row, input.valueAsNumber || 0, sign));
+            commit();
+        };
+        return input;
+    });
+    const named = () => inputs.map((input, i) => make("label", {}, parts[i], input));
+    const group = parts.length > 1 ? make("div", { className: "numbers" }, ...named()) : inputs[0];
     return {
         element: field(row, group, ...word.elements),
         show(text) {
             const isWord = word.show(text);
-            const values = text.split(",");
+            const given = text.split(",");
+            if (!isWord) values = parts.map((_, i) => given[i] ?? given[0]);
             inputs.forEach((input, i) => {
                 input.disabled = isWord;
-                if (!isWord && input !== document.activeElement)
-                    input.value = String(Number(Number(values[i]).toFixed(4)));
+                if (input !== document.activeElement)
+                    input.value = rounded(Number(values[i]));
             });
         },
     };

@@ -19,6 +19,10 @@ export class Refusal extends Error {}
 const typesOf = (values) => values.map((value) => typeof value);
 
 export class Core {
+    /** Puts a message of the C's, which is written for a command line, into the page's terms.
+     * @type {(message: string) => string} */
+    reword = (message) => message;
+
     /** @param {import("./penumbra.js").Wasm} wasm */
     constructor(wasm) {
         this.wasm = wasm;
@@ -38,7 +42,7 @@ export class Core {
      * @param {...(string | number)} values
      */
     must(name, ...values) {
-        if (!this.call(name, ...values)) throw new Refusal(this.text("error"));
+        if (!this.call(name, ...values)) throw this.refusal();
     }
 
     /**
@@ -48,7 +52,7 @@ export class Core {
      */
     done(name, ...values) {
         const status = this.call(name, ...values);
-        if (status < 0) throw new Refusal(this.text("error"));
+        if (status < 0) throw this.refusal();
         return status > 0;
     }
 
@@ -72,6 +76,11 @@ export class Core {
     /** @param {string} name */
     json(name) {
         return JSON.parse(this.text(name));
+    }
+
+    /** Why the last call failed. */
+    refusal() {
+        return new Refusal(this.reword(this.text("error")));
     }
 
     /** @returns {State} */

@@ -27,3 +27,13 @@ export function find(id) {
 export function setText(node, text) {
     if (node.textContent !== text) node.textContent = text;
 }
+
+/**
+ * @param {Blob} blob
+ * @param {string} name
+ */
+export function download(blob, name) {
+    const href = URL.createObjectURL(blob);
+    make("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -11,14 +11,14 @@ function run(app) {
 }
 
 await start("ggx", (app) => {
-    const labels = {
-        texture: "Albedo texture",
-        azimuth: "Light azimuth",
-        elevation: "Light elevation",
+    const changes = {
+        texture: { label: "Albedo texture" },
+        azimuth: { label: "Light azimuth" },
+        elevation: { label: "Light elevation" },
     };
-    setUpLab(app, { openGroups: 3, labels });
+    const hasSettings = setUpLab(app, { openGroups: 3, changes });
     find("run").onclick = () => app.act(() => run(app));
     find("redraw").onclick = () => app.act(() => app.core.call("lab_redraw"));
     // Whoever follows a link with settings has asked for that picture.
-    if (location.search) run(app);
+    if (hasSettings) run(app);
 });

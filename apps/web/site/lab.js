@@ -1,11 +1,36 @@
 // What the two labs' pages share: controls from the table, experiments, and state in the address.
-import { Controls, section } from "./controls.js";
+import { Controls, labelFor, section } from "./controls.js";
+import { Refusal } from "./core.js";
 import { find, make, setText } from "./dom.js";
+import { makeMessage, messageOf } from "./messages.js";
 
 // Browsers limit how often a page may rewrite its address.
 const ADDRESS_DELAY_MS = 300;
 
+// An experiment leaves these alone, and holds whatever they become.
+const VIEWPOINT = ["animate", "time", "theta", "phi", "radius"];
+
 /** @typedef {import("./app.js").App} App */
+/** @typedef {Record<string, Partial<import("./controls.js").Row>>} Changes by parameter */
+
+/**
+ * Other sites add their own names to a link, such as fbclid, so an unknown name is an error only
+ * if it is a near miss. Gives whether the address has a setting.
+ * @param {App} app
+ */
+function readAddress(app) {
+    const { values } = app.core.state();
+    const query = [...new URLSearchParams(location.search)];
+    for (const [name, text] of query) {
+        try {
+            app.core.must("set", name, text);
+        } catch (error) {
+            if (Object.hasOwn(values, name) || /did you mean/.test(messageOf(error)))
+                app.report(error);
+        }
+    }
+    return query.some(([name]) => Object.hasOwn(values, name));
+}
 
 /**
  * The query holds the values that differ from the defaults, under the names that --set takes.
@@ -13,13 +38,6 @@ const ADDRESS_DELAY_MS = 300;
  */
 function keepStateInAddress(app) {
     const defaults = app.core.state().values;
-    for (const [name, text] of new URLSearchParams(location.search)) {
-        try {
-            app.core.must("set", name, text);
-        } catch (error) {
-            app.report(error);
-        }
-    }
     const write = () => {
         const { values } = app.core.state();
         const changed = Object.entries(values).filter(
@@ -41,29 +59,57 @@ function keepStateInAddress(app) {
 function experiments(app) {
     /** @type {{title: string, observation: string}[]} */
     const all = app.core.json("lab_experiments");
-    const note = make("p", { id: "observation", role: "status" });
+    const note = make("div", { id: "observation", role: "status" });
+    const settings = () =>
+        JSON.stringify(app.core.state().values, (name, value) =>
+            VIEWPOINT.includes(name) ? undefined : value,
+        );
+    let described = "";
+    /** Some experiments end in an error, which belongs beside their explanation.
+     * @param {number} index */
+    const run = (index) => {
+        try {
+            app.core.must("lab_experiment", index);
+        } catch (error) {
+            if (!(error instanceof Refusal)) throw error;
+            note.append(makeMessage("p", "error", error.message));
+        }
+        described = settings();
+    };
     const buttons = all.map(({ title, observation }, index) => {
         const button = make("button", {}, title);
         button.onclick = () => {
-            note.textContent = observation;
+            note.replaceChildren(make("p", {}, observation));
             button.after(note);
-            app.act(() => app.core.must("lab_experiment", index));
+            app.act(() => run(index));
+            note.scrollIntoView({ block: "nearest" });
         };
         return button;
     });
     find("reset").addEventListener("click", () => note.remove());
+    app.changeWatchers.push(() => {
+        if (note.isConnected && settings() !== described) note.remove();
+    });
     return section("Experiments", false, make("div", { className: "experiments" }, ...buttons));
 }
 
 /**
+ * Gives whether the page's address has a setting.
  * @param {App} app
- * @param {{openGroups: number, labels: Record<string, string>}} layout
+ * @param {{openGroups: number, changes: Changes}} layout
  */
-export function setUpLab(app, { openGroups, labels }) {
+export function setUpLab(app, { openGroups, changes }) {
     const controls = new Controls(app);
+    // Messages name a control by its label. What was typed, or should be, stays.
+    app.core.reword = (message) =>
+        message.replace(/(?<!["\w-]|did you mean )[a-z]+(-[a-z]+)+/g, (name) =>
+            controls.rows.some((row) => row.name === name)
+                ? `“${changes[name]?.label ?? labelFor(name)}”`
+                : name,
+        );
     const groups = Map.groupBy(controls.rows, (row) => row.group ?? "");
     const sections = [...groups].map(([title, rows], index) => {
-        const fields = rows.map(({ name }) => controls.make(name, { label: labels[name] }));
+        const fields = rows.map(({ name }) => controls.make(name, changes[name]));
         return section(title, index < openGroups, ...fields);
     });
     sections.splice(openGroups, 0, experiments(app));
@@ -71,4 +117,5 @@ export function setUpLab(app, { openGroups, labels }) {
     find("reset").onclick = () => app.act(() => app.core.call("reset"));
     app.watchers.push(({ caption }) => setText(find("caption"), caption ?? ""));
     keepStateInAddress(app);
+    return readAddress(app);
 }

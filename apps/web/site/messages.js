@@ -7,14 +7,28 @@ export function messageOf(error) {
 }
 
 /**
+ * @param {"li" | "p"} tag
+ * @param {"error" | "warning"} kind
+ * @param {string} text
+ */
+export function makeMessage(tag, kind, text) {
+    const heading = make("strong", {}, kind === "error" ? "Error: " : "Warning: ");
+    return make(tag, { className: kind }, heading, text);
+}
+
+/**
  * @param {"error" | "warning"} kind
  * @param {string} text
  */
 export function addMessage(kind, text) {
-    const heading = make("strong", {}, kind === "error" ? "Error: " : "Warning: ");
     const list = find("messages");
-    list.append(make("li", { className: kind }, heading, text));
+    list.append(makeMessage("li", kind, text));
     list.scrollIntoView({ block: "nearest" });
+}
+
+/** An error is about the last thing that was tried. A warning holds while its model is open. */
+export function clearErrors() {
+    for (const error of find("messages").querySelectorAll(".error")) error.remove();
 }
 
 export function clearMessages() {

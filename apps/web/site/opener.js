@@ -2,14 +2,17 @@
 import { Refusal } from "./core.js";
 import { find } from "./dom.js";
 import { remove, store } from "./files.js";
-import { clearMessages, messageOf } from "./messages.js";
+import { addMessage, clearErrors, clearMessages, messageOf } from "./messages.js";
 
-const MODEL = /\.(glb|gltf|obj)$/i;
+const MODEL = /\.(glb|gltf|obj|stl|ply)$/i;
 const SCENE_FILE = /\.json$/i;
 const ENVIRONMENT = /\.(hdr|exr)$/i;
+const BUFFER = /\.bin$/i;
 const HIDDEN = /(^|\/)\./;
 const ENVIRONMENT_FOLDER = "/environments";
 const MOST_BYTES = 2 ** 31;
+const OWN_FOLDERS = /(\.\.\/)*\/?(drop-\d+|environments\/\d+)\b\/?/g;
+const MISSING_FILE = /(cannot read ".*?"): (No such file|it is missing).*?(?=;|$)/;
 
 /** @typedef {import("./files.js").Chosen} Chosen */
 
@@ -23,6 +26,16 @@ function modelsAmong(chosen) {
     return isLone ? [chosen[0].path] : models;
 }
 
+/**
+ * The C sees files in folders of ours, and only those that were chosen.
+ * @param {string} message
+ */
+function inUsersTerms(message) {
+    return message
+        .replace(OWN_FOLDERS, "")
+        .replace(MISSING_FILE, "$1, which was not chosen: choose both files, or their folder");
+}
+
 export class Opener {
     /** What came with the model that is shown, and could be shown instead.
      * @type {string[]} */
@@ -34,6 +47,9 @@ export class Opener {
     #folder = "";
     #drops = 0;
     #queue = Promise.resolve();
+    /** Of the load that is under way.
+     * @type {string[] | undefined} */
+    #warnings;
 
     /**
      * @param {import("./app.js").App} app
@@ -43,6 +59,11 @@ export class Opener {
         this.app = app;
         this.fs = app.core.wasm.FS;
         this.onOpened = onOpened;
+        app.core.reword = inUsersTerms;
+        app.core.wasm.warn = (text) => {
+            if (this.#warnings) this.#warnings.push(inUsersTerms(text));
+            else addMessage("warning", inUsersTerms(text));
+        };
     }
 
     /** @param {Chosen[] | Promise<Chosen[]>} files */
@@ -51,8 +72,12 @@ export class Opener {
             const chosen = await Promise.resolve(files).catch(refuseUnreadable);
             const models = modelsAmong(chosen);
             const environment = chosen.find(({ path }) => ENVIRONMENT.test(path));
+            if (chosen.length && chosen.every(({ path }) => BUFFER.test(path)))
+                throw new Refusal(
+                    `${chosen[0].path} holds a model's data: choose both it and the .gltf file.`,
+                );
             if (!models.length && !environment)
-                throw new Refusal("None of these files is a GLB, glTF or OBJ model.");
+                throw new Refusal("None of these files is a GLB, glTF, OBJ, STL or PLY model.");
             if (chosen.reduce((sum, { file }) => sum + file.size, 0) > MOST_BYTES)
                 throw new Refusal(
                     "These files are larger than 2 GiB together, which is the limit.",
@@ -75,7 +100,7 @@ export class Opener {
     #enqueue(job) {
         this.#queue = this.#queue.then(async () => {
             if (this.app.stopped) return;
-            clearMessages();
+            clearErrors();
             find("caption").textContent = "Opening…";
             try {
                 await job();
@@ -100,12 +125,29 @@ export class Opener {
         try {
             for (const one of chosen) await store(this.fs, folder, one).catch(refuseUnreadable);
             this.fs.chdir(folder);
-            await this.#load(models[0], "");
+            await this.#loadFirstThatOpens(models);
             [unwanted, this.#folder, this.models] = [this.#folder, folder, models];
         } finally {
             this.fs.chdir(this.#folder || "/");
             if (unwanted) remove(this.fs, unwanted);
         }
+    }
+
+    /** @param {string[]} models */
+    async #loadFirstThatOpens(models) {
+        const refusals = [];
+        for (const model of models) {
+            try {
+                await this.#load(model, "");
+                for (const { message } of refusals) addMessage("error", message);
+                return;
+            } catch (error) {
+                if (!(error instanceof Refusal)) throw error;
+                refusals.push(error);
+            }
+        }
+        for (const { message } of refusals.slice(0, -1)) addMessage("error", message);
+        throw refusals.at(-1);
     }
 
     /**
@@ -119,13 +161,17 @@ export class Opener {
         try {
             // Loading holds the page still, so "Opening…" must be on the screen first.
             await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-            while (!core.call("viewer_open", model, scene)) {
-                if (!decoders.busy) throw new Refusal(core.text("error"));
-                clearMessages();
+            for (;;) {
+                this.#warnings = [];
+                if (core.call("viewer_open", model, scene)) break;
+                if (!decoders.busy) throw core.refusal();
                 await decoders.finish();
             }
             this.model = model;
+            clearMessages();
+            for (const text of this.#warnings) addMessage("warning", text);
         } finally {
+            this.#warnings = undefined;
             decoders.forgetImages();
         }
     }

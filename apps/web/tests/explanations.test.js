@@ -47,3 +47,38 @@ test("a lost device is explained, and reloading recovers", async () => {
     await page.locator("#run:enabled").waitFor();
     await page.finish();
 });
+
+test("a download that fails is explained in plain words", async () => {
+    const failures = [
+        ["**/penumbra.wasm", (route) => route.abort()],
+        ["**/penumbra.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<p>" })],
+        ["**/penumbra.js", (route) => route.abort()],
+        ["**/controls.js", (route) => route.abort()],
+        ["**/*.js", (route) => route.abort()],
+    ];
+    for (const [files, fail] of failures) {
+        const page = await newPage();
+        await page.route(files, fail);
+        await page.goto(`${SITE}ggx.html`);
+        await assertExplained(page, "could not be downloaded", /Check your connection/);
+        assert.doesNotMatch(await notice(page), /Starting|Aborted|wasm|WebAssembly|fetch|\.js/);
+        await page.close();
+    }
+});
+
+test("no page scrolls sideways at 320 pixels", async () => {
+    const page = await newPage({ width: 320, height: 568 });
+    await page.addInitScript(() => (window.gate = Promise.withResolvers()));
+    for (const path of ["", "viewer.html", "lights.html", "ggx.html?fbclid=IwAR0x"]) {
+        await page.goto(SITE + path);
+        await page.locator("#reset:enabled").waitFor({ state: "attached" });
+        const overflows = await page.evaluate(() => {
+            for (const details of document.querySelectorAll("details")) details.open = true;
+            const boxes = [...document.querySelectorAll("html, aside")];
+            return boxes.map((box) => box.scrollWidth - box.clientWidth);
+        });
+        assert.deepEqual(overflows, [0, 0], path);
+    }
+    assert.ok(await page.isVisible("#welcome"), "another site's name is no setting, to run with");
+    await page.finish();
+});

@@ -109,15 +109,50 @@ describe("the lights lab", () => {
             "the map only darkens",
         );
         assert.ok(compare(bare, plain).within(2) < 0.8);
-        await press("A mistyped name");
-        assert.match(await page.textContent("#messages"), /point-Position.*point-position/);
-        await press("Too many lights for the list");
-        assert.match(await page.textContent("#messages"), /room for 2/);
+    });
+
+    test("an experiment's error stands beside its explanation, until a setting changes", async () => {
+        const note = page.locator("#observation");
+        const errors = {
+            "A mistyped name": /capital letter.*point-Position.*point-position/,
+            "Too many lights for the list": /do not fit.*room for 2: raise “Room in the light list”/,
+        };
+        for (const [title, text] of Object.entries(errors)) {
+            await press(title);
+            assert.match(await note.textContent(), text);
+            const { y, height } = await note.boundingBox();
+            assert.ok(y > 0 && y + height <= page.viewportSize().height + 1, "it is in sight");
+        }
+        await page.press("#picture", "ArrowLeft");
+        assert.equal(await note.count(), 1);
+        await press("Spot");
+        assert.equal(await note.count(), 0);
+        await press("All");
+    });
+
+    test("a falloff's fields have names, step finely, stop at 0 and show small numbers", async () => {
+        await page.getByText("Point and spot").click();
+        const falloff = page.getByRole("group", { name: "Point falloff" });
+        assert.deepEqual((await falloff.innerText()).match(/\w+/g), [
+            "Constant",
+            "Linear",
+            "Quadratic",
+        ]);
+        const quadratic = falloff.getByLabel("Quadratic");
+        await quadratic.press("ArrowDown");
+        await page.waitForURL(/point-falloff=1,0\.18,0\.21/);
+        await quadratic.fill("0");
+        await quadratic.press("ArrowDown");
+        assert.equal(await quadratic.inputValue(), "0");
+        await quadratic.fill("0.00004");
+        await falloff.getByLabel("Linear").press("ArrowUp");
+        await page.waitForURL(/point-falloff=1,0\.19,(0\.00004|4e-05)/);
+        assert.equal(await quadratic.inputValue(), "0.00004");
+        await picture(page);
     });
 
     test("a list that is too short is an error in place of the picture", async () => {
         const earlier = await picture(page);
-        await page.getByText("Point and spot").click();
         await page.getByLabel("Room in the light list").fill("2");
         await idle(page);
         assert.match(await notice(page), /3 lights are on, but the list has room for 2/);
@@ -134,8 +169,12 @@ describe("the lights lab", () => {
         assert.ok(compare(first, await nextPicture(page)).within(0) < 1);
     });
 
-    test("a wrong name in the address is reported, as text", async () => {
-        await page.goto(`${page.url()}?animate=off&<b>mode</b>=spot&list-room=1`);
-        assert.match(await page.locator("#messages li").textContent(), /<b>mode<\/b>/);
+    test("the address's mistakes are reported, as text, and other sites' names are not", async () => {
+        const foreign = "fbclid=IwAR0x&utm_source=feed&ref=home";
+        await page.goto(`${page.url()}?animate=off&${foreign}&mode=<b>spot</b>&Radius=5&list-room=1`);
+        await page.locator("#reset:enabled").waitFor();
+        const errors = await page.locator("#messages li").allTextContents();
+        assert.equal(errors.length, 2, errors.join());
+        assert.match(errors.join(), /<b>spot<\/b>.*"Radius"/);
     });
 });

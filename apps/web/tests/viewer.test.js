@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { PNG } from "pngjs";
-import { open, outsideFile } from "./support/browser.js";
+import { downloaded, open, outsideFile } from "./support/browser.js";
 import {
     BLUE,
     compressedWithMeshopt,
@@ -95,13 +95,76 @@ describe("the model viewer", () => {
     test("saves what it shows", async () => {
         await bringAndFace({ "square.glb": glb(square()) });
         const shown = await picture(page);
-        const [download] = await Promise.all([
-            page.waitForEvent("download"),
-            press("Save picture"),
-        ]);
-        const saved = PNG.sync.read(readFileSync(await download.path()));
+        const saved = PNG.sync.read(await downloaded(page, () => press("Save picture")));
         assert.deepEqual(saved.data, shown.data);
         assertColor(saved, 0.5, 0.5, RED);
+    });
+
+    test("saves a finished still of the view's size, also while things move", async () => {
+        const slide = { ...SLIDE, channels: [{ sampler: 0, target: { node: 2, path: "scale" } }] };
+        const { nodes } = square().json;
+        await bringAndFace({ "a.glb": glb(square({ nodes: [...nodes, {}], animations: [slide] })) });
+        // On this clock every frame is slow, so moving ones are small.
+        await page.evaluate(() => {
+            const now = performance.now.bind(performance);
+            let ahead = 0;
+            performance.now = () => now() + (window.slow ? (ahead += 20) : ahead);
+            window.slow = true;
+        });
+        await press("Play");
+        await eventually(page, (shown) => assert.ok(shown.width < SIDE));
+        const saved = PNG.sync.read(await downloaded(page, () => press("Save picture")));
+        await page.evaluate(() => (window.slow = false));
+        await press("Pause");
+        assert.deepEqual([saved.width, saved.height], [SIDE, SIDE]);
+        assert.equal(share(saved, isRed), 1 / 4);
+    });
+
+    test("the time stays inside the clip", async () => {
+        const model = square({ animations: [SLIDE, { ...SLIDE, name: "Short" }] });
+        const { accessors, animations } = model.json;
+        accessors.push({ ...accessors[1], type: "SCALAR", count: 2, min: [0], max: [1] });
+        animations[1].samplers = [{ input: accessors.length - 1, output: 3 }];
+        await bring({ "clips.glb": glb(model) });
+        await page.getByLabel("Time").fill("1.8");
+        await choose("Animation", "Short");
+        assert.equal(await page.getByLabel("Time").getAttribute("aria-valuetext"), "1.00 s");
+    });
+
+    test("a glTF and its buffer each ask for the other", async () => {
+        const { json, bin } = square();
+        json.buffers[0].uri = "square.bin";
+        await bring({ "square.gltf": JSON.stringify(json) });
+        assert.match((await messages()).join(), /"square\.bin".*choose both/);
+        const likeTga = Buffer.from([0, 0, 2, ...Array(13).fill(0), 24, 0, ...bin]);
+        await bring({ "square.bin": likeTga });
+        assert.deepEqual(await messages(), [
+            "Error: square.bin holds a model's data: choose both it and the .gltf file.",
+        ]);
+    });
+
+    test("a folder whose first model is broken opens the next", async () => {
+        await bring({ "a.glb": "glTF", "b.glb": glb(square({ materials: [unlit(GREEN)] })) });
+        await expectColors([0.5, 0.5, GREEN]);
+        assert.equal(await page.textContent("h1"), "b.glb");
+        assert.match((await messages()).join(), /^Error: a\.glb/);
+    });
+
+    test("warnings last as long as their model", async () => {
+        await bring({ "square.glb": glb(texturedSquare("wood.png")) });
+        await press("Reset view");
+        await bring({ "bad.glb": "glTF" });
+        await press("Reset view");
+        assert.match((await messages()).join("\n"), /^Warning: .*wood\.png.*$/);
+        await bring({ "square.glb": glb(square()) });
+        assert.deepEqual(await messages(), []);
+    });
+
+    test("errors name files as the user knows them", async () => {
+        await bring({ "sky.hdr": "#?RADIANCE" });
+        assert.match((await messages()).join(), /^Error: [^/]*sky\.hdr[^/]*$/);
+        await bring({ "scene.json": '{"models": ["parts/gone.glb"]}' });
+        assert.match((await messages()).join(), /^Error: parts\/gone\.glb[^/]*$/);
     });
 
     test("opens what is dropped", async () => {

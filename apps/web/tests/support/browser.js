@@ -1,6 +1,6 @@
 // One server and one Chromium for all the tests, drawing on the software adapter.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
@@ -122,4 +122,10 @@ export function notice(page) {
 export function outsideFile(t, relative) {
     const path = join(process.env.PENUMBRA_TEST_DATA ?? join(ROOT, "../shared"), relative);
     return existsSync(path) ? path : t.skip(`skipped: there is no ${path}`);
+}
+
+/** The bytes of the file that the page saves when `ask` has run. */
+export async function downloaded(page, ask) {
+    const [download] = await Promise.all([page.waitForEvent("download"), ask()]);
+    return readFileSync(await download.path());
 }
