@@ -195,6 +195,9 @@ static void show_frame(const host *own, pen_renderer *renderer) {
 }
 
 int main(void) {
+#ifdef GLFW_PLATFORM /* from 3.4 on, GLFW would choose Wayland where there is one */
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     require(glfwInit(), "there is no display");
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     glfwWindowHint(GLFW_RESIZABLE, GLFW_FALSE);

@@ -2,13 +2,14 @@
 if(EMSCRIPTEN)
   return()
 endif()
-pkg_check_modules(toolkit QUIET IMPORTED_TARGET glfw3 imgui x11)
+pkg_check_modules(toolkit QUIET IMPORTED_TARGET glfw3 imgui>=1.86 imgui<1.91 x11)
 find_file(VIEWER_REGULAR_FONT OpenSans-Regular.ttf
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/open-sans open-sans TTF)
 find_file(VIEWER_BOLD_FONT OpenSans-Semibold.ttf
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/open-sans open-sans TTF)
 if(NOT toolkit_FOUND OR NOT VIEWER_REGULAR_FONT OR NOT VIEWER_BOLD_FONT)
-  message(WARNING "penumbra-viewer is left out: it needs GLFW, Dear ImGui, Xlib and Open Sans")
+  message(WARNING "penumbra-viewer is left out: it needs GLFW, Dear ImGui 1.86 to 1.90, Xlib and "
+    "Open Sans. The library and the command are built without it.")
   return()
 endif()
 

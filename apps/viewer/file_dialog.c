@@ -1,6 +1,8 @@
 #include "file_dialog.h"
 #include "ui/ui.h"
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -135,7 +137,7 @@ void file_dialog_show(file_dialog *dialog) {
     ui_gap();
     dialog->submit |= ui_button(dialog->request.suggested_name ? "Save" : "Open", ui_px(90), true);
     ui_same_line();
-    bool cancelled = ui_button("Cancel", ui_px(90), false) || ui_escape_pressed();
+    bool cancelled = ui_button("Cancel", ui_px(90), false) || ui_key_pressed(GLFW_KEY_ESCAPE);
 
     char path[PARAM_TEXT_MAX];
     bool chosen = dialog->submit && submit(dialog, path);

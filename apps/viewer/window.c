@@ -168,8 +168,12 @@ bool window_present(window *win, app_error *error) {
 
 bool window_connect(window *win, app_error *error) {
     *win = (window){.scale = 1, .refresh_seconds = 1.0 / 60};
+#ifdef GLFW_PLATFORM /* from 3.4 on, GLFW would choose Wayland where there is one */
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit())
-        return app_fail(error, "there is no display to open a window on (%s)", glfw_reason());
+        return app_fail(error, "there is no display to open a window on (%s)%s", glfw_reason(),
+                        getenv("WAYLAND_DISPLAY") ? "; a Wayland desktop needs XWayland" : "");
     GLFWmonitor *monitor = glfwGetPrimaryMonitor();
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
     if (mode && mode->refreshRate > 0)

@@ -109,6 +109,9 @@ int desktop_start(void **state) {
     fclose(answer);
     name[strcspn(name, "\n")] = 0;
     setenv("DISPLAY", name, 1);
+    /* As on a Wayland desktop, where GLFW 3.4 must still be made to take XWayland. */
+    setenv("XDG_SESSION_TYPE", "wayland", 1);
+    setenv("WAYLAND_DISPLAY", scratch_file("wayland-0"), 1);
     display = XOpenDisplay(name);
     require(display, "cannot open the display %s", name);
     XAutoRepeatOff(display); /* on a busy machine, a key may stay down for long */

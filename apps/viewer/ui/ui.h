@@ -169,7 +169,12 @@ void ui_circle(const float at[2], float radius, float thickness, const float rgb
 /* Whether this GLFW key was just pressed, with or without Ctrl, outside a dialog. Without Ctrl,
  * a text field has it first. */
 bool ui_shortcut(int key, bool control);
-bool ui_escape_pressed(void);
+/* The same in a dialog too, whatever else is held. */
+bool ui_key_pressed(int key);
+/* Whether the key at this place on the keyboard is down, and not for a shortcut or a text. */
+bool ui_key_held(int key);
+bool ui_shift_held(void);
+bool ui_is_typing(void);
 bool ui_is_dragging(void);
 
 #ifdef __cplusplus
