@@ -79,7 +79,7 @@ foreach(package wgpu-native webgpu-headers)
     install(CODE "message(WARNING \"Add the licence of ${package} before you pass this tree on\")")
   endif()
 endforeach()
-foreach(package libcglm-dev libjsmn-dev libstb-dev libimgui-dev fonts-open-sans)
+foreach(package libcglm-dev libstb-dev libimgui-dev fonts-open-sans)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licenses/${package}
     OPTIONAL)
 endforeach()

@@ -2,7 +2,7 @@
 # their own.
 set(portable ${PROJECT_BINARY_DIR}/portable)
 file(MAKE_DIRECTORY ${portable})
-foreach(header cglm stb jsmn.h)
+foreach(header cglm stb)
   find_file(${header}_path ${header} PATHS /usr/include /usr/local/include /opt/homebrew/include
     NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
   file(CREATE_LINK ${${header}_path} ${portable}/${header} SYMBOLIC)

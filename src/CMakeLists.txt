@@ -36,7 +36,8 @@ set(objects $<TARGET_OBJECTS:penumbra_objects> $<TARGET_OBJECTS:penumbra_stage_o
 add_library(penumbra_static STATIC ${objects})
 set_target_properties(penumbra_static PROPERTIES OUTPUT_NAME penumbra)
 target_include_directories(penumbra_static PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 if(EMSCRIPTEN)
   add_library(penumbra ALIAS penumbra_static)
@@ -52,7 +53,8 @@ target_link_libraries(penumbra_static PUBLIC ${dependencies})
 add_library(penumbra SHARED ${objects})
 set_target_properties(penumbra PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(penumbra PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/penumbra>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(penumbra PRIVATE ${dependencies})
 # The pool's threads may outlive a dlclose().
 target_link_options(penumbra PRIVATE LINKER:-z,nodelete

@@ -2,35 +2,36 @@
 
 #include "number.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define JSMN_STATIC
-#define JSMN_PARENT_LINKS
-#include <jsmn.h>
-
-typedef struct token_link {
+/* Values lie in the order of the text, a member's key just before it. */
+typedef struct json_token {
+    int start, end;   /* in the text; a string's are inside its quotes */
+    int parent;       /* its container or, for a member, its key */
     int next;         /* the following value in the same container, or 0 */
     uint32_t ordinal; /* in that container */
-} token_link;
+    uint32_t count;   /* of its own elements or members */
+    pen_json_type type;
+} json_token;
 
 struct pen_json_document {
     const char *text;
-    int size, token_count;
-    jsmntok_t *tokens;
-    token_link *links;
+    int size, token_count, capacity;
+    json_token *tokens;
 };
 
-/* ---- Parsing: jsmn finds the tokens but accepts any punctuation, so the grammar is checked here
- */
+/* ---- Parsing */
 
-typedef struct checker {
+typedef struct parser {
     pen_json_document *document;
-    int at, token; /* the next byte and the next token */
+    int at, depth;
     const char *problem;
-} checker;
+    pen_json_fault fault;
+} parser;
 
 static pen_json_position position_at(const char *text, int offset) {
     pen_json_position position = {1, 1};
@@ -44,55 +45,96 @@ static pen_json_position position_at(const char *text, int offset) {
 }
 
 /* The next byte that is not blank, or EOF. */
-static int peek(checker *check) {
-    for (; check->at < check->document->size; check->at++) {
-        char byte = check->document->text[check->at];
+static int peek(parser *in) {
+    for (; in->at < in->document->size; in->at++) {
+        char byte = in->document->text[in->at];
         if (byte != ' ' && byte != '\n' && byte != '\r' && byte != '\t')
             return (unsigned char)byte;
     }
     return EOF;
 }
 
-static bool refuse(checker *check, const char *problem) {
-    int next = peek(check);
-    check->problem = next == EOF    ? "the text ends too soon"
-                     : next == '/'  ? "JSON has no comments"
-                     : next == '\'' ? "strings need double quotes"
-                                    : problem;
+static bool refuse(parser *in, const char *problem) {
+    int next = peek(in);
+    in->problem = next == EOF    ? "the text ends too soon"
+                  : next == '/'  ? "JSON has no comments"
+                  : next == '\'' ? "strings need double quotes"
+                                 : problem;
     return false;
 }
 
-static bool accept(checker *check, char byte) {
-    bool found = peek(check) == byte;
-    check->at += found;
+static bool accept(parser *in, char byte) {
+    bool found = peek(in) == byte;
+    in->at += found;
     return found;
 }
 
-/* The next token, if it starts at this offset. */
-static const jsmntok_t *take_token(checker *check, int start) {
-    const jsmntok_t *token = &check->document->tokens[check->token];
-    if (check->token == check->document->token_count || token->start != start)
-        return NULL;
-    check->token++;
-    return token;
+static bool give_up(parser *in, pen_json_fault fault, const char *problem) {
+    in->fault = fault;
+    in->problem = problem;
+    return false;
 }
 
-static bool check_string(checker *check) {
-    const jsmntok_t *token = take_token(check, check->at + 1);
-    if (!token)
-        return refuse(check, "this string has no end, or a backslash that should be doubled");
-    const unsigned char *text = (const unsigned char *)check->document->text;
-    unsigned char lowest = ' '; /* sought with no early exit, so that the loop vectorises */
-    for (int at = token->start; at < token->end; at++)
-        lowest = text[at] < lowest ? text[at] : lowest;
-    if (lowest == ' ') {
-        check->at = token->end + 1;
-        return true;
+static bool add_token(parser *in, json_token token) {
+    pen_json_document *document = in->document;
+    if (document->token_count == document->capacity) {
+        /* No token is shorter than a byte, so this is always enough. */
+        int64_t wanted = 2 * (int64_t)document->capacity + 64;
+        int capacity = wanted < document->size ? (int)wanted : document->size;
+        json_token *grown = reallocarray(document->tokens, (size_t)capacity, sizeof *grown);
+        if (!grown)
+            return give_up(in, PEN_JSON_OUT_OF_MEMORY, "out of memory");
+        document->tokens = grown;
+        document->capacity = capacity;
     }
-    while (text[check->at] >= ' ')
-        check->at++;
-    check->problem = "a string holds a line break or another control character";
-    return false;
+    document->tokens[document->token_count++] = token;
+    return true;
+}
+
+/* Of the escape that starts at this backslash, or 0 if JSON has no such escape. */
+static int escape_length(const char *at, const char *end) {
+    if (end - at < 2 || !at[1])
+        return 0;
+    if (at[1] != 'u')
+        return strchr("\"\\/bfnrt", at[1]) ? 2 : 0;
+    for (int i = 2; i < 6; i++)
+        if (i >= end - at || !isxdigit((unsigned char)at[i]))
+            return 0;
+    return 6;
+}
+
+/* The closing quote, or NULL. With memchr, since a string may be megabytes of base64. */
+static const char *end_of_string(const char *at, const char *end) {
+    for (const char *quote = NULL;;) {
+        if ((!quote || quote < at) && !(quote = memchr(at, '"', (size_t)(end - at))))
+            return NULL;
+        const char *escape = memchr(at, '\\', (size_t)(quote - at));
+        if (!escape)
+            return quote;
+        int length = escape_length(escape, end);
+        if (!length)
+            return NULL;
+        at = escape + length;
+    }
+}
+
+static bool parse_string(parser *in, int parent) {
+    const char *text = in->document->text;
+    const char *quote = end_of_string(text + in->at + 1, text + in->document->size);
+    if (!quote)
+        return refuse(in, "this string has no end, or a backslash that should be doubled");
+    json_token token = {in->at + 1, (int)(quote - text), parent, .type = PEN_JSON_STRING};
+    const unsigned char *bytes = (const unsigned char *)text;
+    unsigned char lowest = ' '; /* sought with no early exit, so that the loop vectorises */
+    for (int at = token.start; at < token.end; at++)
+        lowest = bytes[at] < lowest ? bytes[at] : lowest;
+    if (lowest == ' ') {
+        in->at = token.end + 1;
+        return add_token(in, token);
+    }
+    while (bytes[in->at] >= ' ')
+        in->at++;
+    return give_up(in, PEN_JSON_SYNTAX, "a string holds a line break or another control character");
 }
 
 static bool skip_digits(const char **at, const char *end) {
@@ -126,119 +168,86 @@ static bool is_word(const char *at, const char *end, const char *word) {
     return (size_t)(end - at) == strlen(word) && !memcmp(at, word, strlen(word));
 }
 
-static bool check_primitive(checker *check) {
-    const jsmntok_t *token = take_token(check, check->at);
-    if (!token)
-        return refuse(check, "expected a value");
-    const char *at = check->document->text + token->start;
-    const char *end = check->document->text + token->end;
-    if (!is_number(at, end) && !is_word(at, end, "true") && !is_word(at, end, "false") &&
-        !is_word(at, end, "null")) {
-        bool non_finite = is_word(at, end, "NaN") || is_word(at + (*at == '-'), end, "Infinity");
-        return refuse(check, non_finite ? "JSON has no NaN or Infinity" : "expected a value");
+static bool ends_word(char byte) {
+    return byte == ',' || byte == ']' || byte == '}' || byte == ':' || (unsigned char)byte <= ' ';
+}
+
+static bool parse_word(parser *in, int parent) {
+    const char *text = in->document->text;
+    json_token token = {.start = in->at, .end = in->at, .parent = parent};
+    while (token.end < in->document->size && !ends_word(text[token.end]))
+        token.end++;
+    const char *at = text + token.start, *end = text + token.end;
+    token.type = is_number(at, end)                                      ? PEN_JSON_NUMBER
+                 : is_word(at, end, "true") || is_word(at, end, "false") ? PEN_JSON_BOOLEAN
+                 : is_word(at, end, "null")                              ? PEN_JSON_NULL
+                                                                         : PEN_JSON_MISSING;
+    if (token.type == PEN_JSON_MISSING) {
+        bool non_finite = is_word(at, end, "NaN") || is_word(at, end, "Infinity") ||
+                          is_word(at, end, "-Infinity");
+        return refuse(in, non_finite ? "JSON has no NaN or Infinity" : "expected a value");
     }
-    check->at = token->end;
+    in->at = token.end;
+    return add_token(in, token);
+}
+
+static bool parse_value(parser *in, int parent);
+
+static bool parse_key(parser *in, int object) {
+    if (peek(in) != '"')
+        return refuse(in, "expected a key in double quotes");
+    return parse_string(in, object) && (accept(in, ':') || refuse(in, "expected ':'"));
+}
+
+static bool parse_items(parser *in, int container, char closer) {
+    pen_json_document *document = in->document;
+    for (int previous = 0;;) {
+        if (closer == '}' && !parse_key(in, container))
+            return false;
+        int value = document->token_count;
+        if (!parse_value(in, closer == '}' ? value - 1 : container))
+            return false;
+        document->tokens[value].ordinal = document->tokens[container].count++;
+        if (previous)
+            document->tokens[previous].next = value;
+        previous = value;
+        if (accept(in, closer))
+            return true;
+        if (!accept(in, ','))
+            return refuse(in, closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
+        if (peek(in) == closer)
+            return refuse(in, "JSON allows no comma after the last item");
+    }
+}
+
+static bool parse_container(parser *in, int parent, pen_json_type type, char closer) {
+    if (++in->depth > PEN_JSON_MAX_DEPTH)
+        return give_up(in, PEN_JSON_LIMIT, "the nesting is deeper than 128 levels");
+    int container = in->document->token_count;
+    if (!add_token(in, (json_token){.start = in->at++, .parent = parent, .type = type}) ||
+        (!accept(in, closer) && !parse_items(in, container, closer)))
+        return false;
+    in->document->tokens[container].end = in->at;
+    in->depth--;
     return true;
 }
 
-static bool check_value(checker *check);
-
-static bool check_key(checker *check) {
-    if (peek(check) != '"')
-        return refuse(check, "expected a key in double quotes");
-    return check_string(check) && (accept(check, ':') || refuse(check, "expected ':'"));
-}
-
-static bool check_container(checker *check, char closer) {
-    if (!take_token(check, check->at))
-        return refuse(check, "expected a value");
-    check->at++;
-    if (accept(check, closer))
-        return true;
-    token_link *links = check->document->links;
-    int previous = 0;
-    for (uint32_t ordinal = 0;; ordinal++) {
-        if (closer == '}' && !check_key(check))
-            return false;
-        int value = check->token;
-        if (!check_value(check))
-            return false;
-        links[value].ordinal = ordinal;
-        if (previous)
-            links[previous].next = value;
-        previous = value;
-        if (accept(check, closer))
-            return true;
-        if (!accept(check, ','))
-            return refuse(check, closer == '}' ? "expected ',' or '}'" : "expected ',' or ']'");
-        if (peek(check) == closer)
-            return refuse(check, "JSON allows no comma after the last item");
-    }
-}
-
-/* The recursion is bounded, since survey() has checked the depth. */
-static bool check_value(checker *check) {
-    switch (peek(check)) {
+static bool parse_value(parser *in, int parent) {
+    switch (peek(in)) {
     case '{':
-        return check_container(check, '}');
+        return parse_container(in, parent, PEN_JSON_OBJECT, '}');
     case '[':
-        return check_container(check, ']');
+        return parse_container(in, parent, PEN_JSON_ARRAY, ']');
     case '"':
-        return check_string(check);
+        return parse_string(in, parent);
     default:
-        return check_primitive(check);
+        return parse_word(in, parent);
     }
-}
-
-/* The offset of the quote that closes the string that opens at `at`, or else the last offset. */
-static int end_of_string(const char *text, int at, int size) {
-    for (const char *quote; (quote = memchr(text + at + 1, '"', (size_t)(size - at - 1)));) {
-        at = (int)(quote - text);
-        int backslashes = 0;
-        while (quote[-1 - backslashes] == '\\')
-            backslashes++;
-        if (backslashes % 2 == 0)
-            return at;
-    }
-    return size - 1;
-}
-
-/* Counts the tokens that the text has at most if it is valid. Returns the offset at which it nests
- * too deeply, which would take jsmn quadratic time, or else its size. */
-static int survey(const char *text, int size, size_t *token_count) {
-    int depth = 0;
-    *token_count = 1;
-    for (int at = 0; at < size && depth >= 0; at++) {
-        char byte = text[at];
-        if (byte == '"') {
-            at = end_of_string(text, at, size);
-        } else if (byte == '{' || byte == '[') {
-            ++*token_count;
-            if (++depth > PEN_JSON_MAX_DEPTH)
-                return at;
-        } else {
-            depth -= byte == '}' || byte == ']';
-            *token_count += byte == ',' || byte == ':';
-        }
-    }
-    return size;
 }
 
 static pen_json_document *fail(pen_json_error *error, pen_json_fault fault, const char *text,
                                int offset, const char *message) {
     *error = (pen_json_error){fault, position_at(text, offset), message};
-    return NULL;
-}
-
-static pen_json_document *allocate(const char *text, int size, size_t token_count) {
-    pen_json_document *document = malloc(sizeof *document);
-    if (!document)
-        return NULL;
-    *document = (pen_json_document){text, size, 0, calloc(token_count + 1, sizeof(jsmntok_t)),
-                                    calloc(token_count + 1, sizeof(token_link))};
-    if (document->tokens && document->links)
-        return document;
-    pen_json_free(document);
     return NULL;
 }
 
@@ -251,37 +260,27 @@ pen_json_document *pen_json_parse(const char *text, size_t size, pen_json_error 
         text += 3;
         size -= 3;
     }
-    size_t capacity;
-    int too_deep = survey(text, (int)size, &capacity);
-    if (too_deep < (int)size)
-        return fail(error, PEN_JSON_LIMIT, text, too_deep, "the nesting is deeper than 128 levels");
-    pen_json_document *document = allocate(text, (int)size, capacity);
+    pen_json_document *document = malloc(sizeof *document);
     if (!document)
         return fail(error, PEN_JSON_OUT_OF_MEMORY, text, 0, "out of memory");
-
-    /* Where jsmn gives up, the check fails too, at that place or an earlier and better one. */
-    jsmn_parser parser;
-    jsmn_init(&parser);
-    jsmn_parse(&parser, text, size, document->tokens, (unsigned)capacity);
-    document->token_count = (int)parser.toknext;
-    checker check = {.document = document};
-    if (check_value(&check) && (peek(&check) == EOF || refuse(&check, "text follows the value")))
+    *document = (pen_json_document){.text = text, .size = (int)size};
+    parser in = {.document = document, .fault = PEN_JSON_SYNTAX};
+    if (parse_value(&in, 0) && (peek(&in) == EOF || refuse(&in, "text follows the value")))
         return document;
     pen_json_free(document);
-    return fail(error, PEN_JSON_SYNTAX, text, check.at, check.problem);
+    return fail(error, in.fault, text, in.at, in.problem);
 }
 
 void pen_json_free(pen_json_document *document) {
     if (!document)
         return;
     free(document->tokens);
-    free(document->links);
     free(document);
 }
 
 /* ---- Structure */
 
-static const jsmntok_t *token_of(pen_json value) {
+static const json_token *token_of(pen_json value) {
     return &value.document->tokens[value.token];
 }
 
@@ -290,23 +289,7 @@ pen_json pen_json_root(const pen_json_document *document) {
 }
 
 pen_json_type pen_json_type_of(pen_json value) {
-    if (!value.document)
-        return PEN_JSON_MISSING;
-    if (token_of(value)->type == JSMN_STRING)
-        return PEN_JSON_STRING;
-    switch (value.document->text[token_of(value)->start]) {
-    case '{':
-        return PEN_JSON_OBJECT;
-    case '[':
-        return PEN_JSON_ARRAY;
-    case 'n':
-        return PEN_JSON_NULL;
-    case 't':
-    case 'f':
-        return PEN_JSON_BOOLEAN;
-    default:
-        return PEN_JSON_NUMBER;
-    }
+    return value.document ? token_of(value)->type : PEN_JSON_MISSING;
 }
 
 const char *pen_json_type_name(pen_json_type type) {
@@ -316,22 +299,21 @@ const char *pen_json_type_name(pen_json_type type) {
 }
 
 uint32_t pen_json_count(pen_json container) {
-    return pen_json_type_of(container) >= PEN_JSON_ARRAY ? (uint32_t)token_of(container)->size : 0;
+    return container.document ? token_of(container)->count : 0;
 }
 
 pen_json pen_json_first(pen_json container) {
     if (!pen_json_count(container))
         return (pen_json){0};
-    container.token += token_of(container)->type == JSMN_OBJECT ? 2 : 1;
+    container.token += token_of(container)->type == PEN_JSON_OBJECT ? 2 : 1;
     return container;
 }
 
 pen_json pen_json_next(pen_json value) {
-    int next = value.document ? value.document->links[value.token].next : 0;
+    int next = value.document ? value.document->tokens[value.token].next : 0;
     return next ? (pen_json){value.document, next} : (pen_json){0};
 }
 
-/* To jsmn, a member's parent is its key. */
 static pen_json parent_of(pen_json value) {
     return value.token ? (pen_json){value.document, token_of(value)->parent} : (pen_json){0};
 }
@@ -471,7 +453,7 @@ char *pen_json_string(pen_json value) {
 pen_json_position pen_json_position_of(pen_json value) {
     if (!value.document)
         return (pen_json_position){1, 1};
-    bool quoted = token_of(value)->type == JSMN_STRING;
+    bool quoted = token_of(value)->type == PEN_JSON_STRING;
     return position_at(value.document->text, token_of(value)->start - quoted);
 }
 
@@ -491,7 +473,7 @@ void pen_json_path(pen_json value, char *out, size_t capacity) {
             pen_json_copy_string(key, out + length, capacity - length);
         } else {
             snprintf(out + length, capacity - length, "[%u]",
-                     step.document->links[step.token].ordinal);
+                     step.document->tokens[step.token].ordinal);
         }
     }
 }

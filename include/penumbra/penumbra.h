@@ -137,7 +137,7 @@ enum { PEN_TOPOLOGY_TRIANGLES = 0, PEN_TOPOLOGY_LINES = 1, PEN_TOPOLOGY_POINTS =
 #define PEN_UV_SET_COUNT 4
 
 /* Front faces are counter-clockwise. Lines and points are one pixel wide and cast no shadow;
- * without normals they are unlit. Arrays are tightly packed; all but positions may be NULL. */
+ * without normals they are unlit. All arrays but positions may be NULL. */
 typedef struct pen_mesh_desc {
     uint32_t struct_size;
     uint32_t topology; /* PEN_TOPOLOGY_* */
@@ -150,6 +150,9 @@ typedef struct pen_mesh_desc {
     const float *uvs[PEN_UV_SET_COUNT]; /* uv, with (0, 0) at a texture's top left */
     const uint32_t *indices;
     const char *name;
+    /* Bytes from one vertex's value to the next, for interleaved arrays; 0 means tightly packed. */
+    uint32_t position_stride, normal_stride, tangent_stride, color_stride;
+    uint32_t uv_strides[PEN_UV_SET_COUNT];
 } pen_mesh_desc;
 
 #define PEN_MESH_DESC_INIT                                                                         \
@@ -185,6 +188,12 @@ PEN_API pen_result pen_scene_add_shape(pen_scene *scene, const pen_shape_desc *d
 PEN_API pen_result pen_scene_set_mesh_vertices(pen_scene *scene, pen_mesh_id id,
                                                const float *positions, const float *normals,
                                                const float *tangents);
+/* The same with strides: it reads the desc's positions, normals and tangents, and their strides. */
+PEN_API pen_result pen_scene_deform_mesh(pen_scene *scene, pen_mesh_id id,
+                                         const pen_mesh_desc *desc);
+/* The arrays are the scene's own, tightly packed, and last until the mesh changes or goes. It
+ * always has indices. */
+PEN_API pen_result pen_scene_get_mesh(const pen_scene *scene, pen_mesh_id id, pen_mesh_desc *desc);
 /* PEN_ERROR_IN_USE while an instance or a model has it. */
 PEN_API pen_result pen_scene_remove_mesh(pen_scene *scene, pen_mesh_id id);
 
@@ -597,6 +606,10 @@ PEN_API pen_result pen_scene_load_memory(pen_scene *scene, const void *bytes, si
  * a Radiance or EXR file as an RGBA32F one. Errors as for pen_scene_load_file(). */
 PEN_API pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t flags,
                                           const pen_load_desc *desc, pen_texture_id *id);
+/* The same from a file's bytes. `name` appears in messages, and may be NULL. */
+PEN_API pen_result pen_scene_load_texture_memory(pen_scene *scene, const void *bytes, size_t size,
+                                                 const char *name, uint32_t flags,
+                                                 const pen_load_desc *desc, pen_texture_id *id);
 
 /* Adds an IES file (LM-63, Type A, B or C) as a profile for lights. Errors as for
  * pen_scene_load_file(); PEN_ERROR_LIMIT above 10,000 angles either way. */
@@ -632,6 +645,11 @@ PEN_API pen_result pen_scene_list_model_lights(const pen_scene *scene, pen_model
                                                pen_light_id *ids, size_t capacity);
 PEN_API pen_result pen_scene_list_model_materials(const pen_scene *scene, pen_model_id id,
                                                   pen_material_id *ids, size_t capacity);
+/* The same for the instances that have this name, or lie under a node that has it. *count tells how
+ * many there are. */
+PEN_API pen_result pen_scene_find_model_instances(const pen_scene *scene, pen_model_id id,
+                                                  const char *name, pen_instance_id *ids,
+                                                  size_t capacity, size_t *count);
 /* The box around its visible instances, in world space and the current pose; zeros if it has none.
  */
 PEN_API pen_result pen_scene_get_model_bounds(const pen_scene *scene, pen_model_id id,
@@ -656,6 +674,10 @@ PEN_API pen_result pen_scene_set_model_pose(pen_scene *scene, pen_model_id id, u
                                             float seconds);
 /* PEN_INDEX_NONE gives the default materials. */
 PEN_API pen_result pen_scene_set_model_variant(pen_scene *scene, pen_model_id id, uint32_t variant);
+/* Adds a second model, as this one now is, which can be placed, posed and edited apart from it. It
+ * has its own instances, lights and materials, and shares the textures and the meshes that do not
+ * deform. */
+PEN_API pen_result pen_scene_copy_model(pen_scene *scene, pen_model_id id, pen_model_id *copy);
 /* Removes all that the file added, but for meshes, materials and textures that others now use. */
 PEN_API pen_result pen_scene_remove_model(pen_scene *scene, pen_model_id id);
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define PEN_COUNT_OF(fixed) (sizeof(fixed) / sizeof *(fixed))
 #define PEN_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -29,6 +30,14 @@ pen_result pen_array_grow(void *items, size_t *capacity, size_t wanted, size_t i
     (PEN_RESERVE(array, (array).count + 1)                                                         \
          ? (pen_result)PEN_ERROR_OUT_OF_MEMORY                                                     \
          : ((array).items[(array).count++] = (__VA_ARGS__), (pen_result)PEN_OK))
+
+/* Fills an empty array with another's items. */
+#define PEN_COPY(to, from)                                                                         \
+    (!(from).count ? (pen_result)PEN_OK                                                            \
+     : PEN_RESERVE(to, (from).count)                                                               \
+         ? (pen_result)PEN_ERROR_OUT_OF_MEMORY                                                     \
+         : (memcpy((to).items, (from).items, ((to).count = (from).count) * sizeof *(from).items),  \
+            (pen_result)PEN_OK))
 
 /* calloc() for a block that will be written whole. A large one asks for huge pages, which spares it
  * thousands of page faults. */

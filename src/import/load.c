@@ -124,12 +124,12 @@ pen_result pen_scene_load_memory(pen_scene *scene, const void *bytes, size_t siz
     return finish(&import, result);
 }
 
-static pen_result import_texture(pen_import *import, uint32_t flags, pen_texture_id *id) {
-    pen_bytes file;
-    PEN_TRY(read_own_file(import, &file));
+static pen_result import_texture(pen_import *import, const uint8_t *bytes, size_t size,
+                                 uint32_t flags, pen_texture_id *id) {
+    if (!id)
+        return pen_invalid("id is NULL");
     pen_pixels pixels;
-    pen_result result = pen_image_decode(file.data, file.size, &pixels);
-    free(file.data);
+    pen_result result = pen_image_decode(bytes, size, &pixels);
     if (result)
         return pen_import_fail(import, result, "%s", pen_last_error());
     result = pen_import_progress(import, 1);
@@ -147,7 +147,22 @@ pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t f
                                   const pen_load_desc *desc, pen_texture_id *id) {
     pen_import import;
     pen_result result = begin(&import, scene, path, desc);
-    return finish(&import, result ? result : import_texture(&import, flags, id));
+    if (!result)
+        result = read_own_file(&import, &import.file);
+    if (!result)
+        result = import_texture(&import, import.file.data, import.file.size, flags, id);
+    free(import.file.data);
+    return finish(&import, result);
+}
+
+pen_result pen_scene_load_texture_memory(pen_scene *scene, const void *bytes, size_t size,
+                                         const char *name, uint32_t flags,
+                                         const pen_load_desc *desc, pen_texture_id *id) {
+    if (!bytes && size)
+        return pen_invalid("bytes is NULL");
+    pen_import import;
+    pen_result result = begin(&import, scene, name ? name : "(memory)", desc);
+    return finish(&import, result ? result : import_texture(&import, bytes, size, flags, id));
 }
 
 static pen_result import_profile(pen_import *import, const uint8_t *bytes, size_t size,

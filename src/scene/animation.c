@@ -30,6 +30,7 @@ struct pen_timeline {
     PEN_ARRAY(channel) channels;
     PEN_ARRAY(property) properties;
     PEN_ARRAY(float *) keys;
+    size_t *key_users; /* once the timeline has been copied: how many share the keys */
     PEN_ARRAY(float) rest_values;
     PEN_ARRAY(float) sample;           /* room for the widest target */
     PEN_ARRAY(pen_emission) emissions; /* by material */
@@ -40,8 +41,11 @@ void pen_timeline_free(pen_timeline *timeline) {
         return;
     for (size_t i = 0; i < timeline->clips.count; i++)
         free(timeline->clips.items[i].name);
-    for (size_t i = 0; i < timeline->keys.count; i++)
-        free(timeline->keys.items[i]);
+    if (!timeline->key_users || !--*timeline->key_users) {
+        for (size_t i = 0; i < timeline->keys.count; i++)
+            free(timeline->keys.items[i]);
+        free(timeline->key_users);
+    }
     free(timeline->clips.items);
     free(timeline->channels.items);
     free(timeline->properties.items);
@@ -231,6 +235,37 @@ pen_result pen_model_finish_animations(pen_model *model) {
     }
     free(sorted);
     return result;
+}
+
+pen_result pen_model_copy_animations(pen_model *copy, const pen_model *model) {
+    pen_timeline *from = model->timeline;
+    if (!from)
+        return PEN_OK;
+    PEN_TRY(ensure_timeline(copy));
+    pen_timeline *to = copy->timeline;
+    if (!from->key_users) {
+        if (!(from->key_users = malloc(sizeof *from->key_users)))
+            return pen_out_of_memory();
+        *from->key_users = 1;
+    }
+    to->key_users = from->key_users;
+    ++*to->key_users;
+    for (size_t i = 0; i < from->clips.count; i++) {
+        const clip *original = &from->clips.items[i];
+        PEN_TRY(pen_model_add_animation(copy, original->name, original->seconds));
+        to->clips.items[i].first_channel = original->first_channel;
+        to->clips.items[i].channel_count = original->channel_count;
+    }
+    PEN_TRY(PEN_COPY(to->keys, from->keys));
+    PEN_TRY(PEN_COPY(to->channels, from->channels));
+    PEN_TRY(PEN_COPY(to->properties, from->properties));
+    PEN_TRY(PEN_COPY(to->rest_values, from->rest_values));
+    PEN_TRY(PEN_RESERVE(to->sample, from->sample.capacity));
+    PEN_TRY(PEN_RESERVE(to->emissions, from->emissions.capacity));
+    if (from->emissions.capacity)
+        memcpy(to->emissions.items, from->emissions.items,
+               from->emissions.capacity * sizeof(pen_emission));
+    return PEN_OK;
 }
 
 /* ---- Playing */

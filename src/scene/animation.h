@@ -57,6 +57,9 @@ pen_result pen_model_set_emission(pen_model *model, uint32_t material, pen_emiss
 /* Once, after the last channel: takes the targets' present values as their rest pose. */
 pen_result pen_model_finish_animations(pen_model *model);
 
+/* Gives a copy of the model its animations. The two share the keyframes. */
+pen_result pen_model_copy_animations(pen_model *copy, const pen_model *model);
+
 uint32_t pen_model_animation_count(const pen_model *model);
 
 /* Writes the `width` floats that the curve has at a time, before scale and bias. */

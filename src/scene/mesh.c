@@ -63,7 +63,7 @@ static pen_result check_indices(const pen_mesh *mesh) {
     return PEN_OK;
 }
 
-static pen_result check_mesh(pen_mesh *mesh) {
+static pen_result check_counts(const pen_mesh *mesh) {
     PEN_TRY(pen_check_enum("pen_mesh_desc.topology", mesh->topology, PEN_TOPOLOGY_POINTS));
     if (mesh->vertex_count > PEN_MOST_VERTICES || mesh->index_count > PEN_MOST_INDICES)
         return pen_fail(PEN_ERROR_LIMIT,
@@ -73,6 +73,11 @@ static pen_result check_mesh(pen_mesh *mesh) {
         return pen_invalid("pen_mesh_desc.vertex_count is 0");
     if (!mesh->positions)
         return pen_invalid("pen_mesh_desc.positions is NULL");
+    return PEN_OK;
+}
+
+static pen_result check_mesh(pen_mesh *mesh) {
+    PEN_TRY(check_counts(mesh));
     PEN_TRY(check_indices(mesh));
     for (size_t i = 0; i < ATTRIBUTE_COUNT; i++)
         if (check_attribute(i, *attribute(mesh, i), mesh->vertex_count))
@@ -127,12 +132,35 @@ pen_result pen_scene_adopt_mesh(pen_scene *scene, const pen_mesh_desc *desc, pen
     return result;
 }
 
-static void *duplicate(const void *items, size_t count, size_t item_size, bool *failed) {
-    if (!items || !count)
-        return NULL;
-    void *copy = count <= SIZE_MAX / item_size ? malloc(count * item_size) : NULL;
-    *failed |= !copy;
-    return copy ? memcpy(copy, items, count * item_size) : NULL;
+/* Copies a caller's array into a tightly packed one. *copy is NULL for none. */
+static pen_result gather(const void *items, size_t count, size_t item_size, size_t stride,
+                         void *copy) {
+    char *packed = items && count ? reallocarray(NULL, count, item_size) : NULL;
+    memcpy(copy, &packed, sizeof packed);
+    if (!packed)
+        return items && count ? pen_out_of_memory() : PEN_OK;
+    if (stride == item_size)
+        memcpy(packed, items, count * item_size);
+    else
+        for (size_t i = 0; i < count; i++)
+            memcpy(packed + i * item_size, (const char *)items + i * stride, item_size);
+    return PEN_OK;
+}
+
+/* Gives `copy` the desc's first `count` attributes. */
+static pen_result gather_attributes(const pen_mesh_desc *desc, size_t count, pen_mesh *copy) {
+    pen_mesh given = view_of(desc);
+    size_t strides[ATTRIBUTE_COUNT] = {desc->position_stride, desc->normal_stride,
+                                       desc->tangent_stride, desc->color_stride};
+    for (size_t i = 0; i < PEN_UV_SET_COUNT; i++)
+        strides[ATTRIBUTE_COUNT - PEN_UV_SET_COUNT + i] = desc->uv_strides[i];
+    for (size_t i = 0; i < count; i++) {
+        if (pen_resolve_stride(&strides[i], attributes[i].width))
+            return pen_invalid("pen_mesh_desc.%s: %s", attributes[i].name, pen_last_error());
+        PEN_TRY(gather(*attribute(&given, i), copy->vertex_count,
+                       attributes[i].width * sizeof(float), strides[i], attribute(copy, i)));
+    }
+    return PEN_OK;
 }
 
 pen_result pen_scene_add_mesh(pen_scene *scene, const pen_mesh_desc *desc, pen_mesh_id *id) {
@@ -140,17 +168,54 @@ pen_result pen_scene_add_mesh(pen_scene *scene, const pen_mesh_desc *desc, pen_m
     PEN_REQUIRE(id);
     pen_mesh_desc current;
     PEN_TRY(PEN_DESC_READ(pen_mesh_desc, &current, desc));
-    pen_mesh mesh = view_of(&current);
-    PEN_TRY(check_mesh(&mesh));
-
-    bool failed = false;
-    for (size_t i = 0; i < ATTRIBUTE_COUNT; i++)
-        *attribute(&mesh, i) = duplicate(*attribute(&mesh, i), mesh.vertex_count,
-                                         attributes[i].width * sizeof(float), &failed);
-    mesh.indices = duplicate(mesh.indices, mesh.index_count, sizeof *mesh.indices, &failed);
-    pen_result result = failed ? pen_out_of_memory() : store(scene, &mesh, current.name, id);
+    pen_mesh given = view_of(&current);
+    PEN_TRY(check_counts(&given));
+    pen_mesh mesh = {.topology = given.topology,
+                     .vertex_count = given.vertex_count,
+                     .index_count = given.index_count};
+    pen_result result = gather_attributes(&current, ATTRIBUTE_COUNT, &mesh);
+    if (!result)
+        result = gather(given.indices, mesh.index_count, sizeof(uint32_t), sizeof(uint32_t),
+                        &mesh.indices);
+    if (!result)
+        result = check_mesh(&mesh);
+    if (!result)
+        result = store(scene, &mesh, current.name, id);
     if (result)
         pen_mesh_release(&mesh);
+    return result;
+}
+
+pen_result pen_scene_get_mesh(const pen_scene *scene, pen_mesh_id id, pen_mesh_desc *desc) {
+    PEN_REQUIRE(scene);
+    uint32_t index;
+    PEN_TRY(pen_find_object(&scene->meshes, id.value, "mesh", &index));
+    const pen_mesh *mesh = (const pen_mesh *)scene->meshes.items + index;
+    pen_mesh_desc current = {.struct_size = sizeof current,
+                             .topology = mesh->topology,
+                             .vertex_count = mesh->vertex_count,
+                             .index_count = mesh->index_count,
+                             .positions = mesh->positions,
+                             .normals = mesh->normals,
+                             .tangents = mesh->tangents,
+                             .colors = mesh->colors,
+                             .indices = mesh->indices,
+                             .name = mesh->name};
+    for (size_t i = 0; i < PEN_UV_SET_COUNT; i++)
+        current.uvs[i] = mesh->uvs[i];
+    return PEN_DESC_WRITE(pen_mesh_desc, desc, &current);
+}
+
+pen_result pen_scene_deform_mesh(pen_scene *scene, pen_mesh_id id, const pen_mesh_desc *desc) {
+    pen_mesh_desc given, now = PEN_MESH_DESC_INIT;
+    PEN_TRY(PEN_DESC_READ(pen_mesh_desc, &given, desc));
+    PEN_TRY(pen_scene_get_mesh(scene, id, &now));
+    pen_mesh packed = {.vertex_count = now.vertex_count};
+    pen_result result = gather_attributes(&given, 3, &packed);
+    if (!result)
+        result = pen_scene_set_mesh_vertices(scene, id, packed.positions, packed.normals,
+                                             packed.tangents);
+    pen_mesh_release(&packed);
     return result;
 }
 

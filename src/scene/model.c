@@ -84,6 +84,15 @@ pen_result pen_model_add_node(pen_model *model, uint32_t parent, const pen_node_
     return PEN_PUSH(model->nodes, node);
 }
 
+pen_result pen_model_name_last_node(pen_model *model, const char *name) {
+    size_t start = model->node_names.count, size = strlen(name) + 1;
+    PEN_TRY(PEN_RESERVE(model->node_names, start + size));
+    memcpy(model->node_names.items + start, name, size);
+    model->node_names.count += size;
+    model->nodes.items[model->nodes.count - 1].name = (uint32_t)start + 1;
+    return PEN_OK;
+}
+
 static pen_result give_name(pen_model *model, uint64_t id_value, const char *name) {
     return name && *name ? pen_scene_set_name(model->scene, id_value, name) : PEN_OK;
 }
@@ -264,6 +273,7 @@ void pen_model_free(pen_model *model) {
     free(model->materials.items);
     free(model->profiles.items);
     free(model->nodes.items);
+    free(model->node_names.items);
     free(model->matrices.items);
     free(model->parts.items);
     free(model->instances.items);

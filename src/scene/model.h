@@ -23,6 +23,7 @@ typedef struct pen_node {
     pen_node_pose pose;
     uint32_t parent; /* an earlier node, or PEN_INDEX_NONE */
     uint32_t matrix; /* in pen_model.matrices, in place of the pose's; or PEN_INDEX_NONE */
+    uint32_t name;   /* 1 + its offset in pen_model.node_names, or 0 */
     bool shown;
     bool moved, toggled; /* since the scene was last brought up to date */
 } pen_node;
@@ -66,6 +67,7 @@ struct pen_model {
     PEN_ARRAY(pen_profile_id) profiles;
 
     PEN_ARRAY(pen_node) nodes;
+    PEN_ARRAY(char) node_names;
     PEN_ARRAY(pen_affine) matrices;
     PEN_ARRAY(pen_part) parts;
     PEN_ARRAY(pen_instance_id) instances; /* the user may have removed some, as with lights */
@@ -108,6 +110,7 @@ pen_result pen_model_adopt_profile(pen_model *model, pen_profile *profile, const
  * neither, the node is where its parent is. Names are copied, and may be NULL. */
 pen_result pen_model_add_node(pen_model *model, uint32_t parent, const pen_node_pose *pose,
                               const pen_affine *matrix);
+pen_result pen_model_name_last_node(pen_model *model, const char *name);
 pen_result pen_model_add_part(pen_model *model, const pen_part_desc *desc);
 pen_result pen_model_add_light(pen_model *model, uint32_t node, const pen_light_desc *desc,
                                const char *name);

@@ -3,6 +3,8 @@
 #include "scene/model.h"
 #include "scene/objects.h"
 
+#include <string.h>
+
 /* Each writes the first `capacity` of those that have not been removed, and counts them all. */
 static uint32_t list_instances(const pen_model *model, pen_instance_id *ids, size_t capacity) {
     uint32_t count = 0;
@@ -57,6 +59,34 @@ pen_result pen_scene_list_model_materials(const pen_scene *scene, pen_model_id i
     PEN_TRY(find_for_list(scene, id, ids, capacity, &model));
     for (size_t i = 0; i < capacity && i < model->materials.count; i++)
         ids[i] = model->materials.items[i];
+    return PEN_OK;
+}
+
+pen_result pen_scene_find_model_instances(const pen_scene *scene, pen_model_id id, const char *name,
+                                          pen_instance_id *ids, size_t capacity, size_t *count) {
+    pen_model *model;
+    PEN_TRY(find_for_list(scene, id, ids, capacity, &model));
+    PEN_REQUIRE(name);
+    PEN_REQUIRE(count);
+    bool *under = calloc(model->nodes.count + 1, sizeof *under);
+    if (!under)
+        return pen_out_of_memory();
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        const pen_node *node = &model->nodes.items[i];
+        under[i] = (node->parent != PEN_INDEX_NONE && under[node->parent]) ||
+                   (node->name && !strcmp(model->node_names.items + node->name - 1, name));
+    }
+    *count = 0;
+    for (size_t p = 0; p < model->parts.count; p++) {
+        const pen_part *part = &model->parts.items[p];
+        for (uint32_t i = 0; i < part->instance_count; i++) {
+            pen_instance_id each = model->instances.items[part->first_instance + i];
+            const char *own = pen_scene_get_name(scene, each.value);
+            if (own && (under[part->node] || !strcmp(own, name)) && (*count)++ < capacity)
+                ids[*count - 1] = each;
+        }
+    }
+    free(under);
     return PEN_OK;
 }
 

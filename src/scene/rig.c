@@ -22,8 +22,11 @@ void pen_rest_shape_free(pen_rest_shape *shape) {
 void pen_rig_free(pen_rig *rig) {
     if (!rig)
         return;
-    for (size_t i = 0; i < rig->shapes.count; i++)
-        pen_rest_shape_free(&rig->shapes.items[i]);
+    if (!rig->shape_users || !--*rig->shape_users) {
+        for (size_t i = 0; i < rig->shapes.count; i++)
+            pen_rest_shape_free(&rig->shapes.items[i]);
+        free(rig->shape_users);
+    }
     for (size_t i = 0; i < rig->deformations.count; i++)
         free(rig->deformations.items[i].applied_weights);
     free(rig->shapes.items);
@@ -86,6 +89,41 @@ pen_result pen_rig_deform_last_part(pen_model *model, pen_mesh_id mesh, uint32_t
     model->parts.items[model->parts.count - 1].deformation = (uint32_t)rig->deformations.count;
     rig->deformations.items[rig->deformations.count++] =
         (pen_deformation){mesh, shape, skin, first_weight, .applied_weights = weights};
+    return PEN_OK;
+}
+
+pen_result pen_rig_copy(pen_model *copy, const pen_model *model) {
+    pen_rig *from = model->rig;
+    if (!from)
+        return PEN_OK;
+    PEN_TRY(ensure_rig(copy));
+    pen_rig *to = copy->rig;
+    if (!from->shape_users) {
+        if (!(from->shape_users = malloc(sizeof *from->shape_users)))
+            return pen_out_of_memory();
+        *from->shape_users = 1;
+    }
+    to->shape_users = from->shape_users;
+    ++*to->shape_users;
+    PEN_TRY(PEN_COPY(to->shapes, from->shapes));
+    PEN_TRY(PEN_COPY(to->joints, from->joints));
+    PEN_TRY(PEN_COPY(to->skins, from->skins));
+    PEN_TRY(PEN_COPY(to->weights, from->weights));
+    PEN_TRY(PEN_RESERVE(to->joint_matrices, from->joints.count));
+    if (from->joints.count)
+        memcpy(to->joint_matrices.items, from->joint_matrices.items,
+               from->joints.count * sizeof(pen_joint_matrix));
+    PEN_TRY(PEN_RESERVE(to->scratch, from->scratch.capacity));
+    PEN_TRY(PEN_RESERVE(to->deformations, from->deformations.count));
+    for (size_t i = 0; i < from->deformations.count; i++) {
+        pen_deformation each = from->deformations.items[i];
+        size_t size = (from->shapes.items[each.shape].target_count + 1) * sizeof(float);
+        float *weights = malloc(size);
+        if (!weights)
+            return pen_out_of_memory();
+        each.applied_weights = memcpy(weights, each.applied_weights, size);
+        to->deformations.items[to->deformations.count++] = each;
+    }
     return PEN_OK;
 }
 

@@ -50,6 +50,7 @@ typedef struct pen_joint_matrix {
 
 typedef struct pen_rig {
     PEN_ARRAY(pen_rest_shape) shapes;
+    size_t *shape_users; /* once the rig has been copied: how many share the shapes' arrays */
     PEN_ARRAY(pen_joint) joints;
     PEN_ARRAY(pen_joint_matrix) joint_matrices;
     PEN_ARRAY(pen_skin) skins;
@@ -71,6 +72,9 @@ pen_result pen_rig_add_weights(pen_model *model, uint32_t count, uint32_t *first
  * shape names, and no other deformation has the part's mesh. */
 pen_result pen_rig_deform_last_part(pen_model *model, pen_mesh_id mesh, uint32_t shape,
                                     uint32_t skin, uint32_t first_weight);
+
+/* Gives a copy of the model its rig. The deformations still name the original's meshes. */
+pen_result pen_rig_copy(pen_model *copy, const pen_model *model);
 
 /* The steps of pen_model_update(). A skin puts its vertices in the model's space and not the
  * node's: the second then replaces `model_from_mesh`, and returns whether that has changed. */

@@ -2,6 +2,7 @@
 #include "driver.h"
 
 #include <locale.h>
+#include <penumbra/penumbra.h>
 
 static pen_renderer *renderer;
 

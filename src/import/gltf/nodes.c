@@ -153,9 +153,12 @@ static bool add_node(pen_gltf *gltf, pen_json object, uint32_t parent, bool move
     if (has_matrix && moves)
         decompose(matrix.columns, &pose);
     pen_affine affine = pen_affine_from_matrix(m);
+    char name[256];
+    pen_json_copy_string(pen_json_get(object, "name"), name, sizeof name);
     return pen_gltf_spend(gltf, object, sizeof(pen_node)) &&
            pen_gltf_check(gltf, pen_model_add_node(gltf->model, parent, &pose,
-                                                   has_matrix && !moves ? &affine : NULL));
+                                                   has_matrix && !moves ? &affine : NULL)) &&
+           (!*name || pen_gltf_check(gltf, pen_model_name_last_node(gltf->model, name)));
 }
 
 bool pen_gltf_load_nodes(pen_gltf *gltf) {
