@@ -106,9 +106,11 @@ static bool read_job(json_source source, pen_json root, const setup *flags, mani
         return json_fail(source, root, error, "a job must be an object");
     job->wanted.options = flags->options;
     job->wanted.given = flags->given;
-    for (size_t i = 0; i < flags->lights.count; i++)
-        if (!APP_PUSH(job->wanted.lights, error, flags->lights.items[i]))
+    for (size_t i = 0; i < flags->lights.count; i++) {
+        light_spec light = light_list_get(&flags->lights, i);
+        if (!light_list_push(&job->wanted.lights, &light, error))
             return false;
+    }
     if (!read_outputs(source, root, job, error) || !read_options(source, root, job, error))
         return false;
     if (!pen_json_exists(pen_json_get(root, "input")))

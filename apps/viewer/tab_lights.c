@@ -32,7 +32,7 @@ static void remove_light(scene_window *self) {
 }
 
 static void show_entry(void *user, size_t index) {
-    static const char *const types[] = {"Point", "Spot", "Directional"};
+    static const char *const types[] = {"Point", "Spot", "Directional", "Rect", "Disc", "Tube"};
     scene_window *self = user;
     const pen_scene *scene = scene_window_scene(self);
     pen_light_id id = self->doc->lights.items[index];

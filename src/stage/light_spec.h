@@ -10,9 +10,14 @@
 typedef struct light_spec {
     pen_light_desc desc; /* its range is unused if range_unlimited is set */
     uint32_t range_unlimited;
-    float target[3];    /* if given, it sets the direction */
-    float angular_size; /* of a directional light: its diameter, in radians */
+    float target[3];                     /* if given, it sets the direction */
+    float angular_size;                  /* of a directional light: its diameter, in radians */
+    float lumens, luminance, multiplier; /* each is the intensity in its unit */
+    uint32_t kelvin_off;
     param_set given;
+    bool from_file; /* a file named its paths, not the user */
+    /* These come last, for light_list. stage_load_light_files() turns them into the desc's ids. */
+    char ies[PARAM_TEXT_MAX], image[PARAM_TEXT_MAX];
 } light_spec;
 
 /* Over light_spec. */
@@ -20,10 +25,15 @@ extern const param_table light_params;
 /* Over pen_material_desc. */
 extern const param_table material_params;
 
-/* Reads "TYPE KEY=VALUE ...". */
+bool light_spec_gives(const light_spec *spec, const char *key);
+/* The keys that have a bearing on this light, for a panel. Of the units, it has the light's own. */
+param_set light_spec_rows(const pen_light_desc *desc);
+/* Reads "TYPE KEY=VALUE ...". A value with blanks in it goes in double quotes. */
 bool light_spec_parse(const char *text, light_spec *spec, app_error *error);
 /* Refuses what no light can be made from. */
 bool light_spec_check(const light_spec *spec, app_error *error);
+/* The part of that which holds for an edit too. */
+bool light_spec_check_units(const light_spec *spec, app_error *error);
 /* Changes the fields of `desc` that the spec gives. */
 void light_spec_apply(const light_spec *spec, pen_light_desc *desc);
 /* A new light. Where the spec is silent, it is placed and aimed so as to light these bounds. */

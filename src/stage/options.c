@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include <math.h>
 #include <string.h>
 
 #define FIELD(field) PARAM_FIELD(render_options, field)
@@ -55,15 +56,21 @@ static const param rows[] = {
      .help = "Cut away what is farther than this"},
 
     {"light", PARAM_REPEATED, .placeholder = "'TYPE KEY=VALUE ...'", .group = "Light",
-     .help = "Add a point, spot or directional light; repeatable"},
-    {"env", PARAM_PATH, FIELD(env), .choices = PARAM_CHOICES("studio", "sky", "none"),
+     .help = "Add a point, spot, directional, rect, disc or tube light; repeatable"},
+    {"env", PARAM_PATH, FIELD(env), .choices = PARAM_CHOICES("studio", "daylight", "sky", "none"),
      .initial = "studio", .placeholder = "FILE.hdr",
-     .help = "Light from all around; the studio is only a fill where the scene has lights, and the "
+     .help = "Light from all around; the studio is only a fill where the scene has lights, "
+             "daylight is a sun and clear sky in lux, and the "
              "sky is the showcase's"},
     {"env-intensity", PARAM_FLOAT, AUTO(env_intensity), .max = 1e30, .step = 0.01,
      .help = "Multiplies that light; auto is 1, or the strength of a fill"},
     {"env-rotation", PARAM_FLOAT, FIELD(env_rotation), .flags = PARAM_DEGREES, .min = -360,
      .max = 360, .step = 1, .initial = "0", .help = "Turns it about +Y"},
+    {"sun", PARAM_FLOAT, FIELD(sun), .flags = PARAM_DEGREES, .min = -360, .max = 360, .step = 1,
+     .initial = "-30,45", .placeholder = "AZ,EL",
+     .help = "Where daylight's sun stands, in degrees as for orbit"},
+    {"turbidity", PARAM_FLOAT, FIELD(turbidity), .min = 2, .max = 10, .step = 0.1, .initial = "2.5",
+     .help = "Daylight's haze: 2 is very clear"},
     {"ambient", PARAM_COLOR, FIELD(ambient), .max = 1e30, .step = 0.01, .initial = "0,0,0",
      .help = "Every lit surface gains its base colour times this"},
     {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "lights",
@@ -143,6 +150,8 @@ bool options_check(const render_options *options, app_error *error) {
         return app_fail(error, "the eye and the target are the same point");
     if (same_point(options->up, (const float[]){0, 0, 0}))
         return app_fail(error, "up: 0,0,0 points nowhere");
+    if (fabsf(options->sun[1]) > (float)M_PI_2)
+        return app_fail(error, "sun: the elevation runs from -90 to 90 degrees");
     if (!options->z_near_auto && !options->z_far_auto && options->z_far <= options->z_near)
         return app_fail(error, "far must be greater than near");
     return true;

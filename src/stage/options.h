@@ -40,10 +40,12 @@ typedef struct render_options {
     float z_far;
     uint32_t z_far_auto;
 
-    char env[OPTION_PATH_MAX]; /* "studio", "sky", "none" or a path */
+    char env[OPTION_PATH_MAX]; /* "studio", "daylight", "sky", "none" or a path */
     float env_intensity;
     uint32_t env_intensity_auto;
     float env_rotation; /* radians */
+    float sun[2];       /* azimuth and elevation, in radians */
+    float turbidity;
     float ambient[3];
     uint32_t shadows; /* OPTION_SHADOWS_* */
     uint32_t bounces, bounces_auto;

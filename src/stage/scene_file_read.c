@@ -53,14 +53,17 @@ static bool read_light(const reader *in, pen_json value, setup *wanted) {
     if (pen_json_type_of(value) == PEN_JSON_STRING) {
         char text[PARAM_TEXT_MAX + 1];
         pen_json_copy_string(value, text, sizeof text);
-        ok = light_spec_parse(text, &spec, in->error);
+        ok = light_spec_parse(text, &spec, in->error) &&
+             path_resolve(in->source.path, spec.ies, sizeof spec.ies, in->error) &&
+             path_resolve(in->source.path, spec.image, sizeof spec.image, in->error);
     } else {
         if (!expect(in, value, PEN_JSON_OBJECT, "a light") ||
             !read_members(in, value, &light_params, &spec, &spec.given, NULL))
             return false;
         ok = light_spec_check(&spec, in->error);
     }
-    return (ok && APP_PUSH(wanted->lights, in->error, spec)) ||
+    spec.from_file = true;
+    return (ok && light_list_push(&wanted->lights, &spec, in->error)) ||
            refuse(in, value, "%s", in->error->text);
 }
 
@@ -110,11 +113,14 @@ static bool read_light_edit(const reader *in, pen_json value, model_setup *model
         return false;
     light_edit *edit = &model->light_edits.items[model->light_edits.count - 1];
     pen_json remove = pen_json_get(value, "remove");
+    edit->spec.from_file = true;
     edit->remove = pen_json_is_true(remove);
     return (!pen_json_exists(remove) || expect(in, remove, PEN_JSON_BOOLEAN, "remove")) &&
            read_selector(in, value, &edit->which) &&
            read_members(in, value, &light_params, &edit->spec, &edit->spec.given,
-                        PARAM_CHOICES("name", "index", "remove"));
+                        PARAM_CHOICES("name", "index", "remove")) &&
+           (light_spec_check_units(&edit->spec, in->error) ||
+            refuse(in, value, "%s", in->error->text));
 }
 
 static bool read_material_edit(const reader *in, pen_json value, model_setup *model) {

@@ -13,6 +13,21 @@ static bool write_path(const char *file, const char *path, FILE *out) {
     return relative != NULL;
 }
 
+static bool make_relative(const char *file, char path[PARAM_TEXT_MAX]) {
+    if (!file || !*path)
+        return true;
+    char *relative = path_relative_to(file, path);
+    bool ok = relative && snprintf(path, PARAM_TEXT_MAX, "%s", relative) < PARAM_TEXT_MAX;
+    free(relative);
+    return ok;
+}
+
+static bool write_light(const char *file, light_spec light, FILE *out) {
+    bool ok = make_relative(file, light.ies) && make_relative(file, light.image);
+    params_write_json(&light_params, &light, light.given, ", ", out);
+    return ok;
+}
+
 /* Opens an edit's object, and returns what must come before its next member. */
 static const char *write_selector(part_selector which, size_t place, FILE *out) {
     fputs(place ? ",\n        {" : "\n        {", out);
@@ -25,7 +40,8 @@ static const char *write_selector(part_selector which, size_t place, FILE *out) 
     return which.name || which.index != PEN_INDEX_NONE ? ", " : "";
 }
 
-static void write_edits(const model_setup *model, FILE *out) {
+static bool write_edits(const char *file, const model_setup *model, FILE *out) {
+    bool ok = true;
     for (size_t i = 0; i < model->light_edits.count; i++) {
         const light_edit *edit = &model->light_edits.items[i];
         fputs(i ? "" : ",\n      \"lights\": [", out);
@@ -34,7 +50,7 @@ static void write_edits(const model_setup *model, FILE *out) {
         if (edit->remove)
             fputs("\"remove\": true", out);
         else
-            params_write_json(&light_params, &edit->spec, edit->spec.given, ", ", out);
+            ok = write_light(file, edit->spec, out) && ok;
         fputs(i + 1 < model->light_edits.count ? "}" : "}\n      ]", out);
     }
     for (size_t i = 0; i < model->material_edits.count; i++) {
@@ -45,6 +61,7 @@ static void write_edits(const model_setup *model, FILE *out) {
         params_write_json(&material_params, &edit->desc, edit->given, ", ", out);
         fputs(i + 1 < model->material_edits.count ? "}" : "}\n      ]", out);
     }
+    return ok;
 }
 
 bool scene_file_write_models(const setup *saved, const char *path, FILE *out) {
@@ -60,7 +77,7 @@ bool scene_file_write_models(const setup *saved, const char *path, FILE *out) {
             fputs(",\n      \"matrix\": ", out);
             json_write_floats(model->transform, 16, out);
         }
-        write_edits(model, out);
+        ok = write_edits(path, model, out) && ok;
         fputs("\n    }", out);
     }
     fputs(saved->models.count ? "\n  ]" : "]", out);
@@ -93,9 +110,8 @@ bool scene_file_write(const char *path, const setup *saved, app_error *error) {
     fprintf(out, "{\n  \"version\": %d,\n  \"models\": ", SCENE_FILE_VERSION);
     bool ok = scene_file_write_models(saved, path, out);
     for (size_t i = 0; i < saved->lights.count; i++) {
-        const light_spec *light = &saved->lights.items[i];
         fputs(i ? ",\n    {" : ",\n  \"lights\": [\n    {", out);
-        params_write_json(&light_params, light, light->given, ", ", out);
+        ok = write_light(path, light_list_get(&saved->lights, i), out) && ok;
         fputs(i + 1 < saved->lights.count ? "}" : "}\n  ]", out);
     }
     ok = write_options(path, saved, out) && ok;

@@ -23,7 +23,7 @@ void setup_free(setup *wanted) {
     for (size_t i = 0; i < wanted->models.count; i++)
         model_setup_free(&wanted->models.items[i]);
     free(wanted->models.items);
-    free(wanted->lights.items);
+    light_list_free(&wanted->lights);
     setup_init(wanted);
 }
 
@@ -31,7 +31,7 @@ static bool add_light(void *user, const param *row, const char *text, app_error 
     (void)row;
     setup *wanted = user;
     light_spec spec;
-    return light_spec_parse(text, &spec, error) && APP_PUSH(wanted->lights, error, spec);
+    return light_spec_parse(text, &spec, error) && light_list_push(&wanted->lights, &spec, error);
 }
 
 param_binding setup_binding(setup *wanted) {

@@ -10,7 +10,7 @@
 #ifndef APP_SETUP_H
 #define APP_SETUP_H
 
-#include "light_spec.h"
+#include "light_list.h"
 #include "options.h"
 
 /* Picks some of a model's lights or materials: all that have this name, or else the one at this
@@ -47,7 +47,7 @@ typedef struct setup {
     render_options file_options; /* what would hold with no flags */
     bool has_input;              /* without one, the generated model is drawn */
     APP_LIST(model_setup) models;
-    APP_LIST(light_spec) lights; /* beside the models' own */
+    light_list lights; /* beside the models' own */
 } setup;
 
 void setup_init(setup *wanted);

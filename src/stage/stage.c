@@ -139,6 +139,7 @@ static void remove_lights(stage *shown) {
     while (shown->light_ids.count)
         pen_scene_remove_lights(shown->scene, &shown->light_ids.items[--shown->light_ids.count], 1);
     shown->light_specs.count = 0;
+    light_files_drop_unused(shown);
 }
 
 static void remove_models(stage *shown, size_t kept) {
@@ -165,6 +166,7 @@ static bool clear(stage *shown, app_error *error) {
         return true;
     pen_scene_destroy(shown->scene);
     shown->scene = NULL;
+    light_files_drop_unused(shown);
     memset(shown->environments, 0, sizeof shown->environments);
     return app_check(pen_scene_create(&shown->scene), error);
 }
@@ -231,7 +233,8 @@ static bool load_further_models(stage *shown, const setup *wanted, app_error *er
             return false;
     /* Only now, since removing a light changes the order of the others. */
     for (size_t i = first; i < wanted->models.count; i++)
-        if (!edits_apply(shown->scene, &shown->models.items[i], &wanted->models.items[i], error))
+        if (!edits_apply(shown, &wanted->options, &shown->models.items[i], &wanted->models.items[i],
+                         error))
             return false;
     return true;
 }
@@ -268,8 +271,10 @@ static bool load_models(stage *shown, const setup *wanted, app_error *error) {
 static bool has_lights_of(const stage *shown, const setup *wanted) {
     bool same = shown->light_specs.count == wanted->lights.count;
     for (size_t i = 0; same && i < wanted->lights.count; i++) {
-        const light_spec *a = &shown->light_specs.items[i], *b = &wanted->lights.items[i];
-        same = a->given == b->given && !params_compare(&light_params, a, b);
+        light_spec a = light_list_get(&shown->light_specs, i),
+                   b = light_list_get(&wanted->lights, i);
+        same = a.given == b.given && a.from_file == b.from_file &&
+               !params_compare(&light_params, &a, &b);
     }
     return same;
 }
@@ -285,12 +290,15 @@ static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
     for (int axis = 0; shown->generated && axis < 3; axis++)
         bounds.bounds_min[axis] = -(bounds.bounds_max[axis] = shown->generator->half_extent);
     for (size_t i = shown->light_ids.count; i < wanted->lights.count; i++) {
-        pen_light_desc light = light_spec_create(&wanted->lights.items[i], &bounds);
+        light_spec spec = light_list_get(&wanted->lights, i);
+        if (!stage_load_light_files(shown, &wanted->options, &spec, error))
+            return false;
+        pen_light_desc light = light_spec_create(&spec, &bounds);
         pen_light_id id;
         if (pen_scene_add_lights(shown->scene, &light, 1, &id))
             return app_fail(error, "light %zu: %s", i + 1, pen_last_error());
         if (!APP_PUSH(shown->light_ids, error, id) ||
-            !APP_PUSH(shown->light_specs, error, wanted->lights.items[i]))
+            !light_list_push(&shown->light_specs, &spec, error))
             return false;
     }
     return environment_measure_fill(shown, error);
@@ -347,6 +355,9 @@ bool stage_load(stage *shown, const setup *wanted, render_options *options, app_
                        params_compare(&option_params, &plain, &wanted->options);
     stage_default_options(shown, &plain);
     params_copy(&option_params, &plain, &wanted->options, chosen);
+    /* Whoever places the sun and names no environment means daylight. */
+    if (chosen & params_bit(&option_params, "sun") && !(chosen & params_bit(&option_params, "env")))
+        memcpy(plain.env, "daylight", sizeof "daylight");
     *options = plain;
     shown->confine_environment = (wanted->from_files & params_bit(&option_params, "env")) != 0;
     return stage_apply(shown, options, error);
@@ -376,7 +387,10 @@ void stage_destroy(stage *shown) {
     forget_all(shown);
     pen_scene_destroy(shown->scene);
     free(shown->models.items);
-    free(shown->light_specs.items);
+    shown->scene = NULL;
+    light_files_drop_unused(shown);
+    free(shown->light_files.items);
+    light_list_free(&shown->light_specs);
     free(shown->light_ids.items);
     free(shown);
 }

@@ -55,6 +55,12 @@ pen_scene *stage_scene(const stage *shown);
 /* The same, but from now on it stays, and so does all that the program adds to it. */
 pen_scene *stage_share_scene(stage *shown);
 
+/* Loads the IES file and the image that the spec gives, for light_spec_apply(). */
+bool stage_load_light_files(stage *shown, const render_options *options, light_spec *spec,
+                            app_error *error);
+/* The other way round: fills in the paths of a spec that was made from a light. */
+bool stage_name_light_files(const stage *shown, light_spec *spec, app_error *error);
+
 /* Through the hooks' log. */
 void stage_warn(const stage *shown, const char *format, ...) APP_PRINTF(2);
 

@@ -237,18 +237,21 @@ static bool remove_light(pen_scene *scene, const tracked_light *light, app_error
            app_check(pen_scene_remove_lights(scene, &light->id, 1), error);
 }
 
-static bool apply_light_edits(pen_scene *scene, staged_model *model, const model_setup *wanted,
-                              app_error *error) {
+static bool apply_light_edits(stage *shown, const render_options *options, staged_model *model,
+                              const model_setup *wanted, app_error *error) {
+    pen_scene *scene = shown->scene;
     directory names;
     bool ok = directory_make(scene, model, true, &names, error);
     for (size_t i = 0; ok && i < wanted->light_edits.count; i++) {
         const light_edit *edit = &wanted->light_edits.items[i];
+        light_spec spec = edit->spec;
         selection picked;
-        ok = select_parts(&names, edit->which, &picked, error);
+        ok = select_parts(&names, edit->which, &picked, error) &&
+             stage_load_light_files(shown, options, &spec, error);
         while (ok && picked.next < picked.end) {
             tracked_light *light = &model->lights.items[selection_take(&picked)];
             ok = edit->remove ? remove_light(scene, light, error)
-                              : edit_light(scene, light, &edit->spec, error);
+                              : edit_light(scene, light, &spec, error);
         }
     }
     directory_free(&names);
@@ -271,10 +274,12 @@ static bool apply_material_edits(pen_scene *scene, staged_model *model, const mo
     return ok;
 }
 
-bool edits_apply(pen_scene *scene, staged_model *model, const model_setup *wanted,
-                 app_error *error) {
-    return (!wanted->light_edits.count || apply_light_edits(scene, model, wanted, error)) &&
-           (!wanted->material_edits.count || apply_material_edits(scene, model, wanted, error));
+bool edits_apply(stage *shown, const render_options *options, staged_model *model,
+                 const model_setup *wanted, app_error *error) {
+    return (!wanted->light_edits.count ||
+            apply_light_edits(shown, options, model, wanted, error)) &&
+           (!wanted->material_edits.count ||
+            apply_material_edits(shown->scene, model, wanted, error));
 }
 
 /* ---- To a scene file ---- */

@@ -31,6 +31,8 @@ static double lux_at(const pen_light_desc *light, const double point[3], bool wi
     double distance = sqrt(squared);
     if (distance == 0 || distance >= light->range)
         return 0;
+    if (light->type == PEN_LIGHT_RECT || light->type == PEN_LIGHT_DISC)
+        lux *= fmax(along / (distance * sqrt(axis_squared)), 0);
     if (within_cone && light->type == PEN_LIGHT_SPOT &&
         along < distance * sqrt(axis_squared) * cosf(light->outer_angle))
         return 0;
@@ -65,6 +67,12 @@ static double typical_lux(const pen_scene *scene, const pen_light_id *ids, size_
         if (pen_scene_get_light(scene, ids[i], &light) || light.flags & PEN_LIGHT_HIDDEN)
             continue;
         bool is_sun = light.type == PEN_LIGHT_DIRECTIONAL;
+        /* A profile counts as even in all directions. */
+        if (!is_sun && i % stride == 0)
+            pen_scene_convert_light_intensity(
+                scene, &light, light.profile.value ? PEN_UNIT_LUMENS : PEN_UNIT_CANDELAS,
+                &light.intensity);
+        light.intensity /= light.profile.value ? 4 * (float)M_PI : 1;
         for (int p = 0; p < PROBES && (is_sun || i % stride == 0); p++)
             lux[p] += lux_at(&light, points[p], within_cone) * (is_sun ? 1 : (double)stride);
     }
@@ -124,6 +132,12 @@ bool environment_apply(stage *shown, const render_options *options, app_error *e
     if (!strcmp(options->env, "studio")) {
         wanted.source = PEN_ENVIRONMENT_STUDIO;
         wanted.intensity = shown->fill;
+    } else if (!strcmp(options->env, "daylight")) {
+        wanted.source = PEN_ENVIRONMENT_DAYLIGHT;
+        wanted.intensity = 1;
+        wanted.sun_azimuth = options->sun[0];
+        wanted.sun_elevation = options->sun[1];
+        wanted.turbidity = options->turbidity;
     } else if (!strcmp(options->env, "sky")) {
         if (!shown->generated)
             return app_fail(error, "env: only the showcase has a sky");

@@ -38,13 +38,20 @@ typedef struct kept_environment {
     pen_texture_id texture;
 } kept_environment;
 
+typedef struct light_file {
+    char *path;
+    uint64_t id; /* of a profile or a texture */
+    bool is_profile;
+} light_file;
+
 struct stage {
     pen_scene *scene;
     pen_load_desc hooks;
     char *load_key; /* of what is loaded, or NULL */
     APP_LIST(staged_model) models;
-    APP_LIST(light_spec) light_specs; /* the setup's own lights, and their ids */
+    light_list light_specs; /* the setup's own lights, and their ids */
     APP_LIST(pen_light_id) light_ids;
+    APP_LIST(light_file) light_files;
     bool is_lit;                /* they, and the fill, were made for these models */
     const generator *generator; /* may be NULL */
     void *generated;            /* what it made, if that is among the models */
@@ -65,8 +72,8 @@ bool edits_track(const pen_scene *scene, staged_model *model, app_error *error);
 /* The same for a generated one: those of the scene that come after the first so many. */
 bool edits_track_latest(const pen_scene *scene, staged_model *model, size_t earlier_lights,
                         size_t earlier_materials, app_error *error);
-bool edits_apply(pen_scene *scene, staged_model *model, const model_setup *wanted,
-                 app_error *error);
+bool edits_apply(stage *shown, const render_options *options, staged_model *model,
+                 const model_setup *wanted, app_error *error);
 /* A pose overwrites what is animated: call these before and after it, and the edits last. */
 void edits_remember(const pen_scene *scene, staged_model *model);
 bool edits_restore(pen_scene *scene, staged_model *model, app_error *error);
@@ -79,6 +86,11 @@ bool edits_describe(const pen_scene *scene, const staged_model *model, model_set
 bool environment_apply(stage *shown, const render_options *options, app_error *error);
 /* Sets shown->fill from the scene's lights as they are now. */
 bool environment_measure_fill(stage *shown, app_error *error);
+
+/* ---- stage_light_files.c ---- */
+
+/* With no scene, it drops them all. */
+void light_files_drop_unused(stage *shown);
 
 /* ---- stage_parts.c ---- */
 

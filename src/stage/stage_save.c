@@ -23,9 +23,12 @@ static bool describe_added_lights(const stage *shown, setup *saved, app_error *e
         qsort(brought.items, brought.count, sizeof *brought.items, compare_ids);
     for (size_t i = 0; ok && i < count; i++) {
         pen_light_desc light = {.struct_size = sizeof light};
-        if (!bsearch(&ids[i], brought.items, brought.count, sizeof *brought.items, compare_ids))
-            ok = app_check(pen_scene_get_light(shown->scene, ids[i], &light), error) &&
-                 APP_PUSH(saved->lights, error, light_spec_describe(&light));
+        if (bsearch(&ids[i], brought.items, brought.count, sizeof *brought.items, compare_ids))
+            continue;
+        pen_scene_get_light(shown->scene, ids[i], &light);
+        light_spec spec = light_spec_describe(&light);
+        ok = stage_name_light_files(shown, &spec, error) &&
+             light_list_push(&saved->lights, &spec, error);
     }
     free(ids);
     free(brought.items);
@@ -61,6 +64,9 @@ bool stage_save(const stage *shown, const render_options *options, const char *p
             break;
         memcpy(saved.models.items[i].transform, model->transform, sizeof model->transform);
         ok = edits_describe(shown->scene, model, &saved.models.items[i], error);
+        for (size_t e = 0; ok && e < saved.models.items[i].light_edits.count; e++)
+            ok = stage_name_light_files(shown, &saved.models.items[i].light_edits.items[e].spec,
+                                        error);
     }
     describe_options(shown, options, &saved);
     ok = ok && scene_file_write(path, &saved, error);

@@ -143,6 +143,25 @@ static void lights_are_read_in_degrees(void **state) {
     assert_int_equal(light_from("point shadows=off").flags, 0);
 }
 
+static void area_lights_take_a_size_and_one_unit(void **state) {
+    (void)state;
+    pen_light_desc rect =
+        light_from("rect position=1,5,1 size=2,0.5 lumens=800 kelvin=2700 visible=on");
+    assert_int_equal(rect.unit, PEN_UNIT_LUMENS);
+    assert_near(rect.intensity + rect.size[1] + rect.kelvin, 3500.5, 0);
+    assert_near(rect.direction[1], -4, 0);
+    assert_true(rect.flags & PEN_LIGHT_VISIBLE);
+    pen_light_desc tube = light_from("tube luminance=9000");
+    assert_int_equal(tube.unit, PEN_UNIT_NITS);
+    assert_true(tube.length > 0 && tube.radius > 0);
+
+    light_spec spec = light_spec_describe(&rect);
+    pen_light_desc again = light_spec_create(&spec, &(pen_scene_info){0});
+    assert_memory_equal(&again, &rect, sizeof rect);
+    assert_done(light_spec_parse("spot ies = \"my lamp, new.ies\" outer=20", &spec, &error));
+    assert_string_equal(spec.ies, "my lamp, new.ies");
+}
+
 static void bad_lights_name_the_cause(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -153,6 +172,9 @@ static void bad_lights_name_the_cause(void **state) {
         {"spot direction=0,0,0", "points nowhere"},
         {"spot position=1,1,1 target=1,1,1", "own position"},
         {"point attenuation=0,0,0", "not all three"},
+        {"rect lumens=1 intensity=1", "at most one"},
+        {"disc size=1,1", "only a rect"},
+        {"point kelvin=27", "1000"},
         {"point 1,2,3", "NAME=VALUE"},
     };
     light_spec spec;
@@ -176,6 +198,7 @@ int main(void) {
         cmocka_unit_test(flags_take_every_form),
         cmocka_unit_test(defaults_follow_other_options),
         cmocka_unit_test(lights_are_read_in_degrees),
+        cmocka_unit_test(area_lights_take_a_size_and_one_unit),
         cmocka_unit_test(bad_lights_name_the_cause),
         cmocka_unit_test(any_bytes_make_a_json_string),
     };
