@@ -1,10 +1,11 @@
-# Script mode: writes every WGSL file under SOURCE_DIR into the C table OUTPUT.
-file(GLOB_RECURSE shaders RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/*.wgsl ${SOURCE_DIR}/*.h)
+# Script mode: writes the shaders and the layout headers under SOURCE_DIR into the C table OUTPUT.
+file(GLOB_RECURSE shaders RELATIVE ${SOURCE_DIR}
+  ${SOURCE_DIR}/shaders/*.wgsl ${SOURCE_DIR}/render/layout/*.h)
 
 # The public header's enums become a file of WGSL constants.
 file(READ ${API_HEADER} header)
 string(REGEX MATCHALL "PEN_[A-Z0-9_]+ = [0-9]+( << [0-9]+)?" enums "${header}")
-set(table "{\"api.wgsl\",\n")
+set(table "{\"penumbra.h\",\n")
 foreach(enum IN LISTS enums)
   string(APPEND table "\"const ${enum}u;\\n\"\n")
 endforeach()
@@ -16,8 +17,9 @@ foreach(shader IN LISTS shaders)
   string(REPLACE "\"" "\\\"" text "${text}")
   string(REPLACE "?" "\\?" text "${text}")
   string(REPLACE "\n" "\\n\"\n\"" text "${text}")
-  string(APPEND table "{\"${shader}\",\n\"${text}\"},\n")
+  string(REGEX REPLACE "^shaders/" "" name ${shader})
+  string(APPEND table "{\"${name}\",\n\"${text}\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"device/webgpu/shader_source.h\"
+file(WRITE ${OUTPUT} "#include \"device/shader_join.h\"
 #pragma GCC diagnostic ignored \"-Woverlength-strings\"
 const pen_shader_file pen_shader_files[] = {\n${table}{0, 0}};\n")

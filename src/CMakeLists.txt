@@ -22,10 +22,10 @@ add_library(penumbra_objects OBJECT ${sources})
 target_include_directories(penumbra_objects PRIVATE
   . ${PROJECT_SOURCE_DIR}/include/penumbra ${PROJECT_SOURCE_DIR}/support)
 
-file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.wgsl shaders/*.h)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS shaders/*.wgsl render/layout/*.h)
 set(api_header ${PROJECT_SOURCE_DIR}/include/penumbra/penumbra.h)
 add_custom_command(OUTPUT shader_files.c
-  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}/shaders
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}
     -DAPI_HEADER=${api_header} -DOUTPUT=shader_files.c
     -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
   DEPENDS ${shaders} ${api_header} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)

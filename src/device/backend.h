@@ -13,7 +13,7 @@ typedef enum pen_buffer_use {
 
 typedef struct pen_dispatch {
     const char *kernel;
-    uint32_t features;
+    pen_features features;
     const void *step;
     uint32_t groups_x, groups_y;
     const pen_resource *counts; /* if set, it holds the counts of groups */

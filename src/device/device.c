@@ -67,14 +67,14 @@ void pen_device_pass(pen_device *device, const char *name) {
     device->pass_name = name;
 }
 
-void pen_device_dispatch(pen_device *device, const char *kernel, uint32_t features,
+void pen_device_dispatch(pen_device *device, const char *kernel, pen_features features,
                          const void *step, uint32_t groups_x, uint32_t groups_y) {
     if (pen_device_usable(device))
         device->backend->dispatch(
             device, &(pen_dispatch){kernel, features, step, groups_x, groups_y, NULL});
 }
 
-void pen_device_dispatch_indirect(pen_device *device, const char *kernel, uint32_t features,
+void pen_device_dispatch_indirect(pen_device *device, const char *kernel, pen_features features,
                                   const void *step, const char *counts) {
     const pen_resource *buffer = pen_device_require(device, counts);
     if (buffer)

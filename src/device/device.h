@@ -1,6 +1,6 @@
 /* A device, its named resources, and the commands recorded for it, whichever back end runs them.
  *
- * Shaders ask for resources by name (see shader_source.h), so a pass only sizes what it needs and
+ * Shaders ask for resources by name (see shader_join.h), so a pass only sizes what it needs and
  * dispatches. The first failure sticks: later calls do nothing, and pen_device_submit() reports it.
  * Nothing is submitted after a failure. */
 #ifndef PEN_DEVICE_DEVICE_H
@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "base/parallel.h"
+#include "device/features.h"
 
 #include <stdbool.h>
 
@@ -122,7 +123,7 @@ uint32_t pen_device_page_count(const pen_device *device, const char *name);
 
 typedef struct pen_kernel {
     const char *name; /* see pen_device_dispatch() */
-    uint32_t features;
+    pen_features features;
     bool needed;
 } pen_kernel;
 
@@ -138,10 +139,10 @@ void pen_device_pass(pen_device *device, const char *name);
 /* `kernel` is "file.wgsl", whose entry point is main, or "file.wgsl:entry". It is compiled on first
  * use, once for each combination of the FEATURE_* bits that it tests. `step` is NULL or
  * PEN_DEVICE_STEP_SIZE bytes, which the shader reads as its uniform of the name `current`. */
-void pen_device_dispatch(pen_device *device, const char *kernel, uint32_t features,
+void pen_device_dispatch(pen_device *device, const char *kernel, pen_features features,
                          const void *step, uint32_t groups_x, uint32_t groups_y);
 /* The same, with the counts of groups from the start of a buffer. */
-void pen_device_dispatch_indirect(pen_device *device, const char *kernel, uint32_t features,
+void pen_device_dispatch_indirect(pen_device *device, const char *kernel, pen_features features,
                                   const void *step, const char *counts);
 
 typedef enum pen_depth_test {
@@ -153,7 +154,7 @@ typedef enum pen_depth_test {
 /* A draw of a shader's `vertex` and `fragment` entry points, without vertex buffers. */
 typedef struct pen_draw {
     const char *shader;
-    uint32_t features;
+    pen_features features;
     uint32_t topology; /* PEN_TOPOLOGY_* */
     bool culls_back;
     pen_depth_test depth_test;

@@ -176,7 +176,7 @@ static pen_result report_progress(const pen_renderer *renderer) {
     return PEN_OK;
 }
 
-static pen_result advance(pen_renderer *renderer, bool block) {
+static pen_result continue_frame(pen_renderer *renderer, bool block) {
     pen_job *job = &renderer->job;
     const unsigned char *bytes = NULL;
     PEN_TRY(pen_device_read_poll(&renderer->gpu, block, &bytes));
@@ -216,7 +216,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
     size_picture(&renderer->gpu, &job->plan);
 
     const pen_plan *plan = &job->plan;
-    const uint32_t first_sample = plan->interactive && job->rests ? renderer->summed : 0;
+    const uint32_t first_sample = plan->interactive && job->unchanged ? renderer->summed : 0;
     job->last_sample =
         plan->interactive ? PEN_MIN(first_sample + 1, plan->sample_count) : plan->sample_count;
     job->layers = job->plan.features & FEATURE_LAYERS ? PEN_MAX(job->layers, 2) : 1;
@@ -229,7 +229,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene) {
     start_region(renderer, first_sample);
     if (plan->can_budget)
         pen_budget_begin(&renderer->budget, &renderer->gpu, &job->frame, scene->identity,
-                         plan->light_picks, plan->features & FEATURE_BUDGET && !job->rests);
+                         plan->light_picks, plan->features & FEATURE_BUDGET && !job->unchanged);
     job->stats.cpu_ms = (float)(pen_now_ms() - started);
     return submit_batch(renderer);
 }
@@ -260,7 +260,7 @@ pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
                    .pace = last->pace};
     PEN_TRY(pen_request_read(&job.request, scene, camera, desc));
     PEN_TRY(pen_images_read(job.images, images, image_count, &job.request.desc));
-    job.rests = pen_request_equal(&job.request, &last->request);
+    job.unchanged = pen_request_equal(&job.request, &last->request);
     renderer->job = job;
     renderer->has_picture = false;
     pen_result result = pen_device_check(&renderer->gpu);
@@ -271,7 +271,7 @@ pen_result pen_render_poll(pen_renderer *renderer, int *done) {
     PEN_TRY(pen_renderer_check_ready(renderer));
     if (!done)
         return pen_invalid("pen_render_poll: done is NULL");
-    pen_result result = renderer->job.active ? advance(renderer, false) : PEN_OK;
+    pen_result result = renderer->job.active ? continue_frame(renderer, false) : PEN_OK;
     *done = !result && !renderer->job.active;
     return reset_if_failed(renderer, result);
 }
@@ -283,6 +283,6 @@ pen_result pen_render(pen_renderer *renderer, const pen_scene *scene, const pen_
         return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser needs pen_render_begin()");
     PEN_TRY(pen_render_begin(renderer, scene, camera, desc, images, image_count));
     while (renderer->job.active)
-        PEN_TRY(reset_if_failed(renderer, advance(renderer, true)));
+        PEN_TRY(reset_if_failed(renderer, continue_frame(renderer, true)));
     return PEN_OK;
 }

@@ -1,7 +1,6 @@
 /* Decides how a frame is drawn. Only the request, the scene and the adapter have a say, so the same
  * input gives the same picture whatever was drawn before. */
 #include "base/parallel.h"
-#include "device/webgpu/shader_source.h"
 #include "render/renderer.h"
 
 #include <math.h>
@@ -35,7 +34,7 @@ static bool has_small_rasteriser(const pen_adapter_info *adapter) {
 }
 
 static uint32_t samples_for(const pen_renderer *renderer, const pen_render_desc *desc) {
-    const uint32_t features = renderer->job.plan.features;
+    const pen_features features = renderer->job.plan.features;
     if (desc->view >= PEN_VIEW_ALBEDO)
         return 1;
     if (desc->samples)
@@ -45,14 +44,14 @@ static uint32_t samples_for(const pen_renderer *renderer, const pen_render_desc 
 }
 
 static bool lighting_traces(const pen_renderer *renderer) {
-    const uint32_t features = renderer->job.plan.features;
+    const pen_features features = renderer->job.plan.features;
     return features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
            (features & FEATURE_SHADOWS && renderer->lights.counts.shadowed);
 }
 
 static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc *desc) {
     const pen_geometry *geometry = &renderer->geometry;
-    if (geometry->features & FEATURE_WIRES) /* which no ray can meet */
+    if (geometry->features & FEATURE_LINES_OR_POINTS) /* which no ray can meet */
         return true;
     if (desc->visibility != PEN_VISIBILITY_AUTO)
         return desc->visibility == PEN_VISIBILITY_RASTER;
@@ -66,8 +65,8 @@ static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc
     return geometry->drawn_primitives <= PEN_MAX(4 * pixels, 1u << 19) || !repays_build;
 }
 
-static uint32_t lighting_features(const pen_scene *scene, const pen_render_desc *desc) {
-    uint32_t features = 0;
+static pen_features lighting_features(const pen_scene *scene, const pen_render_desc *desc) {
+    pen_features features = 0;
     if (scene->environment.source != PEN_ENVIRONMENT_NONE)
         features |= FEATURE_ENVIRONMENT;
     if (desc->view >= PEN_VIEW_ALBEDO)
@@ -112,7 +111,7 @@ static void describe_scene(const pen_scene *scene, const pen_box *bounds,
     frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
 }
 
-/* Tighter than pen_within_reach(), since locate.wgsl divides it by as little as 1e-9. */
+/* Tighter than pen_within_reach(), since intersect.wgsl divides it by as little as 1e-9. */
 static float ground_height(pen_geometry *geometry, const pen_scene *scene,
                            const pen_render_desc *desc) {
     return desc->flags & PEN_RENDER_FIXED_GROUND
@@ -150,16 +149,16 @@ static void number_planes(pen_plan *plan) {
         [PLANE_ALBEDO] = plan->features & FEATURE_NOISY,
         [PLANE_NORMAL] = plan->features & FEATURE_NOISY,
         [PLANE_BEYOND] = plan->features & FEATURE_TRANSMISSION,
-        [PLANE_STEADY] = plan->features & FEATURE_STEADY,
+        [PLANE_NOISELESS] = plan->features & FEATURE_NOISELESS,
         [PLANE_METER] = plan->frame.flags & PEN_RENDER_AUTO_EXPOSURE,
     };
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
-        plan->frame.planes[plane] = has[plane] ? plan->plane_count++ : 0;
+        plan->frame.planes[plane / 4][plane % 4] = has[plane] ? plan->plane_count++ : 0;
 }
 
 static void divide_into_regions(const pen_device *gpu, pen_plan *plan) {
     const uint32_t *size = plan->frame.picture_size;
-    const uint32_t pixel_bytes = PEN_MAX(16 * plan->plane_count, PEN_PATH_BYTES);
+    const uint32_t pixel_bytes = PEN_MAX(16 * plan->plane_count, (uint32_t)sizeof(pen_sight_path));
     const uint64_t most_pixels =
         PEN_MIN(pen_device_page_bytes(gpu) / pixel_bytes, MOST_REGION_PIXELS);
     const uint64_t pixels = (uint64_t)size[0] * size[1];
@@ -197,7 +196,7 @@ static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
         plan->sample_count = PEN_MAX(plan->pattern_samples, RESTING_SAMPLES);
     }
     bool over_budget = plan->features & FEATURE_SHADOWS && counts->shadowed > frame->ray_budget;
-    if (plan->light_picks || (over_budget && !renderer->job.rests)) {
+    if (plan->light_picks || (over_budget && !renderer->job.unchanged)) {
         plan->features |= FEATURE_BUDGET;
         if (!(plan->features & FEATURE_GROUND))
             plan->frame.lights_per_round = UNSHADOWED_PER_ROUND;
@@ -244,12 +243,12 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
                        .listed_lights = renderer->lights.counts.shining};
     if (pen_device_is_old_lavapipe(&renderer->gpu))
         plan->features |= FEATURE_LOOP_GUARD;
-    if (plan->features & FEATURE_WIRES)
+    if (plan->features & FEATURE_LINES_OR_POINTS)
         plan->features |= FEATURE_UNLIT;
     plan->pattern_samples = samples_for(renderer, desc);
     if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
         (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
-        plan->features |= FEATURE_STEADY;
+        plan->features |= FEATURE_NOISELESS;
     if (should_rasterise(renderer, desc))
         plan->features |= FEATURE_RASTER;
 

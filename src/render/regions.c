@@ -35,7 +35,7 @@ void pen_region_select(pen_job *job) {
             PEN_MIN(end + job->plan.margin, frame->picture_size[axis]) - frame->origin[axis];
     }
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
-        frame->planes[plane] *= frame->size[0] * frame->size[1];
+        frame->planes[plane / 4][plane % 4] *= frame->size[0] * frame->size[1];
 }
 
 void pen_region_deliver(const pen_job *job, const pen_image_desc *image, const void *pixels) {

@@ -2,22 +2,22 @@
 #ifndef PEN_RENDER_RENDERER_H
 #define PEN_RENDER_RENDERER_H
 
-#include "render/budget.h"
-#include "render/environment.h"
-#include "render/lights.h"
-#include "render/materials.h"
-#include "render/raster.h"
-#include "render/textures.h"
+#include "render/pack/environment.h"
+#include "render/pack/lights.h"
+#include "render/pack/materials.h"
+#include "render/pack/textures.h"
+#include "render/passes/budget.h"
+#include "render/passes/raster.h"
 #include "scene/camera.h"
 
 enum { PEN_MOST_IMAGES = 8 };
 
-/* Either calls for indirect.wgsl. */
+/* Either calls for path_trace.wgsl. */
 #define PEN_INDIRECT_FEATURES (FEATURE_SAMPLED_ENVIRONMENT | FEATURE_BOUNCES)
 
 /* A call's arguments, checked. Two that compare equal draw the same picture. */
 typedef struct pen_request {
-    pen_visit scene;
+    pen_scene_version scene;
     pen_camera_desc camera;
     pen_render_desc desc;
 } pen_request;
@@ -26,7 +26,7 @@ typedef struct pen_request {
 typedef struct pen_plan {
     pen_frame_uniform frame; /* for the whole picture */
     float clip_from_view[16];
-    uint32_t features;
+    pen_features features;
     uint32_t plane_count;
     uint32_t pattern_samples; /* how many sample positions a pixel has */
     uint32_t sample_count;    /* in the finished picture */
@@ -44,7 +44,7 @@ typedef struct pen_plan {
 typedef struct pen_job {
     bool active;
     pen_request request;
-    bool rests; /* it is the last frame's request again */
+    bool unchanged; /* it is the last frame's request again */
     pen_plan plan;
     pen_image_desc images[PEN_MOST_IMAGES];
     size_t image_count;

@@ -45,7 +45,7 @@ pen_result pen_request_read(pen_request *request, const pen_scene *scene,
                             const pen_camera_desc *camera, const pen_render_desc *desc) {
     if (!scene)
         return pen_invalid("the scene is NULL");
-    *request = (pen_request){.scene = pen_visit_now(scene)};
+    *request = (pen_request){.scene = pen_scene_version_of(scene)};
     pen_camera resolved;
     PEN_TRY(pen_camera_resolve(camera, &resolved));
     PEN_TRY(PEN_DESC_READ(pen_camera_desc, &request->camera, camera));

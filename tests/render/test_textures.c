@@ -2,7 +2,7 @@
 #include "testing.h"
 
 #include "device/webgpu/backend.h"
-#include "render/textures.h"
+#include "render/pack/textures.h"
 
 enum { LOOKUPS = 2048, GROUP = 64, LONGEST = 64 };
 
@@ -15,7 +15,7 @@ typedef struct lookup {
 } lookup;
 
 static const char KERNEL[] =
-    "#include \"texture.wgsl\"\n"
+    "#include \"lib/material/texture.wgsl\"\n"
     "struct Lookup { uv: vec2f, dx: vec2f, dy: vec2f, texture: u32, sampling: u32 }\n"
     "@bind var<storage, read> lookups: array<Lookup>;\n"
     "@bind var<storage, read_write> colors: array<vec4f>;\n"

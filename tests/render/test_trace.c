@@ -1,8 +1,9 @@
 /* trace.wgsl on the hierarchies that the host builds, against brute force in double precision. */
 #include "testing.h"
 
-#include "render/geometry.h"
-#include "shaders/constants.h"
+#include "render/layout/features.h"
+#include "render/layout/frame.h"
+#include "render/pack/geometry.h"
 
 enum { RAYS = 4096, GROUP = 64 };
 enum { CULL_SURFACES = 1, SEE_THROUGH_ONLY = 4 };
@@ -19,7 +20,7 @@ typedef struct answer {
 } answer;
 
 static const char KERNEL[] =
-    "#include \"trace.wgsl\"\n"
+    "#include \"lib/trace/trace.wgsl\"\n"
     "struct Ray { origin: vec3f, t_max: f32, direction: vec3f, options: u32 }\n"
     "struct Answer { t: f32, instance: u32, primitive: u32, hits: u32, at: vec2f, light: f32,\n"
     "                unused: f32 }\n"

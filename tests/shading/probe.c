@@ -1,12 +1,14 @@
 #include "probe.h"
 
-#include "render/uniforms.h"
+#include "render/passes/dispatch.h"
 
 #include <stdio.h>
 
 static const char kernel[] =
-    "#include \"bsdf_sampling.wgsl\"\n"
-    "#include \"sequence.wgsl\"\n"
+    "#arguments ProbeArgs\n"
+    "struct ProbeArgs { values: vec4f, count: u32 }\n"
+    "#include \"lib/material/bsdf_sampling.wgsl\"\n"
+    "#include \"lib/frame/sequence.wgsl\"\n"
     "@bind var<storage, read_write> values: array<vec4f>;\n"
     "fn direction_at(height: f32, turns: f32) -> vec3f {\n"
     "    let turn = 2.0 * PI * turns;\n"
@@ -25,7 +27,7 @@ static const char kernel[] =
     "    return bsdf_prepare(s, material_at(s));\n"
     "}\n"
     "@compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {\n"
-    "    if id.x < current.numbers.x { values[id.x] = probe(values[id.x], id.x); }\n"
+    "    if id.x < current.args.count { values[id.x] = probe(values[id.x], id.x); }\n"
     "}\n";
 
 int probe_open(void **state) {
@@ -69,14 +71,17 @@ static char *joined(const char *first, const char *second) {
     return text;
 }
 
-void probe_run(probe *p, const char *text, uint32_t features, vec4 parameters, vec4 *values,
+void probe_run(probe *p, const char *text, pen_features features, vec4 parameters, vec4 *values,
                size_t count) {
     char *source = joined(kernel, text);
-    pen_step step = {.numbers = {(uint32_t)count}};
-    memcpy(step.values, &parameters, sizeof parameters);
+    const struct {
+        vec4 values;
+        uint32_t count;
+    } args = {parameters, (uint32_t)count};
     pen_device_buffer(&p->gpu, "values", count * sizeof *values);
     pen_device_write(&p->gpu, "values", 0, values, count * sizeof *values);
-    pen_device_dispatch(&p->gpu, source, features, &step, (uint32_t)pen_divide_up(count, 64), 1);
+    pen_device_dispatch(&p->gpu, source, features, PEN_WITH_ARGS((pen_step){0}, args),
+                        (uint32_t)pen_divide_up(count, 64), 1);
     free(source);
     assert_ok(pen_device_read(&p->gpu, "values", values, count * sizeof *values));
 }
@@ -84,7 +89,7 @@ void probe_run(probe *p, const char *text, uint32_t features, vec4 parameters, v
 enum { SIDE = 24, BINS = SIDE * SIDE };
 
 /* Bins are of equal area: 24 heights by 24 turns. Each value gets the bin of one sample, and the
- * integral of the density over a 256th of one bin. */
+ * integral of the pdf over a 256th of one bin. */
 static const char binning[] =
     "fn probe(input: vec4f, index: u32) -> vec4f {\n"
     "    let drawn = draw(independent_pair(index));\n"
@@ -93,13 +98,13 @@ static const char binning[] =
     "    var sum = 0.0;\n"
     "    for (var i = 0u; i < 8u; i++) {\n"
     "        let at = (input.xy + stratified_pair(u32(input.z) * 8u + i, index % 576u)) / 24.0;\n"
-    "        sum += density(direction_at(2.0 * at.x - 1.0, at.y));\n"
+    "        sum += pdf(direction_at(2.0 * at.x - 1.0, at.y));\n"
     "    }\n"
     "    return vec4f(bin.x * 24.0 + bin.y, sum / 8.0, 0.0, 0.0);\n"
     "}\n";
 
-void assert_sampler_matches_density(probe *p, const char *text, uint32_t features,
-                                    vec4 parameters) {
+void assert_sampler_matches_pdf(probe *p, const char *text, pen_features features,
+                                vec4 parameters) {
     enum { PARTS = 256, COUNT = BINS * PARTS };
     static vec4 values[COUNT];
     for (int i = 0; i < COUNT; i++) {

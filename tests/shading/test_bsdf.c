@@ -20,9 +20,9 @@ static const char furnace[] =
     "    for (var i = 0u; i < 4096u; i++) {\n"
     "        let direction = bsdf_sample(b, chances, stratified_pair(i, index)).direction;\n"
     "        let lobes = bsdf_scattered(b, direction);\n"
-    "        let density = 4096.0 * max(bsdf_density(b, chances, direction), 1e-20);\n"
-    "        sum = Lobes(sum.diffuse + lobes.diffuse / density,\n"
-    "                    sum.specular + lobes.specular / density);\n"
+    "        let pdf = 4096.0 * max(bsdf_pdf(b, chances, direction), 1e-20);\n"
+    "        sum = Lobes(sum.diffuse + lobes.diffuse / pdf,\n"
+    "                    sum.specular + lobes.specular / pdf);\n"
     "    }\n"
     "    let whole = sum.diffuse + sum.specular + b.transmitted;\n"
     "    return vec4f(greatest(whole), -greatest(-whole), greatest(sum.specular), 0.0);\n"
@@ -49,7 +49,7 @@ static void assert_furnace(probe *p, pen_material_desc desc, float least, float 
             values[r][v] = (vec4){(float)r + 1, view_heights[v / 3], view_turns[v % 3], 0};
     }
     probe_set_materials(p, descs, ROUGHNESSES);
-    probe_run(p, furnace, EVERY_LAYER, (vec4){0}, values[0], (size_t)ROUGHNESSES * VIEWS);
+    probe_run(p, furnace, EVERY_LOBE, (vec4){0}, values[0], (size_t)ROUGHNESSES * VIEWS);
     for (int r = 0; r < ROUGHNESSES; r++)
         for (int v = 0; v < VIEWS; v++) {
             const bool conserves = desc.flags & PEN_MATERIAL_CONSERVE_ENERGY;
@@ -126,7 +126,7 @@ static void plain_highlight_never_reflects_more_than_it_receives(void **state) {
     desc.metallic = 1;
     assert_furnace(*state, desc, 0.3f, 1.001f);
     vec4 value = {ROUGHNESSES, 1, 0, 0};
-    probe_run(*state, furnace, EVERY_LAYER, (vec4){0}, &value, 1);
+    probe_run(*state, furnace, EVERY_LOBE, (vec4){0}, &value, 1);
     assert_near(value.x, 1 - log(2), 0.002);
 }
 
@@ -153,7 +153,7 @@ static const char evaluation[] =
 
 static void plain_ggx_is_appendix_b_even_in_sharp_highlights(void **state) {
     enum { COUNT = 256 };
-    const uint32_t variants[] = {FEATURE_GGX, EVERY_LAYER};
+    const pen_features variants[] = {FEATURE_GGX, EVERY_LOBE};
     for (size_t variant = 0; variant < PEN_COUNT_OF(variants); variant++) {
         pen_material_desc descs[COUNT];
         vec4 values[COUNT];
@@ -195,7 +195,7 @@ static void mirrors_at_grazing_angles_stay_finite(void **state) {
     for (size_t i = 0; i < PEN_COUNT_OF(values); i++)
         descs[i] = every_layer(0);
     probe_set_materials(*state, descs, PEN_COUNT_OF(descs));
-    probe_run(*state, evaluation, EVERY_LAYER, (vec4){0}, values, PEN_COUNT_OF(values));
+    probe_run(*state, evaluation, EVERY_LOBE, (vec4){0}, values, PEN_COUNT_OF(values));
     for (size_t i = 0; i < PEN_COUNT_OF(values); i++)
         require(isfinite(values[i].y) && values[i].y >= 0, "case %zu gives %g", i, values[i].y);
 }
@@ -203,24 +203,25 @@ static void mirrors_at_grazing_angles_stay_finite(void **state) {
 static void samples_follow_the_density(void **state) {
     static const char sampler[] =
         "fn tested() -> Bsdf {\n"
-        "    return flat_bsdf(u32(current.values.x), direction_at(current.values.y, 0.1));\n"
+        "    return flat_bsdf(u32(current.args.values.x), direction_at(current.args.values.y, "
+        "0.1));\n"
         "}\n"
         "fn draw(random: vec2f) -> vec3f {\n"
         "    let b = tested();\n"
         "    return bsdf_sample(b, lobe_chances(b, false), random).direction;\n"
         "}\n"
-        "fn density(direction: vec3f) -> f32 {\n"
+        "fn pdf(direction: vec3f) -> f32 {\n"
         "    let b = tested();\n"
-        "    return bsdf_density(b, lobe_chances(b, false), direction);\n"
+        "    return bsdf_pdf(b, lobe_chances(b, false), direction);\n"
         "}\n";
     pen_material_desc descs[] = {white(), white(), every_layer(0.5f)};
     descs[0].roughness = 0.35f;
     descs[1].roughness = 0.9f;
     descs[1].metallic = 1;
     probe_set_materials(*state, descs, PEN_COUNT_OF(descs));
-    assert_sampler_matches_density(*state, sampler, FEATURE_GGX, (vec4){1, 0.7f, 0, 0});
-    assert_sampler_matches_density(*state, sampler, FEATURE_GGX, (vec4){2, 0.2f, 0, 0});
-    assert_sampler_matches_density(*state, sampler, EVERY_LAYER, (vec4){3, 0.5f, 0, 0});
+    assert_sampler_matches_pdf(*state, sampler, FEATURE_GGX, (vec4){1, 0.7f, 0, 0});
+    assert_sampler_matches_pdf(*state, sampler, FEATURE_GGX, (vec4){2, 0.2f, 0, 0});
+    assert_sampler_matches_pdf(*state, sampler, EVERY_LOBE, (vec4){3, 0.5f, 0, 0});
 }
 
 int main(void) {

@@ -4,7 +4,7 @@
 enum { WIDTH = 256, HEIGHT = 128 };
 
 static const char lookups[] =
-    "#include \"environment.wgsl\"\n"
+    "#include \"lib/light/environment.wgsl\"\n"
     "fn probe(input: vec4f, index: u32) -> vec4f {\n"
     "    return vec4f(environment_radiance(input.xyz).g, environment_diffuse(input.xyz).g,\n"
     "                 environment_blurred(input.xyz, input.w).g, 0.0);\n"
@@ -117,13 +117,13 @@ static void the_studio_lights_white_to_about_four_fifths(void **state) {
 
 static void samples_follow_the_density(void **state) {
     static const char sampler[] =
-        "#include \"environment_sampling.wgsl\"\n"
+        "#include \"lib/light/environment_sampling.wgsl\"\n"
         "fn draw(random: vec2f) -> vec3f { return environment_sample(random).xzy; }\n"
-        "fn density(direction: vec3f) -> f32 { return environment_density(direction.xzy); }\n";
+        "fn pdf(direction: vec3f) -> f32 { return environment_pdf(direction.xzy); }\n";
     light_with(*state, NULL, 1, 0.7f);
-    assert_sampler_matches_density(*state, sampler, 0, (vec4){0});
+    assert_sampler_matches_pdf(*state, sampler, 0, (vec4){0});
     light_with(*state, slope, 1, 0);
-    assert_sampler_matches_density(*state, sampler, 0, (vec4){0});
+    assert_sampler_matches_pdf(*state, sampler, 0, (vec4){0});
 }
 
 int main(void) {

@@ -8,7 +8,7 @@ static void a_kernel_that_does_not_compile_is_an_error_and_no_more(void **state)
     bench *b = start(state);
     pen_device *gpu = &b->renderer->gpu;
     const pen_kernel kernels[] = {
-        {"next_layer.wgsl", 0, true},
+        {"passes/next_layer.wgsl", 0, true},
         {"@compute @workgroup_size(1)\nfn main() { nonsense(); }", 0, true}};
     pen_device_compile_begin(gpu, kernels, PEN_COUNT_OF(kernels));
     pen_device_compile_end(gpu);

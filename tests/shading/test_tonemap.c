@@ -2,7 +2,7 @@
 #include "probe.h"
 
 static vec4 mapped(probe *p, uint32_t curve, float red, float green, float blue) {
-    static const char text[] = "#include \"tonemap.wgsl\"\n"
+    static const char text[] = "#include \"lib/film/tonemap.wgsl\"\n"
                                "fn probe(input: vec4f, index: u32) -> vec4f {\n"
                                "    return vec4f(tone_map(input.rgb, u32(input.w)), 0.0);\n"
                                "}\n";

@@ -11,7 +11,7 @@ enum { PEN_STEP_STRIDE = 256, PEN_MOST_STEPS = 1024 };
 
 typedef struct pen_pipeline {
     char *kernel;
-    uint32_t features; /* only those that the source tests */
+    pen_features features; /* only those that the source tests */
     pen_shader_source source;
     pen_draw draw; /* its state, if it is a render pipeline */
     WGPUTextureFormat color_format, depth_format;
@@ -23,7 +23,7 @@ typedef struct pen_pipeline {
 } pen_pipeline;
 
 /* Each returns a pipeline with its bind group, or NULL after a failure. */
-pen_pipeline *pen_compute_pipeline(pen_webgpu *gpu, const char *kernel, uint32_t features);
+pen_pipeline *pen_compute_pipeline(pen_webgpu *gpu, const char *kernel, pen_features features);
 pen_pipeline *pen_render_pipeline(pen_webgpu *gpu, const pen_draw *draw, WGPUTextureFormat color,
                                   WGPUTextureFormat depth);
 void pen_pipelines_unbind(pen_webgpu *gpu);
@@ -34,8 +34,8 @@ bool pen_webgpu_watch(pen_webgpu *gpu);
 /* Learns of the errors so far. False if there was one. */
 bool pen_webgpu_collect(pen_webgpu *gpu);
 
-/* A new view; `which` is as pen_binding.view. */
-WGPUTextureView pen_webgpu_view(const pen_resource *resource, int which);
+/* A new view. */
+WGPUTextureView pen_webgpu_view(const pen_resource *resource, bool srgb);
 void pen_webgpu_discard_commands(pen_webgpu *gpu);
 
 /* The entries of its pen_backend. */

@@ -250,7 +250,7 @@ static WGPUBindGroupEntry entry_for(pen_webgpu *gpu, const pen_binding *binding)
                             (unsigned long long)(resource->bytes >> 20), gpu->owner->info.name,
                             (unsigned long long)(page_bytes >> 20));
     } else if (resource) {
-        entry.textureView = pen_webgpu_view(resource, binding->view);
+        entry.textureView = pen_webgpu_view(resource, binding->is_srgb);
     }
     return entry;
 }
@@ -282,7 +282,7 @@ static pen_pipeline *ready_pipeline(pen_webgpu *gpu, const pen_pipeline *wanted)
     return pen_webgpu_watch(gpu) ? pipeline : NULL;
 }
 
-pen_pipeline *pen_compute_pipeline(pen_webgpu *gpu, const char *kernel, uint32_t features) {
+pen_pipeline *pen_compute_pipeline(pen_webgpu *gpu, const char *kernel, pen_features features) {
     return ready_pipeline(gpu, &(pen_pipeline){.kernel = (char *)kernel, .features = features});
 }
 

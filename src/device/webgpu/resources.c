@@ -59,14 +59,12 @@ void pen_webgpu_release(pen_device *device, pen_resource *resource) {
         wgpuBufferRelease(resource->handle);
 }
 
-WGPUTextureView pen_webgpu_view(const pen_resource *resource, int which) {
+WGPUTextureView pen_webgpu_view(const pen_resource *resource, bool srgb) {
     const pen_texture_shape *shape = &resource->shape;
     WGPUTextureViewDescriptor desc = {
-        .format =
-            which == PEN_VIEW_SRGB ? WGPUTextureFormat_RGBA8UnormSrgb : formats[shape->format],
+        .format = srgb ? WGPUTextureFormat_RGBA8UnormSrgb : formats[shape->format],
         .dimension = shape->layers ? WGPUTextureViewDimension_2DArray : WGPUTextureViewDimension_2D,
-        .baseMipLevel = which < 0 ? 0 : (uint32_t)which,
-        .mipLevelCount = which < 0 ? PEN_MAX(shape->levels, 1) : 1,
+        .mipLevelCount = PEN_MAX(shape->levels, 1),
         .arrayLayerCount = PEN_MAX(shape->layers, 1),
         .aspect = WGPUTextureAspect_All,
     };

@@ -1,0 +1,79 @@
+/* The arguments of each pass that has some. A kernel reads its own as `current.args`. */
+#ifndef PEN_RENDER_LAYOUT_ARGUMENTS_H
+#define PEN_RENDER_LAYOUT_ARGUMENTS_H
+
+#include "render/layout/types.h"
+
+typedef struct IntersectArgs {
+    uint32_t keeps_depth; /* for pen_present() */
+} pen_intersect_args;
+
+/* Of ground.wgsl too. */
+typedef struct ShadeArgs {
+    uint32_t light_picks; /* lights with no range that a pixel samples; 0 if they are listed */
+    uint32_t lights_are_noiseless;
+} pen_shade_args;
+
+typedef struct EstimateFilterArgs {
+    uint32_t reach; /* in pixels */
+    uint32_t light_picks;
+    uint32_t last_history, next_history; /* where the last frame's starts, and this frame's */
+    float history_share;
+} pen_estimate_filter_args;
+
+typedef struct AccumulateArgs {
+    uint32_t plane_count;
+} pen_accumulate_args;
+
+#define DENOISE_DIVIDE 0u
+#define DENOISE_ESTIMATE 1u
+#define DENOISE_BLUR 2u
+
+typedef struct DenoiseArgs {
+    uint32_t stage;  /* DENOISE_* */
+    uint32_t plane;  /* of the film */
+    uint32_t stride; /* of the blur, in pixels */
+    uint32_t result; /* on the last blur a DENOISED_*, else 0 */
+} pen_denoise_args;
+
+/* Beside the PEN_FORMAT_* of an image: the picture that stays on the device. */
+#define OUTPUT_PICTURE 0xffu
+
+/* Of resolve.wgsl and aov.wgsl. */
+typedef struct OutputArgs {
+    uint32_t format; /* PEN_FORMAT_* or OUTPUT_PICTURE */
+    uint32_t view;   /* PEN_VIEW_* */
+    uint32_t is_picture;
+    uint32_t keeps_picture; /* on the device too */
+} pen_output_args;
+
+typedef struct PresentArgs {
+    wgsl_vec2u target_size;
+    wgsl_vec2f clip_per_depth, clip_at_eye; /* the host's clip z and w */
+    uint32_t target_is_srgb;                /* it will encode what it is given */
+} pen_present_args;
+
+/* Of the rasteriser and its culling. */
+typedef struct RasterArgs {
+    wgsl_vec2f depth_range; /* an orthographic camera's farthest, and the inverse of its span */
+    uint32_t cluster_count; /* each draw's are padded to whole workgroups */
+    /* The draw that `place` is for. */
+    uint32_t draw, corner_count, first_group, end_group;
+} pen_raster_args;
+
+typedef struct LightSortArgs {
+    uint32_t shift;               /* of the digit */
+    uint32_t source, destination; /* where the pairs are, and where they go */
+    uint32_t rounds;              /* for each workgroup */
+} pen_light_sort_args;
+
+typedef struct LightBuildArgs {
+    uint32_t level;
+    uint32_t sorted; /* where the sorted pairs are */
+} pen_light_build_args;
+
+typedef struct LightAssignArgs {
+    uint32_t count; /* of the sorted lights that go through the lists */
+} pen_light_assign_args;
+
+#endif

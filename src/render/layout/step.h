@@ -1,0 +1,18 @@
+/* What changes from one dispatch to the next. Shaders read it as `current`. */
+#ifndef PEN_RENDER_LAYOUT_STEP_H
+#define PEN_RENDER_LAYOUT_STEP_H
+
+#include "render/layout/arguments.h"
+
+typedef struct Step {
+    wgsl_vec2f jitter; /* from the pixel's centre */
+    uint32_t sample;
+    uint32_t seed; /* the sample's number in the random sequences */
+    uint32_t layer, layer_count;
+    uint32_t round, round_count;
+    uint32_t band_start, band_height; /* the rows of tiles being drawn; with no height, all */
+    wgsl_vec2u padding;               /* a struct in a uniform starts on a row */
+    pen_arguments args;               /* the kernel's own: no library reads them */
+} pen_step;
+
+#endif

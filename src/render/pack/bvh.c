@@ -1,0 +1,295 @@
+#include "render/pack/bvh.h"
+
+#include "base/parallel.h"
+
+#include <float.h>
+#include <string.h>
+
+enum {
+    BINS = 16,
+    /* Items are binned by their centre's x, y and z, and by their size: a floor under many small
+     * things has no centre that tells it from them. */
+    KEYS = 4,
+    SIZE_KEY = 3,
+    /* Of more items than this, only a sample is binned, and those that are much the largest. */
+    SAMPLE_ITEMS = 256,
+    /* Up to this many items of about one size are simply cut across the middle. */
+    FEW_ITEMS = 32,
+    PARALLEL_ITEMS = 1 << 14,
+    PARALLEL_DEPTH = 3
+};
+
+static const uint32_t LEAF = 1u << 31, NO_CHILD = UINT32_MAX;
+
+/* Four floats a side, so that the compiler can treat each side as one vector. */
+typedef struct range {
+    float low[KEYS], high[KEYS];
+} range;
+
+typedef struct item {
+    float min[3];
+    uint32_t id;
+    float max[3], half_size;
+} item;
+
+/* Some neighbouring items, with the range of their keys. */
+typedef struct group {
+    uint32_t first, count;
+    range keys;
+    float area;
+} group;
+
+/* A node is numbered by where its second child's items start, which no other node shares. So
+ * threads need no counter, and the tree does not depend on their timing. */
+typedef struct builder {
+    item *items;
+    uint32_t (*nodes)[PEN_BVH_WIDTH];
+} builder;
+
+static const range NOTHING = {{FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX},
+                              {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+static inline void widen(range *restrict to, const range *restrict by) {
+    for (int i = 0; i < KEYS; i++)
+        to->low[i] = PEN_MIN(to->low[i], by->low[i]);
+    for (int i = 0; i < KEYS; i++)
+        to->high[i] = PEN_MAX(to->high[i], by->high[i]);
+}
+
+static inline float area_of(const range *box) {
+    float x = box->high[0] - box->low[0], y = box->high[1] - box->low[1];
+    return x * y + (x + y) * (box->high[2] - box->low[2]);
+}
+
+static inline range box_of_item(const item *one) {
+    return (range){{one->min[0], one->min[1], one->min[2], one->half_size},
+                   {one->max[0], one->max[1], one->max[2], one->half_size}};
+}
+
+static inline range keys_of(const range *box) {
+    range keys;
+    for (int i = 0; i < KEYS; i++)
+        keys.low[i] = keys.high[i] = box->low[i] + box->high[i];
+    return keys;
+}
+
+static group measure(const item *items, uint32_t first, uint32_t count) {
+    range all = NOTHING, all_keys = NOTHING;
+    for (const item *one = items + first; one < items + first + count; one++) {
+        range box = box_of_item(one), keys = keys_of(&box);
+        widen(&all, &box);
+        widen(&all_keys, &keys);
+    }
+    return (group){first, count, all_keys, area_of(&all)};
+}
+
+typedef struct binning {
+    int count;
+    float low[KEYS], scale[KEYS];
+} binning;
+
+static float spread_of(const group *whole, int key) {
+    return whole->keys.high[key] - whole->keys.low[key];
+}
+
+static int longest_axis(const group *whole) {
+    int axis = spread_of(whole, 1) > spread_of(whole, 0);
+    return spread_of(whole, 2) > spread_of(whole, axis) ? 2 : axis;
+}
+
+static binning binning_for(const group *whole, int count) {
+    binning bins = {.count = count};
+    for (int key = 0; key < KEYS; key++) {
+        float spread = spread_of(whole, key);
+        bins.low[key] = whole->keys.low[key];
+        bins.scale[key] = spread > 1e-30f ? ((float)bins.count - 0.01f) / spread : 0;
+    }
+    return bins;
+}
+
+static inline int bin_of(const binning *bins, const range *box, int key) {
+    return (int)((box->low[key] + box->high[key] - bins->low[key]) * bins->scale[key]);
+}
+
+typedef struct cut {
+    int key, bin; /* the first bin of the second part; 0 if no cut parts the items */
+    float cost;
+} cut;
+
+static void try_cuts(const range *boxes, const uint32_t *counts, int bin_count, uint32_t total,
+                     int key, cut *best) {
+    float area_after[BINS];
+    range sum = NOTHING;
+    for (int bin = bin_count - 1; bin > 0; bin--) {
+        widen(&sum, &boxes[bin]);
+        area_after[bin] = area_of(&sum);
+    }
+    sum = NOTHING;
+    uint32_t before = 0;
+    for (int bin = 1; bin < bin_count; bin++) {
+        widen(&sum, &boxes[bin - 1]);
+        before += counts[bin - 1];
+        float cost = area_of(&sum) * (float)before + area_after[bin] * (float)(total - before);
+        if (before && before < total && (!best->bin || cost < best->cost))
+            *best = (cut){key, bin, cost};
+    }
+}
+
+static cut cheapest_cut(const item *items, const group *whole, const binning *bins) {
+    range boxes[KEYS][BINS];
+    uint32_t counts[KEYS][BINS] = {{0}}, total = 0;
+    for (int bin = 0; bin < bins->count; bin++)
+        for (int key = 0; key < KEYS; key++)
+            boxes[key][bin] = NOTHING;
+    uint32_t stride = whole->count / SAMPLE_ITEMS | 1, next_sample = 0;
+    float large = spread_of(whole, longest_axis(whole)) / 16;
+    for (uint32_t i = 0; i < whole->count; i++) {
+        uint32_t weight = items[i].half_size > large ? 1 : i == next_sample ? stride : 0;
+        next_sample += i == next_sample ? stride : 0;
+        if (!weight)
+            continue;
+        range box = box_of_item(&items[i]);
+        for (int key = 0; key < KEYS; key++) {
+            int bin = bin_of(bins, &box, key);
+            widen(&boxes[key][bin], &box);
+            counts[key][bin] += weight;
+        }
+        total += weight;
+    }
+    cut best = {0};
+    for (int key = 0; key < KEYS; key++)
+        try_cuts(boxes[key], counts[key], bins->count, total, key, &best);
+    return best;
+}
+
+static cut choose_cut(const item *items, const group *whole, binning *bins) {
+    bool alike = whole->keys.high[SIZE_KEY] < 2 * whole->keys.low[SIZE_KEY];
+    if (whole->count == 2 || (alike && whole->count <= FEW_ITEMS)) {
+        *bins = binning_for(whole, 2);
+        return (cut){.key = longest_axis(whole), .bin = 1};
+    }
+    *bins = binning_for(whole, (int)PEN_MIN(whole->count / 4 + 3, (uint32_t)BINS));
+    return cheapest_cut(items, whole, bins);
+}
+
+/* Orders the group's items in two parts, and returns how many are in the first. */
+static uint32_t partition(item *all, const group *whole) {
+    item *items = all + whole->first;
+    binning bins;
+    cut best = choose_cut(items, whole, &bins);
+    uint32_t before = 0;
+    for (uint32_t i = 0; best.bin && i < whole->count; i++) {
+        item one = items[i];
+        range box = box_of_item(&one);
+        items[i] = items[before];
+        items[before] = one;
+        before += bin_of(&bins, &box, best.key) < best.bin;
+    }
+    return before && before < whole->count ? before : whole->count / 2;
+}
+
+/* Cuts the largest part until there are four. */
+static void divide_by_area(item *items, const group *whole, group parts[PEN_BVH_WIDTH]) {
+    parts[0] = *whole;
+    for (int count = 1; count < PEN_BVH_WIDTH; count++) {
+        int largest = -1;
+        for (int i = 0; i < count; i++)
+            if (parts[i].count > 1 && (largest < 0 || parts[i].area > parts[largest].area))
+                largest = i;
+        group parted = parts[PEN_MAX(largest, 0)], *place = parts + PEN_MAX(largest, 0);
+        uint32_t before = partition(items, &parted);
+        memmove(place + 1, place, (size_t)(parts + count - place) * sizeof *parts);
+        place[0] = measure(items, parted.first, before);
+        place[1] = measure(items, parted.first + before, parted.count - before);
+    }
+}
+
+static int by_diagonal(const void *first, const void *second) {
+    const item *a = first, *b = second;
+    float along_a = a->min[0] + a->min[1] + a->min[2], along_b = b->min[0] + b->min[1] + b->min[2];
+    if (along_a != along_b)
+        return along_a < along_b ? -1 : 1;
+    return a->id < b->id ? -1 : 1;
+}
+
+/* The last resort, for when a part would not fit in the levels that are left. */
+static void divide_evenly(item *items, const group *whole, group parts[PEN_BVH_WIDTH]) {
+    qsort(items + whole->first, whole->count, sizeof *items, by_diagonal);
+    for (uint32_t i = 0; i < PEN_BVH_WIDTH; i++) {
+        uint32_t start = whole->count * i / PEN_BVH_WIDTH;
+        parts[i] =
+            measure(items, whole->first + start, whole->count * (i + 1) / PEN_BVH_WIDTH - start);
+    }
+}
+
+typedef struct node_job {
+    const builder *tree;
+    group parts[PEN_BVH_WIDTH];
+    uint32_t depth, *children;
+} node_job;
+
+static uint32_t build_group(const builder *tree, const group *whole, uint32_t depth);
+
+static void build_child(void *context, size_t index) {
+    const node_job *job = context;
+    job->children[index] = build_group(job->tree, &job->parts[index], job->depth + 1);
+}
+
+/* Returns a node's number, or LEAF and an item's. */
+static uint32_t build_group(const builder *tree, const group *whole, uint32_t depth) {
+    const item *items = tree->items + whole->first;
+    if (whole->count == 1)
+        return LEAF | items->id;
+    if (whole->count <= PEN_BVH_WIDTH) {
+        for (uint32_t i = 0; i < PEN_BVH_WIDTH; i++)
+            tree->nodes[whole->first + 1][i] = i < whole->count ? LEAF | items[i].id : NO_CHILD;
+        return whole->first + 1;
+    }
+    node_job job = {.tree = tree, .depth = depth};
+    divide_by_area(tree->items, whole, job.parts);
+    uint32_t room = 1u << 2 * (PEN_BVH_DEPTH - 1 - depth);
+    for (size_t i = 0; i < PEN_BVH_WIDTH; i++)
+        if (job.parts[i].count > room)
+            divide_evenly(tree->items, whole, job.parts);
+    job.children = tree->nodes[job.parts[1].first];
+    if (whole->count > PARALLEL_ITEMS && depth < PARALLEL_DEPTH)
+        pen_parallel_for(PEN_BVH_WIDTH, build_child, &job);
+    else
+        for (size_t i = 0; i < PEN_BVH_WIDTH; i++)
+            build_child(&job, i);
+    return job.parts[1].first;
+}
+
+static uint32_t link_of(const builder *tree, uint32_t node, pen_bvh *bvh) {
+    if (node & LEAF)
+        return (node & ~LEAF) << 3;
+    const uint32_t *children = tree->nodes[node];
+    uint32_t first = bvh->count, count = 2 + (children[2] != NO_CHILD) + (children[3] != NO_CHILD);
+    bvh->count += count;
+    for (uint32_t i = 0; i < count; i++)
+        bvh->links[first + i] = link_of(tree, children[i], bvh);
+    return first << 3 | count;
+}
+
+bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void *context) {
+    builder tree = {calloc(count, sizeof *tree.items), calloc(count, sizeof *tree.nodes)};
+    free(bvh->links);
+    *bvh = (pen_bvh){calloc(count, 2 * sizeof *bvh->links), 0};
+    if (tree.items && tree.nodes && bvh->links) {
+        for (uint32_t i = 0; i < count; i++) {
+            pen_box box = box_of(context, i);
+            float size =
+                (box.max[0] - box.min[0]) + (box.max[1] - box.min[1]) + (box.max[2] - box.min[2]);
+            tree.items[i] = (item){{box.min[0], box.min[1], box.min[2]},
+                                   i,
+                                   {box.max[0], box.max[1], box.max[2]},
+                                   size / 2};
+        }
+        group all = measure(tree.items, 0, count);
+        bvh->count = 1;
+        bvh->links[0] = link_of(&tree, build_group(&tree, &all, 0), bvh);
+    }
+    free(tree.items);
+    free(tree.nodes);
+    return bvh->count > 0;
+}

@@ -1,0 +1,31 @@
+// The sample being drawn, and the lines of sight that it follows through see-through surfaces.
+
+#include "lib/frame/frame.wgsl"
+#include "lib/frame/live_tiles.wgsl"
+
+@bind var<storage, read_write> film: array<vec4f>;
+
+fn film_add(plane: u32, index: u32, value: vec4f) {
+    film[plane_index(plane, index)] += value;
+}
+
+// Light that comes along a path; what rough glass has scattered is noisy.
+fn add_radiance(path: Path, index: u32, radiance: vec3f) {
+    var plane = PLANE_LIT;
+#if NOISY && TRANSMISSION
+    plane = select(plane, PLANE_NOISY, (path.state & PATH_SCATTERED) != 0u);
+#endif
+    film_add(plane, index, vec4f(radiance, 0.0));
+}
+
+@bind var<storage, read_write> paths: array<Path>;
+
+// The line of sight to the current layer's hit.
+fn path_at(pixel: vec2u) -> Path {
+#if LAYERS
+    if current.layer > 0u {
+        return paths[pixel_index(pixel)];
+    }
+#endif
+    return camera_path(pixel);
+}

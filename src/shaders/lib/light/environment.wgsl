@@ -1,0 +1,37 @@
+// Light from all around.
+
+#include "lib/maths/maths.wgsl"
+#include "render/layout/environment.h"
+
+@bind var<uniform> environment: Environment;
+@bind var environment_atlas: texture_2d<f32>;
+@bind var environment_sampler: sampler;
+
+fn panorama_place(direction: vec3f) -> vec2f {
+    let flat = length(direction.xz);
+    let longitude = select(0.0, atan2(direction.z, direction.x), flat > 1e-12);
+    return vec2f(fract(0.5 + longitude / (2.0 * PI) + environment.turn), 0.5 - atan2(direction.y, max(flat, 1e-12)) / PI);
+}
+
+fn environment_level(place: vec2f, level: u32) -> vec3f {
+    let rectangle = environment.levels[level];
+    let at = rectangle.xy + rectangle.zw * place;
+    return textureSampleLevel(environment_atlas, environment_sampler, at, 0.0).rgb * environment.intensity;
+}
+
+fn environment_radiance(direction: vec3f) -> vec3f {
+    return environment_level(panorama_place(direction), 0u);
+}
+
+// The mean radiance over a cosine lobe, which is what GGX's becomes at alpha 1.
+fn environment_diffuse(normal: vec3f) -> vec3f {
+    return environment_level(panorama_place(normal), ENVIRONMENT_LEVELS - 1u);
+}
+
+// The mean radiance over a GGX lobe that is seen head on.
+fn environment_blurred(direction: vec3f, alpha: f32) -> vec3f {
+    let scaled = alpha * exp2(f32(ENVIRONMENT_LEVELS - 2u));
+    let level = min(select(scaled, 1.0 + log2(scaled), scaled > 1.0), f32(ENVIRONMENT_LEVELS) - 1.001);
+    let place = panorama_place(direction);
+    return mix(environment_level(place, u32(level)), environment_level(place, u32(level) + 1u), fract(level));
+}

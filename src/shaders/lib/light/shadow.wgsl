@@ -1,0 +1,39 @@
+// How much of a light gets to a surface, by one ray.
+
+#include "lib/frame/random.wgsl"
+#include "lib/geometry/surface.wgsl"
+#include "lib/light/light.wgsl"
+#include "lib/material/record.wgsl"
+#include "lib/trace/trace.wgsl"
+
+// From outside, a one-sided mesh that faces inwards shows its far half. The near half, which the
+// camera looks through, would make that black, so such a mesh does not shadow itself.
+fn is_seen_inside_out(instance: u32) -> bool {
+    let radius = instances[instance].inside_out_radius;
+    return radius > 0.0 && (instances[instance].flags & INSTANCE_DOUBLE_SIDED) == 0u &&
+        length(vec4f(frame.eye, 1.0) * instances[instance].mesh_from_world) > radius;
+}
+
+// Light from behind a one-sided, translucent wall has to cross its other face first. Bounces follow
+// it there; without them, the two faces count as one.
+fn shines_through_wall(s: Surface, towards: vec3f) -> bool {
+#if DIFFUSE_TRANSMISSION && !BOUNCES
+    return dot(s.normal, towards) < 0.0 && (instances[s.instance].flags & INSTANCE_DOUBLE_SIDED) == 0u &&
+        material_record(s.material).diffuse_transmission > 0.0;
+#else
+    return false;
+#endif
+}
+
+fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
+    let flags = light_flags(light);
+    if (flags & LIGHT_SHADOWS) == 0u {
+        return vec3f(1.0);
+    }
+    let towards = select(normalize(light_word(light, 0u).xyz - s.position), -light_word(light, 2u).xyz,
+                         (flags & LIGHT_DIRECTIONAL) != 0u);
+    let origin = ray_origin_on_face(s, towards);
+    let ray = shadow_ray(light, origin, spread_point(pixel, light, current.seed));
+    let spared = is_seen_inside_out(s.instance) || shines_through_wall(s, towards);
+    return trace_shadow_from(RaySource(s.instance, ray_lift(s, towards), spared), origin, ray.direction, ray.length);
+}

@@ -1,0 +1,94 @@
+// Measures one round of light on the unseen ground, with and without the scene in the way.
+// Round 0 adds the environment's, which is what grounds a model that has no lights.
+
+#arguments ShadeArgs
+#include "lib/film/film.wgsl"
+#include "lib/frame/loop_guard.wgsl"
+#include "lib/frame/random.wgsl"
+#include "lib/frame/sequence.wgsl"
+#include "lib/light/environment.wgsl"
+#include "lib/light/list.wgsl"
+#include "lib/light/sampling.wgsl"
+#include "lib/trace/trace.wgsl"
+
+@bind var<storage, read> hits: array<Hit>;
+
+const UP = vec3f(0.0, 1.0, 0.0);
+const SKY_RAYS = 4u;
+
+// One ray's worth of light.
+struct Beam {
+    ray: ShadowRay,
+    irradiance: f32,
+}
+
+fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
+    let arrival = light_arriving(light, position);
+    var ray = shadow_ray(light, position, spread_point(pixel, light, current.seed));
+    ray.length *= f32((light_flags(light) & LIGHT_SHADOWS) != 0u);
+    return Beam(ray, luminance(arrival.irradiance) * max(arrival.direction.y, 0.0));
+}
+
+fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
+    let random = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel));
+    let turn = 2.0 * PI * random.y;
+    let direction = vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn));
+    return Beam(ShadowRay(direction, HUGE), PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
+}
+
+// Glass shows the environment in place of any background but a colour, and no shadow lies on that.
+fn background_share(path: Path) -> f32 {
+#if ENVIRONMENT
+    if frame.background != PEN_BACKGROUND_COLOR {
+        return path.coverage;
+    }
+#endif
+    return luminance(path.throughput);
+}
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
+    let pixel = live_pixel(id);
+    let tile = first_live_tile() + group.xy;
+    let index = pixel_index(pixel);
+    if !in_region(pixel) || hits[index].primitive != GROUND_HIT {
+        return;
+    }
+    let position = hits[index].position;
+    let first_round = u32(current.round == 0u);
+    var picks = current.args.light_picks * first_round;
+    var sky_rays = 0u;
+    var sum = vec4f(0.0, PI * luminance(frame.ambient), 1.0, 0.0) * f32(first_round);
+#if ENVIRONMENT
+    sky_rays = SKY_RAYS * first_round;
+    sum.y += PI * luminance(environment_diffuse(UP)) * f32(first_round);
+#endif
+
+    // One loop for all three kinds of beam, since each call of trace_shadow() is compiled anew.
+    var list = open_light_list(tile);
+    while has_more_lights(list) || picks + sky_rays > 0u {
+        var beam = Beam();
+        let of_sky = sky_rays > 0u;
+        if of_sky {
+            sky_rays--;
+#if ENVIRONMENT
+            beam = beam_of_sky(pixel, sky_rays);
+#endif
+        } else if picks > 0u {
+            picks--;
+            let random = (f32(picks) + spread_point(pixel, 0xffff0000u, current.seed).x) / f32(current.args.light_picks);
+            let picked = pick_light_for(Receiver(position, UP, false, vec3f(0.0, 1.0, 0.0)), random);
+            beam = beam_of_light(picked.index, position, pixel);
+            beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(current.args.light_picks)), picked.probability > 0.0);
+        } else {
+            beam = beam_of_light(take_light(&list), position, pixel);
+        }
+        if beam.irradiance > 0.0 {
+            let lost = 1.0 - luminance(trace_shadow(position, beam.ray.direction, beam.ray.length));
+            sum += beam.irradiance * select(vec4f(lost, 1.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, lost), of_sky);
+        }
+    }
+    let fade = 1.0 - smoothstep(0.6, 1.0, ground_remoteness(position));
+    film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * background_share(path_at(pixel)));
+    report_cut_loops();
+}

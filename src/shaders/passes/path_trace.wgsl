@@ -1,0 +1,266 @@
+// Follows light back from the current layer's surfaces, by one random path each: to the environment,
+// and over frame.bounces other surfaces to their emission and the lights. Light that is refracted
+// at the first surface is left to the next layer.
+
+#include "lib/film/film.wgsl"
+#include "lib/frame/loop_guard.wgsl"
+#include "lib/frame/sequence.wgsl"
+#include "lib/geometry/hit.wgsl"
+#include "lib/light/environment_sampling.wgsl"
+#include "lib/light/sampling.wgsl"
+#include "lib/material/bsdf_sampling.wgsl"
+#include "lib/material/medium.wgsl"
+#include "lib/trace/trace.wgsl"
+
+@bind var<storage, read> hits: array<Hit>;
+
+// Passing through glass or a blended surface is not a bounce.
+const MOST_PASSAGES = 12u;
+
+struct RandomWalk {
+    origin: vec3f,
+    direction: vec3f,
+    start: f32,  // of the search along it
+    length: f32, // of the ray before it
+    throughput: vec3f,
+    radiance: vec3f,
+    pdf: f32, // with which the last bounce picked its direction
+    bounces: u32,
+    medium: u32,
+    width: f32, // of the cone that the ray stands for, at its origin
+    widening: f32,
+    ended: bool,
+    stream: u32,
+}
+
+fn next_random(walk: ptr<function, RandomWalk>) -> vec2f {
+    (*walk).stream += 1u;
+    return stratified_pair(current.seed, (*walk).stream);
+}
+
+// Light that arrives if nothing is in the way.
+struct Connection {
+    direction: vec3f,
+    length: f32,
+    light: vec3f,
+    pdf: f32, // with which the environment would have been aimed at; 0 for a lamp
+    shadowed: bool,
+}
+
+fn aim_at_environment(random: vec2f) -> Connection {
+    if environment.importance_levels == 0u {
+        return Connection();
+    }
+    let aim = environment_sample(random);
+    return Connection(aim.xyz, HUGE, vec3f(1.0), aim.w, true);
+}
+
+fn aim_at_lamp(s: Surface, b: Bsdf, random: vec2f) -> Connection {
+    let picked = pick_light(s.position, b.normal, b.two_sided, random.x);
+    if picked.probability <= 0.0 {
+        return Connection();
+    }
+    let arrival = light_arriving(picked.index, s.position);
+    var shadowed = false;
+#if SHADOWS
+    shadowed = (light_flags(picked.index) & LIGHT_SHADOWS) != 0u;
+#endif
+    return Connection(arrival.direction, select(arrival.distance * 0.999, HUGE, arrival.distance == HUGE),
+                      arrival.irradiance / picked.probability, 0.0, shadowed);
+}
+
+// A mapped normal sends some rays to the wrong side of the surface; they are mirrored back, as if
+// they had met the next bump, which also dims them.
+fn on_side(s: Surface, direction: vec3f, above: bool) -> vec3f {
+    let cosine = dot(s.normal, direction);
+    return direction - s.normal * select(0.0, 2.0 * cosine, (cosine >= 0.0) != above);
+}
+
+// After a rough bounce, a mirror's image of a small lamp would only be found as fireflies, so
+// reflections are roughened there. Clear glass stays clear.
+fn softened_bsdf(s: Surface, material: Material, after_rough: bool) -> Bsdf {
+    let least = select(0.0, 0.35, after_rough);
+    var m = material;
+    m.roughness = max(m.roughness, least);
+    m.clearcoat_roughness = max(m.clearcoat_roughness, least);
+    var b = bsdf_prepare(s, m);
+#if TRANSMISSION
+    if material.roughness < least {
+        b.through = ggx_lobe(b.through.axes, min(b.through.alpha, vec2f(ggx_alpha(material.roughness))), s.view);
+    }
+#endif
+    return b;
+}
+
+// Starts the walk's ray, whose direction is set, at this surface.
+fn leave(walk: ptr<function, RandomWalk>, s: Surface, origin: vec3f) {
+    (*walk).origin = origin;
+#if LAYERS
+    let cosine = dot(s.face_normal, (*walk).direction);
+    let crosses = cosine < 0.0 && (instances[s.instance].flags & INSTANCE_SEE_THROUGH) != 0u;
+    (*walk).start = select(0.0, trace_start_past(s.clearance, (*walk).length, cosine), crosses);
+#endif
+}
+
+// Adds the light that shadow rays find at this surface, and turns the walk to its next ray.
+fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool) {
+    const TO_ENVIRONMENT = 0u;
+    const TO_LAMP = 1u;
+    const ONWARD = 2u;
+    let b = softened_bsdf(s, m, (*walk).widening > 0.1);
+    let chances = lobe_chances(b, !first);
+    let onward = bsdf_sample(b, chances, next_random(walk));
+    let last = (*walk).bounces == frame.bounces && !onward.refracted;
+    let arriving = (*walk).throughput;
+    // One loop for all three, so that the BSDF and the traversal are compiled once.
+    for (var kind = 0u; kind <= ONWARD; kind++) {
+        let random = next_random(walk);
+        var to = Connection(); // wgpu does not clear a bare `var` on each pass of a loop
+#if SAMPLED_ENVIRONMENT
+        if kind == TO_ENVIRONMENT {
+            to = aim_at_environment(random);
+        }
+#endif
+#if BOUNCES
+        if kind == TO_LAMP && !first {
+            to = aim_at_lamp(s, b, random);
+        }
+#endif
+        if kind == ONWARD {
+            to = Connection(onward.direction, HUGE, vec3f(f32(!onward.refracted)), 0.0, true);
+        }
+        if greatest(to.light) <= 0.0 {
+            continue;
+        }
+        let lobes = bsdf_scattered(b, to.direction);
+        let own_pdf = max(bsdf_pdf(b, chances, to.direction), 1e-20);
+        let direction = on_side(s, to.direction, dot(b.normal, to.direction) >= 0.0);
+        let mirrored = any(direction != to.direction);
+        let carried = arriving * select(lobes.diffuse + lobes.specular, lobes_in_view(lobes), first) *
+            select(vec3f(1.0), saturate(reflected_albedo(b) + b.transmitted + PI * b.translucent), mirrored);
+        var light = carried * to.light;
+#if SAMPLED_ENVIRONMENT
+        // The balance heuristic (Veach 1995). The environment is never aimed at in a mirror.
+        if kind == ONWARD && !mirrored {
+            to.pdf = environment_pdf(direction);
+        }
+        if kind != TO_LAMP {
+            light *= environment_radiance(direction) / (own_pdf + to.pdf);
+        }
+#else
+        light *= f32(kind == TO_LAMP);
+#endif
+        if kind == ONWARD {
+            (*walk).throughput = carried / own_pdf;
+            (*walk).pdf = select(own_pdf, 1e30, mirrored);
+            (*walk).widening = max((*walk).widening, min(0.2 * inverseSqrt(own_pdf), 0.3));
+        }
+        if greatest(light) > 0.0 && select(!mirrored, last, kind == ONWARD) {
+            if to.shadowed {
+                light *= trace_shadow(ray_origin(s, direction), direction, to.length);
+            }
+            (*walk).radiance += light;
+        }
+    }
+
+    let above = dot(b.normal, onward.direction) >= 0.0;
+    if onward.refracted {
+        (*walk).throughput *= b.transmitted / chances.w;
+    }
+    (*walk).direction = on_side(s, onward.direction, above);
+    leave(walk, s, ray_origin(s, (*walk).direction));
+    (*walk).medium = select(medium_behind(s, m, (*walk).medium), (*walk).medium, above);
+    (*walk).bounces += u32(!onward.refracted);
+    (*walk).ended = last;
+}
+
+// Adds what a surface sends along the walk by itself, and scatters there.
+fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, first: bool) {
+    let m = material_at(s);
+    if first {
+        (*walk).throughput *= m.alpha;
+    }
+#if LAYERS
+    let luck = next_random(walk).x;
+    if !first && luck >= m.alpha {
+        leave(walk, s, ray_origin_below(s));
+        return;
+    }
+#endif
+    if !first {
+        let own = select(m.emissive + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
+        (*walk).radiance += (*walk).throughput * own;
+    }
+    (*walk).ended = m.unlit;
+    if !m.unlit {
+        scatter(walk, s, m, first);
+    }
+}
+
+// Follows the walk's ray to the next surface, or ends the walk in the environment.
+fn travel(walk: ptr<function, RandomWalk>) -> Hit {
+    let met = trace_closest((*walk).origin, (*walk).direction, RayHit((*walk).start, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
+    if met.instance == NO_HIT {
+#if SAMPLED_ENVIRONMENT
+        // Shadow rays bring the bright parts through glass unbent, so the weight is that of the
+        // direction in which this ray leaves: caustics are flattened, and make no fireflies.
+        let weight = (*walk).pdf / ((*walk).pdf + environment_pdf((*walk).direction));
+        (*walk).radiance += (*walk).throughput * weight * environment_radiance((*walk).direction);
+#endif
+        (*walk).ended = true;
+        return Hit();
+    }
+#if TRANSMISSION || DIFFUSE_TRANSMISSION
+    (*walk).throughput *= medium_transmittance((*walk).medium, met.t);
+#endif
+    (*walk).length = met.t;
+    (*walk).width += (*walk).widening * met.t;
+    return hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, Path());
+}
+
+// Russian roulette, for paths that have grown dim.
+fn survives(walk: ptr<function, RandomWalk>) -> bool {
+    let chance = saturate(greatest((*walk).throughput) * select(1e6, 8.0, (*walk).bounces > 1u));
+    (*walk).throughput /= max(chance, 1e-30);
+    return next_random(walk).x < chance;
+}
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = live_pixel(id);
+    let index = pixel_index(pixel);
+    if !in_region(pixel) || hits[index].instance == NO_HIT {
+        return;
+    }
+    var hit = hits[index];
+    let path = path_at(pixel);
+    var spread = path_spread(path, hit.distance);
+    var walk: RandomWalk;
+    walk.direction = path.direction;
+    walk.throughput = path.throughput;
+    walk.medium = path.medium;
+    walk.width = length(spread[0]);
+    walk.stream = pixel_stream(pixel);
+#if BOUNCES
+    for (var vertex = 0u; vertex <= frame.bounces + MOST_PASSAGES; vertex++) {
+        add_vertex(&walk, surface_at(hit, walk.direction, spread), vertex == 0u);
+        if walk.ended {
+            break;
+        }
+        if !survives(&walk) {
+            break;
+        }
+        hit = travel(&walk);
+        if walk.ended {
+            break;
+        }
+        let across = basis_around(walk.direction) * walk.width;
+        spread = mat2x3f(across[0], across[1]);
+    }
+#else
+    add_vertex(&walk, surface_at(hit, walk.direction, spread), true);
+#endif
+    // The limit keeps the square of a sample finite.
+    film_add(PLANE_NOISY, index, vec4f(clamp(walk.radiance, vec3f(0.0), vec3f(1e15)), 0.0));
+    report_cut_loops();
+}

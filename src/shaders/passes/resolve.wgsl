@@ -1,0 +1,112 @@
+// Turns the film into a picture: exposure, tone map, background, encoding.
+
+#arguments OutputArgs
+#include "lib/film/contrast.wgsl"
+#include "lib/film/mean.wgsl"
+#include "lib/film/output.wgsl"
+#include "lib/film/tonemap.wgsl"
+#include "lib/frame/status.wgsl"
+#include "lib/light/environment.wgsl"
+
+// Lit surfaces as they are shown, premultiplied. Each keeps its own brightness at an edge.
+fn displayed(lit: vec4f) -> vec3f {
+    if !wants_bytes(current.args) {
+        return lit.rgb;
+    }
+    let coverage = clamp(lit.a, 1e-6, 1.0);
+    let exposed = lit.rgb * (exp2(frame.exposure_ev + status.exposure_ev) / coverage);
+    return saturate(tone_map(min(exposed, vec3f(1e9)), frame.tonemap)) * coverage;
+}
+
+// The same, for a pixel whose parts may differ widely. They are blended with a gamma of 2, about as
+// the eye weighs them.
+fn displayed_by_parts(lit: vec4f, index: u32) -> vec3f {
+#if NOISELESS && SUMMED
+    let coverage = max(lit.a, 1e-6);
+    let levels = contrast_levels(film_mean(PLANE_NOISELESS, index) / coverage, luminance(lit.rgb) / coverage);
+    if wants_bytes(current.args) && frame.tonemap != PEN_TONEMAP_NONE && levels.darker_share < 1.0 {
+        let blend = mix(sqrt(displayed(vec4f(lit.rgb * levels.gains.y, lit.a))),
+                        sqrt(displayed(vec4f(lit.rgb * levels.gains.x, lit.a))), levels.darker_share);
+        return blend * blend;
+    }
+#endif
+    return displayed(lit);
+}
+
+// Less than half a level, so that what is exactly on a level stays there.
+fn dither(pixel: vec2u) -> f32 {
+    let place = pixel + frame.origin;
+    return (fraction_of(place.x * 0xc13fa9a9u + place.y * 0x91e10da5u) - 0.5) * (0.98 / 255.0);
+}
+
+// The share of the pixel that the ground's shadow covers. The environment's part of it is soft, and
+// comes from few rays, so it is averaged over the neighbours.
+fn ground_shadow(pixel: vec2u) -> f32 {
+    let ground = film_mean(PLANE_GROUND, pixel_index(pixel));
+    if ground.y <= 0.0 {
+        return 0.0;
+    }
+    var around = vec2f(0.0);
+    for (var i = 0; i < 49; i++) {
+        let offset = vec2i(i % 7, i / 7) - 3;
+        let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));
+        around += film_mean(PLANE_GROUND, pixel_index(other)).zw * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
+    }
+    return ground.z * saturate((ground.x + ground.z * around.y / around.x) / ground.y);
+}
+
+fn finished_pixel(pixel: vec2u) -> vec4f {
+    let index = pixel_index(pixel);
+    var lit = lit_mean(index);
+    var rest = vec4f(0.0);
+#if UNLIT
+    rest = film_mean(PLANE_UNLIT, index);
+#endif
+    var open = saturate(1.0 - lit.a - rest.a);
+    open = select(open, 0.0, open < 1e-5);
+    var beyond = vec3f(0.0);
+#if TRANSMISSION
+    beyond = beyond_mean(index);
+#endif
+#if GROUND
+    let unshadowed = 1.0 - saturate(ground_shadow(pixel) / max(open + luminance(beyond), 1e-6));
+    open *= unshadowed;
+    beyond *= unshadowed;
+#endif
+
+    var background = select(frame.background_color, decode(frame.background_color), wants_bytes(current.args));
+    var is_plain = true;
+#if ENVIRONMENT
+    if frame.background == PEN_BACKGROUND_ENVIRONMENT && open > 0.0 {
+        background = displayed(vec4f(environment_radiance(camera_path(pixel).direction), 1.0));
+        is_plain = false;
+    }
+#endif
+
+    let is_color = frame.background != PEN_BACKGROUND_TRANSPARENT;
+    if is_plain && open == 1.0 && greatest(lit.rgb) == 0.0 {
+        return select(vec4f(0.0), vec4f(frame.background_color, 1.0), is_color);
+    }
+    var color = displayed_by_parts(lit, index) + rest.rgb;
+    var alpha = 1.0;
+    if frame.background == PEN_BACKGROUND_TRANSPARENT {
+        alpha = saturate(1.0 - luminance(beyond) - open);
+        color /= max(alpha, 1e-6);
+    } else {
+        color += (open + beyond) * background;
+    }
+    if wants_bytes(current.args) {
+        color = encode(color);
+        if (frame.flags & PEN_RENDER_DITHER) != 0u && (lit.a > 0.0 || !is_plain) {
+            color += dither(pixel);
+        }
+    }
+    return vec4f(color, alpha);
+}
+
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if in_region(id.xy) && !sample_is_spoiled() {
+        store_pixel(current.args, id.xy, finished_pixel(id.xy));
+    }
+}
