@@ -27,6 +27,7 @@ status=$?
 # SIGTERM is left alone: that is how scancel and a time limit end a task.
 if ((status > 128 && status != 128 + 15 && ${SLURM_RESTART_COUNT:-0} < most_restarts)); then
     echo "penumbra died of signal $((status - 128)): requeueing" >&2
-    scontrol requeue "$SLURM_JOB_ID"
+    # The last task's own job id is the array's, and would requeue every task.
+    scontrol requeue "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"
 fi
 exit $status

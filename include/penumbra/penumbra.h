@@ -575,18 +575,24 @@ PEN_API pen_result pen_camera_get_matrices(const pen_camera_desc *camera, float 
 /* Supplies a file that a model names. Set *bytes and *size and return 0, or return nonzero if there
  * is no such file. Penumbra copies the bytes before it calls again or returns. */
 typedef int (*pen_read_fn)(void *user, const char *path, const void **bytes, size_t *size);
+/* Tells of a file that the result depends on: one that was read, or with `bytes` NULL, one that was
+ * looked for and could not be. For watching files, or knowing when a picture is out of date. */
+typedef void (*pen_visit_fn)(void *user, const char *path, const void *bytes, size_t size);
 
 enum { PEN_LOAD_STRICT = 1 << 0 /* whatever would be a warning is an error */ };
 
 typedef struct pen_load_desc {
     uint32_t struct_size;
-    uint32_t flags;         /* PEN_LOAD_* */
-    const char *asset_root; /* if set, no file outside this folder is read, links included */
-    const char *scene;      /* a glTF scene's name or index; NULL takes the file's default */
-    pen_read_fn read;       /* if set, it replaces the file system */
-    pen_log_fn log;         /* NULL prints warnings on standard error */
+    uint32_t flags; /* PEN_LOAD_* */
+    /* No file outside this folder is read, links included; "/" allows all. With NULL, a model
+     * reads only in and below its own folder, and images in a "textures" folder beside that. */
+    const char *asset_root;
+    const char *scene; /* a glTF scene's name or index; NULL takes the file's default */
+    pen_read_fn read;  /* if set, it replaces the file system */
+    pen_log_fn log;    /* NULL prints warnings on standard error */
     pen_progress_fn progress;
-    void *user; /* for the three callbacks */
+    void *user; /* for all the callbacks */
+    pen_visit_fn visit;
 } pen_load_desc;
 
 #define PEN_LOAD_DESC_INIT                                                                         \

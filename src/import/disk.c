@@ -48,27 +48,15 @@ static pen_result read_open_file(int file, pen_bytes *bytes) {
     return PEN_OK;
 }
 
-bool pen_path_is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return !strncmp(path, folder, length) &&
-           (!length || folder[length - 1] == '/' || path[length] == '/');
-}
-
-pen_result pen_disk_read(const char *path, const char *root, pen_bytes *bytes, bool *missing) {
-    char real[PATH_MAX];
+pen_result pen_disk_read(const char *path, pen_bytes *bytes, bool *missing) {
     struct stat status;
-    *missing = true;
-    /* One message for both, so that a model cannot find out what exists outside. */
-    if (root && (!realpath(path, real) || !pen_path_is_within(real, root)))
-        return pen_fail(PEN_ERROR_IO, "it is missing, or outside the asset root %s", root);
-    if (stat(root ? real : path, &status)) {
+    if (stat(path, &status)) {
         *missing = errno != EACCES;
         return system_error();
     }
     *missing = false;
     PEN_TRY(check_kind(&status)); /* before opening, which can itself disturb a device */
-    int flags = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
-    int file = root ? open(real, flags | O_NOFOLLOW) : open(path, flags);
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (file < 0)
         return system_error();
     pen_result result = read_open_file(file, bytes);

@@ -8,12 +8,9 @@
 
 #define PEN_LARGEST_FILE ((uint64_t)PEN_MIN(UINT32_MAX, SIZE_MAX / 2))
 
-/* Reads a regular file. `root`, unless NULL, is the real path of the folder that must hold it.
- * The message has the cause alone; *missing tells that there was nothing at that path to read. */
-pen_result pen_disk_read(const char *path, const char *root, pen_bytes *bytes, bool *missing);
-
-/* Whether a path lies in a folder, by their spelling alone. */
-bool pen_path_is_within(const char *path, const char *folder);
+/* Reads a regular file. The message has the cause alone; *missing tells that there was nothing at
+ * that path to read. */
+pen_result pen_disk_read(const char *path, pen_bytes *bytes, bool *missing);
 
 /* Remembers each folder's entries, so that it is listed once. It starts as NULL. */
 typedef struct pen_folders pen_folders;

@@ -19,7 +19,7 @@ typedef struct pen_import {
     pen_load_desc desc; /* all zeros if the user gave none */
     bool from_memory;   /* other files come through desc.read or not at all */
     bool names_are_uris;
-    char *real_root; /* desc.asset_root, with its links resolved */
+    char *real_root; /* desc.asset_root, or else the model's folder, with links resolved */
     pen_bytes file;  /* the model's own, if it was read here; an importer may free and zero it */
     uint64_t bytes_read; /* from the files that it names */
     uint32_t warning_count;
@@ -54,8 +54,11 @@ pen_result pen_import_progress(pen_import *import, float fraction);
  * not the model, so that the caller can put the place before it. */
 pen_result pen_import_read(pen_import *import, const char *reference, const char *named_by,
                            pen_bytes *bytes, char **path);
-/* Reads that very path, and gives a message with the cause alone. *missing tells that there was
- * nothing to read. */
+/* The same for a file that is only decoded as an image, which may also lie in ../textures. */
+pen_result pen_import_read_image(pen_import *import, const char *reference, const char *named_by,
+                                 pen_bytes *bytes, char **path);
+/* Reads a path that the caller gave, never one from a model, and gives a message with the cause
+ * alone. *missing tells that there was nothing to read. */
 pen_result pen_import_read_exactly(const pen_import *import, const char *path, pen_bytes *bytes,
                                    bool *missing);
 

@@ -1,12 +1,13 @@
 /* The public loading calls: they read a file, tell its format and hand it to an importer. */
 #include "base/desc.h"
+#include "import/confine.h"
 #include "import/disk.h"
 #include "import/ies.h"
 #include "import/image.h"
+#include "import/overdraw.h"
 #include "import/signature.h"
 #include "scene/model.h"
 
-#include <errno.h>
 #include <string.h>
 #include <strings.h>
 
@@ -19,9 +20,7 @@ static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
         PEN_TRY(PEN_DESC_READ(pen_load_desc, &import->desc, desc));
     if (import->desc.flags & ~(uint32_t)PEN_LOAD_STRICT)
         return pen_invalid("pen_load_desc.flags has a bit that is no PEN_LOAD_*");
-    const char *root = import->desc.asset_root;
-    if (root && !import->desc.read && !(import->real_root = realpath(root, NULL)))
-        return pen_fail(PEN_ERROR_IO, "the asset root %s: %s", root, strerror(errno));
+    PEN_TRY(pen_confine_begin(import));
     return pen_import_progress(import, 0);
 }
 
@@ -90,7 +89,9 @@ static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t 
     pen_model_id model = {0};
     PEN_TRY(type.kind == PEN_FILE_GLTF ? pen_import_gltf(import, bytes, size, &model)
                                        : pen_import_obj(import, bytes, size, &model));
-    pen_result result = check_uv_sets(import, model);
+    pen_result result = pen_check_overdraw(import, model);
+    if (!result)
+        result = check_uv_sets(import, model);
     if (result)
         pen_scene_remove_model(import->scene, model);
     else if (id)

@@ -1,4 +1,5 @@
 /* Finds the files that a model names, however its exporter spelt them. */
+#include "import/confine.h"
 #include "import/disk.h"
 
 #include <ctype.h>
@@ -14,50 +15,20 @@ static const uint64_t MOST_BYTES_READ = UINT64_C(8) << 30;
 typedef struct search {
     pen_import *import;
     const char *neighbours[2]; /* files in whose folders to look; the second may be NULL */
+    pen_file_role role;
     pen_bytes *bytes;
     char path[PATH_MAX];
+    char failure[1024]; /* that of the path as it was named, not of a guess */
+    bool guessing;
     bool over; /* found, or failed for a better reason than absence */
     pen_result result;
 } search;
-
-/* Removes "." and "..", which a host's callback would not expect. */
-static void simplify(char *path) {
-    char *start = path + (*path == '/'), *out = start, *floor = start;
-    for (const char *part = start; *part; part += *part == '/') {
-        size_t length = strcspn(part, "/");
-        bool up = length == 2 && !strncmp(part, "..", 2);
-        if (up && out > floor) {
-            while (out > floor && *--out != '/')
-                continue;
-        } else if (length > 1 || (length && *part != '.')) {
-            if (out > start)
-                *out++ = '/';
-            out = (char *)memmove(out, part, length) + length;
-            floor = up ? out : floor;
-        }
-        part += length;
-    }
-    *out = '\0';
-}
-
-static bool is_spelt_within_root(const char *path, const char *asset_root) {
-    char root[PATH_MAX], plain[PATH_MAX];
-    snprintf(root, sizeof root, "%s", asset_root);
-    snprintf(plain, sizeof plain, "%s", path);
-    simplify(root);
-    simplify(plain);
-    const char *rest = plain + strlen(root);
-    return pen_path_is_within(plain, root) && (*root || *plain != '/') &&
-           !pen_path_is_within(rest + (*rest == '/'), "..");
-}
 
 static pen_result read_from_host(const pen_load_desc *desc, const char *path, pen_bytes *bytes,
                                  bool *missing) {
     const void *lent = NULL;
     size_t size = 0;
     *missing = true;
-    if (desc->asset_root && !is_spelt_within_root(path, desc->asset_root))
-        return pen_fail(PEN_ERROR_IO, "it is outside the asset root %s", desc->asset_root);
     if (desc->read(desc->user, path, &lent, &size) || (size && !lent))
         return pen_fail(PEN_ERROR_IO, "there is no such file among those supplied");
     *missing = false;
@@ -73,10 +44,37 @@ static pen_result read_from_host(const pen_load_desc *desc, const char *path, pe
     return PEN_OK;
 }
 
+/* *missing tells that there was nothing to read, or nothing that may be. */
+static pen_result read_file(const pen_import *import, const char *path, pen_file_role role,
+                            pen_bytes *bytes, bool *missing) {
+    const pen_load_desc *desc = &import->desc;
+    char checked[PATH_MAX];
+    *missing = true;
+    PEN_TRY(pen_confine_check(import, path, role, checked));
+    pen_result result = desc->read ? read_from_host(desc, path, bytes, missing)
+                                   : pen_disk_read(checked, bytes, missing);
+    if (desc->visit)
+        desc->visit(desc->user, path, result ? NULL : bytes->data, result ? 0 : bytes->size);
+    return result;
+}
+
 pen_result pen_import_read_exactly(const pen_import *import, const char *path, pen_bytes *bytes,
                                    bool *missing) {
-    return import->desc.read ? read_from_host(&import->desc, path, bytes, missing)
-                             : pen_disk_read(path, import->real_root, bytes, missing);
+    return read_file(import, path, PEN_ROLE_GIVEN, bytes, missing);
+}
+
+/* Whether it found a file to read, or to fail on, under another spelling. */
+static bool try_respelt(search *hunt) {
+    char checked[PATH_MAX];
+    bool found = false, missing = true;
+    pen_result failure = pen_folders_respell(&hunt->import->folders, hunt->path, &found);
+    if (failure) {
+        hunt->result = failure;
+        return !pen_confine_check(hunt->import, hunt->path, hunt->role, checked);
+    }
+    if (found)
+        hunt->result = read_file(hunt->import, hunt->path, hunt->role, hunt->bytes, &missing);
+    return !missing;
 }
 
 static void try_path(search *hunt, const char *neighbour, const char *prefix, const char *name) {
@@ -85,21 +83,15 @@ static void try_path(search *hunt, const char *neighbour, const char *prefix, co
     if (hunt->over ||
         snprintf(hunt->path, PATH_MAX, "%.*s%s%s", folder, neighbour, prefix, name) >= PATH_MAX)
         return;
-    pen_import *import = hunt->import;
-    if (import->desc.read)
-        simplify(hunt->path);
-    bool missing, respelt = false;
-    hunt->result = pen_import_read_exactly(import, hunt->path, hunt->bytes, &missing);
-    if (missing && !import->desc.read) {
-        pen_result failure = pen_folders_respell(&import->folders, hunt->path, &respelt);
-        if (failure) {
-            hunt->result = failure;
-            missing = false;
-        } else if (respelt) {
-            hunt->result = pen_import_read_exactly(import, hunt->path, hunt->bytes, &missing);
-        }
-    }
-    hunt->over = !missing;
+    bool on_disk = !hunt->import->desc.read, missing;
+    if (!on_disk)
+        pen_path_simplify(hunt->path);
+    hunt->result = read_file(hunt->import, hunt->path, hunt->role, hunt->bytes, &missing);
+    char checked[PATH_MAX];
+    bool refused = missing && pen_confine_check(hunt->import, hunt->path, hunt->role, checked);
+    if (missing && (!*hunt->failure || (!hunt->guessing && refused)))
+        snprintf(hunt->failure, sizeof hunt->failure, "%s", pen_last_error());
+    hunt->over = !missing || (on_disk && try_respelt(hunt));
 }
 
 static void try_beside(search *hunt, const char *prefix, const char *name) {
@@ -161,6 +153,7 @@ static void look_for(search *hunt, const char *reference) {
         try_as_spelt(hunt, spellings[i]);
     if (strchr(reference, '\\')) /* some unpackers leave backslashes in the names of files */
         try_as_spelt(hunt, reference);
+    hunt->guessing = true;
     for (size_t i = 0; i < count; i++)
         try_elsewhere(hunt, spellings[i]);
 }
@@ -182,14 +175,17 @@ static pen_result find_and_read(search *hunt, const char *reference) {
     hunt->result = pen_fail(PEN_ERROR_IO, "the name is empty or too long");
     if (*reference && strlen(reference) < PATH_MAX)
         look_for(hunt, reference);
+    if (!hunt->over && *hunt->failure)
+        return pen_fail(PEN_ERROR_IO, "%s", hunt->failure);
     return hunt->result;
 }
 
-pen_result pen_import_read(pen_import *import, const char *reference, const char *named_by,
-                           pen_bytes *bytes, char **path) {
+static pen_result read_named(pen_import *import, const char *reference, const char *named_by,
+                             pen_file_role role, pen_bytes *bytes, char **path) {
     search hunt = {
         .import = import,
         .neighbours = {named_by ? named_by : import->name, named_by ? import->name : NULL},
+        .role = role,
         .bytes = bytes};
     *bytes = (pen_bytes){0};
     pen_result result = find_and_read(&hunt, reference);
@@ -202,4 +198,14 @@ pen_result pen_import_read(pen_import *import, const char *reference, const char
         return pen_out_of_memory();
     }
     return PEN_OK;
+}
+
+pen_result pen_import_read(pen_import *import, const char *reference, const char *named_by,
+                           pen_bytes *bytes, char **path) {
+    return read_named(import, reference, named_by, PEN_ROLE_PART, bytes, path);
+}
+
+pen_result pen_import_read_image(pen_import *import, const char *reference, const char *named_by,
+                                 pen_bytes *bytes, char **path) {
+    return read_named(import, reference, named_by, PEN_ROLE_IMAGE, bytes, path);
 }

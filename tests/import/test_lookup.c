@@ -48,7 +48,7 @@ static void names_as_exporters_spell_them(void **state) {
         {".\\\\maps\\\\wood.png", "site/maps/wood.png"},
         {"maps\\wood.png", "site/maps\\wood.png"},
         {"MAPS/Wood.PNG", "site/maps/wood.png"},
-        {"../shared/wood.png", "shared/wood.png"},
+        {"../Textures/oak/wood.png", "Textures/oak/wood.png"},
         {"C:\\Users\\me\\Desktop\\Wood.png", "site/wood.png"},
         {"\\\\server\\art\\maps\\wood.png", "site/maps/wood.png"},
         {"/no/such/home/maps/wood.png", "site/maps/wood.png"},
@@ -87,20 +87,26 @@ static void the_closest_spelling_wins(void **state) {
     }
 }
 
+/* One point, whose position is in the file at `uri`. */
+static const char *put_points(const char *name, const char *uri) {
+    char text[1024];
+    snprintf(text, sizeof text,
+             "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": "
+             "[{\"mesh\": 0}],"
+             "\"meshes\": [{\"primitives\": [{\"mode\": 0, \"attributes\": {\"POSITION\": 0}}]}],"
+             "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 1, \"type\": "
+             "\"VEC3\"}],"
+             "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 12}],"
+             "\"buffers\": [{\"uri\": \"%s\", \"byteLength\": 12}]}",
+             uri);
+    return put_text(name, text);
+}
+
 static void gltf_decodes_its_uris_first(void **state) {
     (void)state;
     put_bytes("uri/a b.bin", (float[]){1, 2, 3}, 12);
     put_bytes("uri/a%20b.bin", (float[]){4, 5, 6}, 12);
-    const char *model = put_text(
-        "uri/a.gltf",
-        "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}], \"nodes\": "
-        "[{\"mesh\": 0}],"
-        "\"meshes\": [{\"primitives\": [{\"mode\": 0, \"attributes\": {\"POSITION\": 0}}]}],"
-        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 1, \"type\": "
-        "\"VEC3\"}],"
-        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 12}],"
-        "\"buffers\": [{\"uri\": \"a%20b.bin\", \"byteLength\": 12}]}");
-    assert_ok(load_model(model, 0));
+    assert_ok(load_model(put_points("uri/a.gltf", "a%20b.bin"), 0));
     assert_near(loaded_mesh(0)->positions[0], 1, 0);
 }
 
@@ -149,22 +155,82 @@ static void make_link(const char *target, const char *name) {
     assert_int_equal(symlink(target, scratch_file(in_folder(name))), 0);
 }
 
-static void the_asset_root_confines(void **state) {
+static void a_model_reads_only_in_its_folder_or_the_asset_root(void **state) {
     (void)state;
-    char absolute[256];
+    char absolute[256], uri[300];
     snprintf(absolute, sizeof absolute, "%s", put_png("outside.png", 1, 1, &RIGHT));
-    const char *const escapes[] = {absolute,           "../site2/a.png",
-                                   "..\\SITE2\\A.PNG", "%2e%2e/site2/a.png",
-                                   "link.png",         "door/a.png"};
+    snprintf(uri, sizeof uri, "file://%s", absolute);
+    const char *const escapes[] = {absolute,
+                                   uri,
+                                   "../textures/../site2/a.png",
+                                   "../site2/a.png",
+                                   "..\\SITE2\\A.PNG",
+                                   "%2e%2e/site2/a.png",
+                                   "link.png",
+                                   "door/a.png"};
     for (size_t i = 0; i < PEN_COUNT_OF(escapes); i++) {
         const char *model = put_model(escapes[i]);
         put_png(in_folder("site2/a.png"), 1, 1, &RIGHT);
         make_link("../site2/a.png", "site/link.png");
+        put_text(in_folder("textures/other"), "");
         make_link("../site2", "site/door");
         assert_fails(load_confined(model, "site"), PEN_ERROR_IO, "outside the asset root");
-        assert_ok(load_model(model, PEN_LOAD_STRICT));
+        assert_fails(load_model(model, PEN_LOAD_STRICT), PEN_ERROR_IO, "--asset-root");
+        assert_ok(load_model(model, 0));
+        assert_null(loaded_texture(0, PEN_MAP_BASE_COLOR));
+        assert_ok(load_confined(model, ".."));
         assert_right_texture();
     }
+}
+
+static void the_textures_folder_gives_images_alone(void **state) {
+    (void)state;
+    const char *model = put_model("../textures/a.png");
+    put_png(in_folder("private/a.png"), 1, 1, &RIGHT);
+    make_link("private", "textures");
+    assert_fails(load_model(model, PEN_LOAD_STRICT), PEN_ERROR_IO, "--asset-root");
+
+    model = put_model("../textures/a.png");
+    put_png(in_folder("textures/a.png"), 1, 1, &RIGHT);
+    assert_ok(load_model(model, PEN_LOAD_STRICT));
+    assert_fails(load_confined(model, "site"), PEN_ERROR_IO, "--asset-root");
+
+    put_bytes(in_folder("textures/a.bin"), (float[]){1, 2, 3}, 12);
+    model = put_points(in_folder("site/a.gltf"), "../textures/a.bin");
+    assert_fails(load_model(model, 0), PEN_ERROR_IO, "--asset-root");
+    assert_ok(load_confined(model, "."));
+}
+
+static void a_refusal_does_not_tell_what_exists(void **state) {
+    (void)state;
+    const char *const references[] = {"../other/a.png", "../other/A.png", "link.png"};
+    for (size_t i = 0; i < PEN_COUNT_OF(references); i++) {
+        char model[256], before[2048];
+        snprintf(model, sizeof model, "%s", put_model(references[i]));
+        make_link("../other/a.png", "site/link.png");
+        assert_fails(load_model(model, PEN_LOAD_STRICT), PEN_ERROR_IO, "--asset-root");
+        snprintf(before, sizeof before, "%s", pen_last_error());
+        put_png(in_folder("other/a.png"), 1, 1, &RIGHT);
+        put_png(in_folder("other/a.PNG"), 1, 1, &RIGHT);
+        assert_fails(load_model(model, PEN_LOAD_STRICT), PEN_ERROR_IO, before);
+    }
+}
+
+static void list_visit(void *list, const char *path, const void *bytes, size_t size) {
+    size_t length = strlen(list);
+    snprintf((char *)list + length, 256 - length, "%s%s ", bytes && size ? "" : "no ",
+             strstr(path, "site/") + strlen("site/"));
+}
+
+static void the_host_hears_of_each_file(void **state) {
+    (void)state;
+    char list[256] = "";
+    const char *model = put_model("a.png");
+    put_png(in_folder("site/textures/a.png"), 1, 1, &RIGHT);
+    begin_load();
+    pen_load_desc desc = {.struct_size = sizeof desc, .visit = list_visit, .user = list};
+    assert_ok(pen_scene_load_file(last_load.scene, model, &desc, NULL));
+    assert_string_equal(list, "a.obj a.mtl no a.png no a.png textures/a.png ");
 }
 
 static void links_within_the_asset_root_are_followed(void **state) {
@@ -200,6 +266,11 @@ static void memory_loads_read_through_the_callback_alone(void **state) {
                  PEN_ERROR_IO, "pen_load_desc.read");
     desc.read = supply;
     desc.user = &png;
+    assert_ok(pen_scene_load_memory(last_load.scene, obj, size, "pack/a.obj", &desc, NULL));
+    static const char outside[] = "mtllib ../pack/lib/a.mtl\nv 0 0 0\nusemtl m\np 1\n";
+    assert_fails(pen_scene_load_memory(last_load.scene, outside, strlen(outside), "other/a.obj",
+                                       &desc, NULL),
+                 PEN_ERROR_IO, "--asset-root");
     desc.asset_root = "pack/lib";
     assert_fails(pen_scene_load_memory(last_load.scene, obj, size, "pack/a.obj", &desc, NULL),
                  PEN_ERROR_IO, "outside the asset root");
@@ -217,7 +288,10 @@ int main(void) {
         cmocka_unit_test(two_equally_close_spellings_are_an_error),
         cmocka_unit_test(a_missing_or_damaged_texture_is_a_warning_unless_strict),
         cmocka_unit_test(only_regular_files_are_read),
-        cmocka_unit_test(the_asset_root_confines),
+        cmocka_unit_test(a_model_reads_only_in_its_folder_or_the_asset_root),
+        cmocka_unit_test(the_textures_folder_gives_images_alone),
+        cmocka_unit_test(a_refusal_does_not_tell_what_exists),
+        cmocka_unit_test(the_host_hears_of_each_file),
         cmocka_unit_test(links_within_the_asset_root_are_followed),
         cmocka_unit_test(memory_loads_read_through_the_callback_alone),
     };

@@ -83,7 +83,8 @@ bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, bool essential, pen_gltf_sp
         return decode_data_uri(gltf, uri, text, bytes);
 
     pen_bytes file;
-    pen_result result = pen_import_read(gltf->import, text, NULL, &file, NULL);
+    pen_result result = essential ? pen_import_read(gltf->import, text, NULL, &file, NULL)
+                                  : pen_import_read_image(gltf->import, text, NULL, &file, NULL);
     if (result == PEN_ERROR_IO && !essential)
         return pen_gltf_warn(gltf, result, uri, "%s", pen_last_error());
     if (result)

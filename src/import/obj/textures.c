@@ -39,7 +39,7 @@ static pen_result read_image(pen_obj_textures *textures, const char *library, pe
         return PEN_OK;
     }
     pen_bytes file;
-    pen_result result = pen_import_read(textures->import, map->file, library, &file, &path);
+    pen_result result = pen_import_read_image(textures->import, map->file, library, &file, &path);
     if (!result) {
         result = add_image(textures, path, file, &map->image);
         free(path);
