@@ -22,7 +22,7 @@ set_target_properties(wgpu PROPERTIES
   IMPORTED_NO_SONAME TRUE
   INTERFACE_INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/include)
 
-# The library looks for this file in ../share/penumbra, from wherever its own code lies.
+# Our programs look for this file in ../share/penumbra: see apps/vulkan_setup.
 file(GLOB software_driver ${native_prefix}/share/vulkan/icd.d/lvp_icd*.json)
 if(software_driver)
   # A link, so that it goes when the checkout does, and the system's driver is used instead.

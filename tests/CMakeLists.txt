@@ -14,7 +14,7 @@ function(penumbra_add_test source)
   string(REGEX REPLACE ".*/([^/]+)/test_([^/]+)\\.c$" "\\1_\\2" name ${source})
   add_executable(test_${name} ${source})
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(test_${name} PRIVATE test_support ${ARGN})
+  target_link_libraries(test_${name} PRIVATE test_support vulkan_setup ${ARGN})
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 

@@ -10,7 +10,7 @@ target_link_libraries(penumbra_commands PUBLIC penumbra_showcase penumbra_labs p
 
 add_executable(penumbra_cli main.c)
 set_target_properties(penumbra_cli PROPERTIES OUTPUT_NAME penumbra)
-target_link_libraries(penumbra_cli PRIVATE penumbra_commands)
+target_link_libraries(penumbra_cli PRIVATE penumbra_commands vulkan_setup)
 
 add_executable(penumbra_documents documents/main.c)
 set_target_properties(penumbra_documents PROPERTIES

@@ -18,4 +18,4 @@ add_executable(penumbra-viewer ${sources})
 set_source_files_properties(ui/fonts.c PROPERTIES COMPILE_DEFINITIONS
   "REGULAR_FONT=\"${VIEWER_REGULAR_FONT}\";BOLD_FONT=\"${VIEWER_BOLD_FONT}\"")
 target_link_libraries(penumbra-viewer PRIVATE
-  penumbra_commands penumbra_interaction PkgConfig::toolkit wgpu pthread)
+  penumbra_commands penumbra_interaction vulkan_setup PkgConfig::toolkit wgpu pthread)

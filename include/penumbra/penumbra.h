@@ -15,6 +15,8 @@
  *          the others are named where they apply. Treat a code you don't know as a failure.
  * Threads  One thread at a time may use a renderer, and one a scene. Different renderers and
  *          scenes share nothing, so one thread can load while another draws.
+ *          After fork(), the child can draw on the CPU. It gets an error from a GPU if the parent
+ *          had already opened or listed one.
  */
 #ifndef PENUMBRA_H
 #define PENUMBRA_H

@@ -1,16 +1,13 @@
 #include "device/webgpu/adapters_native.h"
 
 #include "base/desc.h"
+#include "device/webgpu/fork_guard.h"
 
 #include <dlfcn.h>
 #include <glob.h>
-#include <limits.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 #include <wgpu.h>
 
 enum { MOST_ADAPTERS = 64 };
@@ -29,41 +26,6 @@ static bool machine_has_gpu(void) {
     bool any = !glob("/dev/{dri/renderD*,nvidia[0-9]*,dxg}", GLOB_BRACE, NULL, &found);
     globfree(&found);
     return any;
-}
-
-static bool find_bundled_driver(char path[PATH_MAX]) {
-    Dl_info self;
-    char code[PATH_MAX];
-    /* Linked statically, dladdr() gives argv[0], which need not be a path. */
-    bool shared = dladdr(pen_version(), &self) && strstr(self.dli_fname, ".so");
-    if (!realpath(shared ? self.dli_fname : "/proc/self/exe", code))
-        return false;
-    *strrchr(code, '/') = 0;
-    return snprintf(path, PATH_MAX, "%s/../share/penumbra/software_icd.json", code) < PATH_MAX &&
-           !access(path, R_OK);
-}
-
-/* A container's is often only 64 MiB. */
-static bool has_roomy_shared_memory(void) {
-    struct statvfs room;
-    return !access("/dev/shm", W_OK) && !statvfs("/dev/shm", &room) &&
-           (uint64_t)room.f_bavail * room.f_frsize >= (uint64_t)4 << 30;
-}
-
-/* The Vulkan loader and Mesa take these settings from the environment alone. The user's own win. */
-static void prepare_environment(void) {
-    char driver[PATH_MAX];
-    bool bundled =
-        !getenv("VK_DRIVER_FILES") && !getenv("VK_ICD_FILENAMES") && find_bundled_driver(driver);
-    if (bundled)
-        setenv(machine_has_gpu() ? "VK_ADD_DRIVER_FILES" : "VK_DRIVER_FILES", driver, 0);
-    /* With no display this layer has nothing to choose by, and prints an "error:" line. */
-    if (!getenv("XDG_RUNTIME_DIR"))
-        setenv("NODEVICE_SELECT", "1", 0);
-    /* The bundled driver keeps all its memory in a file there, or else on the disk, which is slow.
-     */
-    if (bundled && has_roomy_shared_memory())
-        setenv("XDG_RUNTIME_DIR", "/dev/shm", 0);
 }
 
 typedef PEN_ARRAY(char *) path_list;
@@ -120,9 +82,7 @@ static bool is_better(const pen_adapter_info *a, const pen_adapter_info *b) {
 }
 
 static pen_result list_adapters(adapter_list *list) {
-    static pthread_once_t prepared = PTHREAD_ONCE_INIT;
-    pthread_once(&prepared, prepare_environment);
-
+    PEN_TRY(pen_fork_guard_begin());
     WGPUInstanceExtras extras = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
                                  .backends = WGPUInstanceBackend_Primary,
                                  .flags = WGPUInstanceFlag_DiscardHalLabels};

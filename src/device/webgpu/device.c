@@ -1,6 +1,16 @@
 #include "device/webgpu/internal.h"
 
+#include "device/webgpu/fork_guard.h"
+
+bool pen_webgpu_is_inherited(pen_webgpu *gpu) {
+    if (pen_fork_guard_tripped())
+        pen_device_fail(gpu->owner, PEN_ERROR_DEVICE_LOST, PEN_FORKED_MESSAGE);
+    return pen_fork_guard_tripped();
+}
+
 bool pen_webgpu_watch(pen_webgpu *gpu) {
+    if (pen_webgpu_is_inherited(gpu))
+        return false;
     if (!gpu->owner->failure && !gpu->watching_errors) {
         pen_platform_watch_errors(gpu);
         gpu->watching_errors = true;
@@ -24,6 +34,7 @@ static void open_poll(pen_device *device) {
     pen_webgpu *gpu = device->state;
     if (!gpu->device || gpu->queue)
         return;
+    pen_fork_guard_exit();
     pen_platform_describe(gpu);
     pen_webgpu_watch(gpu);
     gpu->queue = wgpuDeviceGetQueue(gpu->device);
@@ -50,6 +61,8 @@ static void open_poll(pen_device *device) {
 
 static void recover(pen_device *device) {
     pen_webgpu *gpu = device->state;
+    if (pen_webgpu_is_inherited(gpu))
+        return;
     pen_webgpu_discard_commands(gpu);
     /* A mapping's callback must not outlive what it points to. */
     if (gpu->readback == PEN_READ_WAITING)
@@ -61,6 +74,8 @@ static void recover(pen_device *device) {
 
 static void close_device(pen_device *device) {
     pen_webgpu *gpu = device->state;
+    if (pen_webgpu_is_inherited(gpu))
+        return;
     pen_pipelines_release(gpu);
     if (gpu->timestamps)
         wgpuQuerySetRelease(gpu->timestamps);
@@ -124,6 +139,7 @@ pen_result pen_webgpu_open(pen_device *device, const char *adapter) {
 
 pen_result pen_webgpu_adopt(pen_device *device, WGPUAdapter adapter, WGPUDevice handle,
                             bool timed) {
+    PEN_TRY(pen_fork_guard_begin());
     PEN_TRY(attach(device));
     pen_webgpu *gpu = device->state;
     wgpuAdapterAddRef(adapter);

@@ -29,6 +29,8 @@ pen_pipeline *pen_render_pipeline(pen_webgpu *gpu, const pen_draw *draw, WGPUTex
 void pen_pipelines_unbind(pen_webgpu *gpu);
 void pen_pipelines_release(pen_webgpu *gpu);
 
+/* True, and a failure, in a forked child, which must leave the handles alone. */
+bool pen_webgpu_is_inherited(pen_webgpu *gpu);
 /* Call before any WebGPU function that can fail. False after a failure. */
 bool pen_webgpu_watch(pen_webgpu *gpu);
 /* Learns of the errors so far. False if there was one. */

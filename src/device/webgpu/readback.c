@@ -47,7 +47,7 @@ void pen_webgpu_read_begin(pen_device *device) {
 
 const unsigned char *pen_webgpu_read_poll(pen_device *device, bool block) {
     pen_webgpu *gpu = device->state;
-    if (gpu->readback == PEN_READ_WAITING)
+    if (!pen_webgpu_is_inherited(gpu) && gpu->readback == PEN_READ_WAITING)
         pen_platform_poll(gpu, block);
     if (device->failure || gpu->readback != PEN_READ_ARRIVED)
         return NULL;

@@ -52,6 +52,8 @@ void pen_webgpu_make_texture(pen_device *device, pen_resource *resource) {
 }
 
 void pen_webgpu_release(pen_device *device, pen_resource *resource) {
+    if (pen_webgpu_is_inherited(device->state))
+        return;
     pen_pipelines_unbind(device->state);
     if (resource->handle && resource->shape.format)
         wgpuTextureRelease(resource->handle);
