@@ -8,3 +8,8 @@ endforeach()
 penumbra_add_test(test_params.c penumbra_stage)
 penumbra_add_test(test_scene_file.c test_driver penumbra_showcase)
 add_dependencies(test_cli_usage penumbra_manual)
+
+penumbra_add_test(test_fidelity.c test_driver)
+add_dependencies(test_cli_fidelity penumbra-fidelity)
+target_compile_definitions(test_cli_fidelity PRIVATE
+  FIDELITY_PROGRAM="$<TARGET_FILE:penumbra-fidelity>")

@@ -39,6 +39,30 @@ static void agx_pivots_on_middle_grey(void **state) {
     assert_near(pow(mapped(*state, PEN_TONEMAP_AGX, 0.18f, 0.18f, 0.18f).y, 1 / 2.2), 0.5, 0.005);
 }
 
+/* Grey hides the matrices. These values were worked out in double precision from three.js r180's
+ * definitions of the two curves. */
+static void aces_and_agx_map_colours_as_three_js_does(void **state) {
+    static const struct {
+        double given[3], aces[3], agx[3];
+    } cases[] = {
+        {{0.5, 0.02, 0.02}, {0.59142, 0.0036124, 0.013901}, {0.48912, 0.065154, 0.048772}},
+        {{0.03, 0.4, 0.05}, {0.055689, 0.47481, 0.062607}, {0.11442, 0.36158, 0.094967}},
+        {{0.02, 0.05, 0.7}, {0.0078247, 0.035986, 0.6594}, {0.047154, 0.14905, 0.59525}},
+        {{0.9, 0.5, 0.2}, {0.75819, 0.56593, 0.30562}, {0.5797, 0.42003, 0.27131}},
+        {{6, 1, 0.1}, {1, 0.81827, 0.43904}, {1, 0.65883, 0.45048}},
+        {{0.5, 2, 8}, {0.79271, 0.89116, 0.98717}, {0.62094, 0.79886, 0.98365}},
+    };
+    for (size_t i = 0; i < 2 * PEN_COUNT_OF(cases); i++) {
+        const double *given = cases[i / 2].given;
+        const double *wanted = i % 2 ? cases[i / 2].agx : cases[i / 2].aces;
+        const vec4 shown = mapped(*state, i % 2 ? PEN_TONEMAP_AGX : PEN_TONEMAP_ACES,
+                                  (float)given[0], (float)given[1], (float)given[2]);
+        assert_near(shown.x, wanted[0], 2e-4);
+        assert_near(shown.y, wanted[1], 2e-4);
+        assert_near(shown.z, wanted[2], 2e-4);
+    }
+}
+
 static void greys_stay_grey_and_rise_from_black_to_white(void **state) {
     for (uint32_t curve = PEN_TONEMAP_NEUTRAL; curve <= PEN_TONEMAP_REINHARD; curve++) {
         float before = mapped(*state, curve, 0, 0, 0).y;
@@ -60,6 +84,7 @@ int main(void) {
         cmocka_unit_test(aces_is_the_published_fit),
         cmocka_unit_test(reinhard_halves_one),
         cmocka_unit_test(agx_pivots_on_middle_grey),
+        cmocka_unit_test(aces_and_agx_map_colours_as_three_js_does),
         cmocka_unit_test(greys_stay_grey_and_rise_from_black_to_white),
     };
     return cmocka_run_group_tests(tests, probe_open, probe_close);
