@@ -106,7 +106,7 @@ static double begin_frame_if_due(scene_window *self, double now) {
         options->size[1] != (uint32_t)app->view.height)
         scene_window_apply(self);
 
-    pen_render_desc desc = options_render_desc(options);
+    pen_render_desc desc = stage_render_desc(self->doc->shown, options);
     if (app->screenshot[0]) {
         shell_take_screenshot(app, scene_window_scene(self), &self->camera, &desc);
         return 0;

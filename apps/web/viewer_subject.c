@@ -186,6 +186,10 @@ static bool update_scene(void) {
 }
 
 static void hold_exposure(pen_render_desc *desc) {
+    if (!(desc->flags & PEN_RENDER_AUTO_EXPOSURE)) {
+        viewer.metering = false;
+        return;
+    }
     viewer.metering = viewer.options.exposure_auto && viewer.needs_metering;
     viewer.needs_metering = false;
     if (viewer.metering) {
@@ -210,7 +214,7 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
         return WEB_FAILED;
     *frame = (lab_frame){.scene = stage_scene(viewer.shown),
                          .camera = viewer.camera,
-                         .desc = options_render_desc(&viewer.options)};
+                         .desc = stage_render_desc(viewer.shown, &viewer.options)};
     hold_exposure(&frame->desc);
     viewer.still = view.wants_still;
     if (viewer.still)

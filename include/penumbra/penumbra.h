@@ -964,7 +964,7 @@ enum {
     PEN_OPTION_CHOICE = 1, /* one of `words` */
     PEN_OPTION_INTEGER = 2,
     PEN_OPTION_NUMBERS = 3, /* `count` of them, with commas between */
-    PEN_OPTION_COLOR = 4,   /* "R,G,B", or one number for a grey */
+    PEN_OPTION_COLOR = 4,   /* "R,G,B", one number for a grey, "#RRGGBB" or a name */
     PEN_OPTION_SIZE = 5,    /* "WxH" */
     PEN_OPTION_TEXT = 6,
     PEN_OPTION_PATH = 7,

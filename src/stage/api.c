@@ -172,6 +172,8 @@ pen_result pen_stage_prepare(pen_stage *self, uint32_t frame, pen_camera_desc *c
 
 pen_result pen_stage_save(pen_stage *self, const char *path) {
     REQUIRE(path);
+    REQUIRE_STAGE(self);
+    self->is_loaded = false; /* a turntable may have left the models turned */
     PEN_TRY(load(self));
     return ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,
                    stage_save(self->shown, &self->options, path, &self->error));
@@ -294,7 +296,8 @@ static pen_option_info describe(const param *row, const char *group) {
         [PARAM_REPEATED] = PEN_OPTION_REPEATED};
     bool has_numbers = row->type >= PARAM_INTEGER && row->type <= PARAM_SIZE;
     return (pen_option_info){.struct_size = sizeof(pen_option_info),
-                             .kind = kinds[row->type],
+                             .kind =
+                                 row->flags & PARAM_LIST ? PEN_OPTION_REPEATED : kinds[row->type],
                              .count = has_numbers ? (uint32_t)(row->size / sizeof(float)) : 0,
                              .name = row->name,
                              .initial = row->initial ? row->initial : "",

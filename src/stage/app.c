@@ -55,3 +55,10 @@ size_t app_utf8_length(const char *text) {
     bool is_surrogate = code >= 0xd800 && code < 0xe000;
     return code < least[length] || code > 0x10ffff || is_surrogate ? 0 : length;
 }
+
+bool app_is_utf8(const char *text) {
+    for (size_t length; *text; text += length)
+        if (!(length = app_utf8_length(text)))
+            return false;
+    return true;
+}

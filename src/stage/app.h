@@ -43,6 +43,8 @@ bool app_reserve(void *items, size_t *capacity, size_t wanted, size_t item_size,
 /* The bytes of the UTF-8 character that starts here, or 0 if they are not one. */
 size_t app_utf8_length(const char *text);
 
+bool app_is_utf8(const char *text);
+
 /* Whether the path ends with this extension, such as ".png", in any letter case. */
 bool app_has_extension(const char *path, const char *extension);
 

@@ -18,13 +18,8 @@ static float normalize(vec3 v) {
     return (float)length;
 }
 
-typedef struct axes {
-    vec3 right, up, front;
-} axes;
-
-/* The front is +Z, or where that is up, -Y. */
-static axes axes_about(const float up[3]) {
-    axes frame = {.up = {up[0], up[1], up[2]}, .front = {0, 0, 1}};
+framing_axes framing_axes_about(const float up[3]) {
+    framing_axes frame = {.up = {up[0], up[1], up[2]}, .front = {0, 0, 1}};
     if (normalize(frame.up) == 0)
         frame.up[1] = 1;
     if (fabsf(frame.up[2]) > 0.9f)
@@ -49,7 +44,7 @@ static float flatness(float thickness, float a, float b) {
 }
 
 void framing_choose_orbit(const pen_scene_info *bounds, const float up[3], float orbit[2]) {
-    axes frame = axes_about(up);
+    framing_axes frame = framing_axes_about(up);
     float width = extent_along(bounds, frame.right), height = extent_along(bounds, frame.up),
           depth = extent_along(bounds, frame.front);
     float upright = flatness(depth, width, height), lying = flatness(height, width, depth),
@@ -59,7 +54,7 @@ void framing_choose_orbit(const pen_scene_info *bounds, const float up[3], float
 }
 
 void framing_set_orbit(pen_camera_desc *camera, const float orbit[2]) {
-    axes frame = axes_about(camera->up);
+    framing_axes frame = framing_axes_about(camera->up);
     vec3 level;
     glm_vec3_scale(frame.front, cosf(orbit[0]), level);
     glm_vec3_muladds(frame.right, sinf(orbit[0]), level);
@@ -80,7 +75,7 @@ static void turn_point(vec3 point, const float pivot[3], vec3 axis, float angle)
 void framing_turn(pen_camera_desc *camera, const float pivot[3], const float axis[3], float angle) {
     if (angle == 0)
         return;
-    axes frame = axes_about(axis);
+    framing_axes frame = framing_axes_about(axis);
     turn_point(camera->eye, pivot, frame.up, angle);
     turn_point(camera->target, pivot, frame.up, angle);
     glm_vec3_rotate(camera->up, angle, frame.up);
@@ -112,4 +107,45 @@ void framing_place(pen_camera_desc *camera, const float target[3], framing_reach
     memcpy(camera->eye, target, sizeof camera->eye);
     glm_vec3_muladds(back, reach.distance, camera->eye);
     camera->height = reach.height;
+}
+
+/* The float point near the line through `point` that strays least from it, counting each step along
+ * the line as a little straying. Returns how far along it lies. */
+static double settle(const double point[3], const double along[3], double step, float settled[3]) {
+    enum { STEPS = 2048 };
+    double least = INFINITY, best = 0;
+    for (int i = 0; i < STEPS; i++) {
+        float tried[3];
+        double travelled = 0, squared = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            tried[axis] = (float)(point[axis] + along[axis] * step * i);
+            double offset = tried[axis] - point[axis];
+            travelled += offset * along[axis], squared += offset * offset;
+        }
+        double cost = sqrt(fmax(squared - travelled * travelled, 0)) + 0.004 * fabs(travelled);
+        if (cost < least && travelled >= 0) {
+            least = cost, best = travelled;
+            memcpy(settled, tried, sizeof tried);
+        }
+    }
+    return best;
+}
+
+void framing_to_world(pen_camera_desc *camera, const double origin[3]) {
+    if (origin[0] == 0 && origin[1] == 0 && origin[2] == 0)
+        return;
+    double eye[3], target[3], back[3], ahead[3], distance = 0, grain = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        eye[axis] = origin[axis] + camera->eye[axis];
+        target[axis] = origin[axis] + camera->target[axis];
+        distance = hypot(distance, eye[axis] - target[axis]);
+        grain = fmax(grain, fabs(origin[axis]) * FLT_EPSILON);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        ahead[axis] = -(back[axis] = (eye[axis] - target[axis]) / distance);
+        camera->eye[axis] = (float)eye[axis], camera->target[axis] = (float)target[axis];
+    }
+    double farther = settle(eye, back, grain / 16, camera->eye);
+    settle(target, ahead, grain / 16, camera->target);
+    camera->fov_y = (float)(2 * atan(tan(camera->fov_y / 2.0) * distance / (distance + farther)));
 }

@@ -6,6 +6,13 @@
 
 void framing_middle(const pen_scene_info *bounds, float middle[3]);
 
+typedef struct framing_axes {
+    float right[3], up[3], front[3];
+} framing_axes;
+
+/* The front is +Z, or where that is up, -Y. */
+framing_axes framing_axes_about(const float up[3]);
+
 /* Azimuth and elevation, in radians, of a three-quarter view that shows flat things broadly. */
 void framing_choose_orbit(const pen_scene_info *bounds, const float up[3], float orbit[2]);
 
@@ -26,5 +33,10 @@ framing_reach framing_reach_from(const pen_camera_desc *fitted, const float targ
 
 /* Keeps the direction of the view. */
 void framing_place(pen_camera_desc *camera, const float target[3], framing_reach reach);
+
+/* Moves a camera that was measured from `origin` into the world. Floats are coarse far out, so eye
+ * and target slide along the line of sight to where they lie on it, and the lens makes up for that.
+ */
+void framing_to_world(pen_camera_desc *camera, const double origin[3]);
 
 #endif

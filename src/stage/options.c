@@ -18,9 +18,13 @@ static const param rows[] = {
      .help = "What is shown; the last five are data, with no exposure or tone map"},
     {"background", PARAM_COLOR, FIELD(background),
      PARAM_WORD(render_options, background_word, "transparent", "env"), .max = 1, .step = 0.01,
-     .initial = "0.6,0.6,0.6", .help = "What lies behind; a colour is written as it is"},
-    {"exposure", PARAM_FLOAT, AUTO(exposure), .min = -64, .max = 64, .step = 0.1,
-     .placeholder = "EV", .help = "Stops: 0 multiplies by 1; auto meters the picture"},
+     .flags = PARAM_ENCODED, .placeholder = "white|black|#RRGGBB|R,G,B", .initial = "0.6,0.6,0.6",
+     .help = "What lies behind; a colour is written as it is"},
+    {"exposure", PARAM_FLOAT, FIELD(exposure),
+     PARAM_WORD(render_options, exposure_auto, "auto", "meter"), .initial = "auto", .min = -64,
+     .max = 64, .step = 0.1, .placeholder = "EV",
+     .help = "Stops: 0 multiplies by 1; auto is fixed where the studio is the light, and else "
+             "meters the picture"},
     {"exposure-compensation", PARAM_FLOAT, FIELD(exposure_compensation), .min = -16, .max = 16,
      .step = 0.1, .initial = "0", .placeholder = "EV", .help = "Stops added to the exposure"},
     {"tonemap", PARAM_CHOICE, FIELD(tonemap), .initial = "neutral",
@@ -38,7 +42,8 @@ static const param rows[] = {
      .help = "Where the camera is; auto frames the scene"},
     {"target", PARAM_FLOAT, AUTO(target),
      .help = "The point that it looks at; auto is the middle of the scene"},
-    {"up", PARAM_FLOAT, FIELD(up), .initial = "0,1,0", .help = "The direction that is up"},
+    {"up", PARAM_FLOAT, FIELD(up), .initial = "0,1,0",
+     .help = "The camera's up; it follows world-up unless given"},
     {"fov", PARAM_FLOAT, AUTO(fov), .flags = PARAM_DEGREES | PARAM_POSITIVE, .max = 179, .step = 1,
      .help = "Vertical field of view; auto is 45 with an eye, and 30 when framing"},
     {"orbit", PARAM_FLOAT, AUTO(orbit), .flags = PARAM_DEGREES, .step = 1, .placeholder = "AZ,EL",
@@ -54,6 +59,13 @@ static const param rows[] = {
      .help = "Cut away what is nearer than this"},
     {"far", PARAM_FLOAT, AUTO(z_far), .flags = PARAM_POSITIVE, .placeholder = "UNITS",
      .help = "Cut away what is farther than this"},
+    {"framing", PARAM_CHOICE, FIELD(framing), .choices = PARAM_CHOICES("subject", "all"),
+     .initial = "subject",
+     .help = "What is framed: subject leaves out backdrops and stray pieces, and takes a room's "
+             "own camera"},
+    {"margin", PARAM_FLOAT, FIELD(margin), .max = 0.49, .step = 0.01, .initial = "0.05",
+     .placeholder = "SHARE",
+     .help = "Room on each side of what is framed, as a share of the picture"},
 
     {"light", PARAM_REPEATED, .placeholder = "'TYPE KEY=VALUE ...'", .group = "Light",
      .help = "Add a point, spot, directional, rect, disc or tube light; repeatable"},
@@ -65,7 +77,7 @@ static const param rows[] = {
     {"env-intensity", PARAM_FLOAT, AUTO(env_intensity), .max = 1e30, .step = 0.01,
      .help = "Multiplies that light; auto is 1, or the strength of a fill"},
     {"env-rotation", PARAM_FLOAT, FIELD(env_rotation), .flags = PARAM_DEGREES, .min = -360,
-     .max = 360, .step = 1, .initial = "0", .help = "Turns it about +Y"},
+     .max = 360, .step = 1, .initial = "0", .help = "Turns it about the vertical"},
     {"sun", PARAM_FLOAT, FIELD(sun), .flags = PARAM_DEGREES, .min = -360, .max = 360, .step = 1,
      .initial = "-30,45", .placeholder = "AZ,EL",
      .help = "Where daylight's sun stands, in degrees as for orbit"},
@@ -92,23 +104,36 @@ static const param rows[] = {
     {"time", PARAM_FLOAT, FIELD(time), PARAM_WORD(render_options, time_rest, "rest"), .max = 1e9,
      .step = 0.01, .initial = "rest", .placeholder = "SECONDS",
      .help = "The pose; at rest, no animation is applied"},
+    {"hide", PARAM_TEXT, FIELD(hide), .flags = PARAM_LIST, .placeholder = "NAME|lines|points",
+     .help = "Leave out a node or object, a light, or what has that mesh or material; repeatable"},
+    {"model-lights", PARAM_SWITCH, FIELD(model_lights), .initial = "on",
+     .help = "Whether the lights that models bring are on"},
+    {"world-up", PARAM_CHOICE, FIELD(world_up), .choices = PARAM_CHOICES("auto", "y", "z"),
+     .initial = "auto",
+     .help = "The vertical of the environment and the ground; auto is z if every model is STL"},
     {"showcase-lights", PARAM_INTEGER, AUTO(showcase_lights), .max = 1 << 20, .step = 1,
      .help = "How many lights the showcase has"},
-    {"strict", PARAM_SWITCH, FIELD(strict), .initial = "off",
+    {"strict", PARAM_SWITCH, FIELD(strict), .flags = PARAM_LOCAL, .initial = "off",
      .help = "Treat a file's warnings as errors"},
-    {"asset-root", PARAM_PATH, FIELD(asset_root), .placeholder = "DIR",
+    {"asset-root", PARAM_PATH, FIELD(asset_root), .flags = PARAM_LOCAL, .placeholder = "DIR",
      .help = "Let models and scene files read nothing outside this folder"},
 
     {"turntable", PARAM_INTEGER, FIELD(turntable), .max = 1e6, .step = 1, .group = "Sequences",
      .help = "Circle the scene once in N frames"},
+    {"turn", PARAM_CHOICE, FIELD(turn), .choices = PARAM_CHOICES("camera", "model"),
+     .initial = "camera",
+     .help = "What a turntable turns; with model, the light stays as the camera sees it"},
     {"frames", PARAM_INTEGER, FIELD(frames), PARAM_WORD(render_options, frames_all, "all"),
      .max = 1e6, .step = 1, .help = "Play the animation for N frames, or to its end"},
     {"fps", PARAM_FLOAT, FIELD(fps), .min = 0.001, .max = 1e5, .step = 1, .initial = "30",
      .help = "Frames to a second of animation"},
 
-    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "software"),
-     .initial = "auto", .placeholder = "NAME|INDEX", .group = "Device",
-     .help = "What draws; auto takes a GPU if there is one"},
+    {"adapter", PARAM_TEXT, FIELD(adapter), .flags = PARAM_LOCAL,
+     .choices = PARAM_CHOICES("auto", "software"), .initial = "auto", .placeholder = "NAME|INDEX",
+     .group = "Device", .help = "What draws; auto takes a GPU if there is one"},
+    {"threads", PARAM_INTEGER, AUTO(threads), .flags = PARAM_LOCAL, .min = 1,
+     .max = PEN_MAX_THREADS, .step = 1,
+     .help = "For all of the process's work; auto is the cores that it may use"},
 };
 
 const param_table option_params = PARAM_TABLE("option", rows);
@@ -178,6 +203,11 @@ void options_set_camera(render_options *options, const pen_camera_desc *camera) 
 
 uint32_t options_generated_lights(const render_options *options, uint32_t usual) {
     return options->showcase_lights_auto ? usual : options->showcase_lights;
+}
+
+void options_apply_threads(const render_options *options) {
+    if (!options->threads_auto && options->threads != pen_get_thread_count())
+        pen_set_thread_count(options->threads);
 }
 
 pen_render_desc options_render_desc(const render_options *options) {

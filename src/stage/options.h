@@ -16,7 +16,7 @@ typedef struct render_options {
     float background[3];         /* unless background_word is set */
     uint32_t background_word;    /* PEN_BACKGROUND_* */
     float exposure;              /* stops */
-    uint32_t exposure_auto;      /* 0 or 1 */
+    uint32_t exposure_auto;      /* 0, or OPTION_EXPOSURE_* */
     float exposure_compensation; /* stops added to either kind of exposure */
     uint32_t tonemap;            /* PEN_TONEMAP_* */
     uint32_t transfer;           /* PEN_TRANSFER_* */
@@ -39,6 +39,8 @@ typedef struct render_options {
     uint32_t z_near_auto;
     float z_far;
     uint32_t z_far_auto;
+    uint32_t framing; /* OPTION_FRAMING_* */
+    float margin;
 
     char env[OPTION_PATH_MAX]; /* "studio", "daylight", "sky", "none" or a path */
     float env_intensity;
@@ -56,6 +58,9 @@ typedef struct render_options {
     char scene[OPTION_NAME_MAX]; /* these three: a name or an index; "" for the default */
     char variant[OPTION_NAME_MAX];
     char animation[OPTION_NAME_MAX];
+    char hide[OPTION_PATH_MAX]; /* a line for each name */
+    uint32_t model_lights;
+    uint32_t world_up; /* OPTION_UP_* */
     float time;
     uint32_t time_rest; /* 1: no animation is applied */
     uint32_t showcase_lights, showcase_lights_auto;
@@ -63,13 +68,19 @@ typedef struct render_options {
     char asset_root[OPTION_PATH_MAX];
 
     uint32_t turntable; /* frames in one turn; 0 for none */
+    uint32_t turn;      /* OPTION_TURN_* */
     uint32_t frames, frames_all;
     float fps;
 
     char adapter[OPTION_NAME_MAX];
+    uint32_t threads, threads_auto;
 } render_options;
 
 enum { OPTION_SHADOWS_OFF, OPTION_SHADOWS_LIGHTS, OPTION_SHADOWS_ALL };
+enum { OPTION_EXPOSURE_AUTO = 1, OPTION_EXPOSURE_METER };
+enum { OPTION_FRAMING_SUBJECT, OPTION_FRAMING_ALL };
+enum { OPTION_UP_AUTO, OPTION_UP_Y, OPTION_UP_Z };
+enum { OPTION_TURN_CAMERA, OPTION_TURN_MODEL };
 
 /* Over render_options. Its one PARAM_REPEATED row is "light": see setup_binding(). */
 extern const param_table option_params;
@@ -91,7 +102,11 @@ void options_set_camera(render_options *options, const pen_camera_desc *camera);
 
 uint32_t options_generated_lights(const render_options *options, uint32_t usual);
 
-/* The desc of a still. A viewer then sets its own size and adds PEN_RENDER_INTERACTIVE. */
+/* Sets the process's thread count, if the options give one. */
+void options_apply_threads(const render_options *options);
+
+/* The desc of a still, as far as the options alone tell: see stage_render_desc(). A viewer then
+ * sets its own size and adds PEN_RENDER_INTERACTIVE. */
 pen_render_desc options_render_desc(const render_options *options);
 
 #endif

@@ -1,5 +1,7 @@
 #include "params.h"
 
+#include "color_text.h"
+
 #include <ctype.h>
 #include <float.h>
 #include <locale.h>
@@ -111,6 +113,10 @@ static bool parse_numbers(const param *row, void *values, const char *text, app_
     size_t count = read_numbers(text, row->type == PARAM_SIZE ? "xX," : ",", numbers);
     if (count == 1 && row->type == PARAM_COLOR)
         numbers[2] = numbers[1] = numbers[0], count = 3;
+    if (row->type == PARAM_COLOR && !(row->flags & PARAM_UNNAMED) && color_text_read(text, numbers))
+        for (count = 0; count < 3; count++)
+            numbers[count] =
+                row->flags & PARAM_ENCODED ? numbers[count] : color_text_decode(numbers[count]);
     if (count != row->size / sizeof(float))
         return refuse_value(row, text, error);
     for (size_t i = 0; i < count; i++)
@@ -144,8 +150,19 @@ static bool parse_switch(const param *row, void *values, const char *text, app_e
     return true;
 }
 
+static bool add_line(const param *row, void *values, const char *text, app_error *error) {
+    char *lines = param_field(row, values);
+    size_t used = strlen(lines);
+    if (used + 1 + strlen(text) >= row->size)
+        return app_fail(error, "longer, in all, than the limit of %zu bytes", row->size - 1);
+    snprintf(lines + used, row->size - used, "\n%s", text);
+    return true;
+}
+
 bool param_parse(const param *row, void *values, const char *text, app_error *error) {
     int choice = find_choice(row->choices, text);
+    if (row->flags & PARAM_LIST && *text && *(char *)param_field(row, values))
+        return add_line(row, values, text, error);
     if (is_text(row)) {
         if (strlen(text) >= row->size)
             return app_fail(error, "longer than the limit of %zu bytes", row->size - 1);
@@ -262,6 +279,13 @@ const param *params_find(const param_table *table, const char *name) {
 param_set params_bit(const param_table *table, const char *name) {
     const param *row = params_find(table, name);
     return row ? param_bit(table, row) : 0;
+}
+
+param_set params_flagged(const param_table *table, uint32_t flag) {
+    param_set rows = 0;
+    for (size_t i = 0; i < table->count; i++)
+        rows |= (param_set)((table->rows[i].flags & flag) != 0) << i;
+    return rows;
 }
 
 void params_reset(const param_table *table, void *values) {

@@ -21,7 +21,7 @@ typedef enum param_type {
     PARAM_CHOICE,  /* uint32_t: an index into `choices` */
     PARAM_INTEGER, /* uint32_t */
     PARAM_FLOAT,   /* float, or an array of up to 16: "1,2,3" */
-    PARAM_COLOR,   /* float[3]: "R,G,B", or one number for a grey */
+    PARAM_COLOR,   /* float[3]: "R,G,B", one number for a grey, "#RRGGBB" or a name */
     PARAM_SIZE,    /* uint32_t[2]: "WxH" */
     PARAM_TEXT,    /* char[N] */
     PARAM_PATH,    /* char[N]; in a file, relative to that file unless it is one of `choices` */
@@ -31,6 +31,10 @@ typedef enum param_type {
 enum {
     PARAM_DEGREES = 1 << 0,  /* the field is in radians; text, min, max and step are in degrees */
     PARAM_POSITIVE = 1 << 1, /* must be above 0, whatever min is */
+    PARAM_LIST = 1 << 2,     /* PARAM_TEXT: each use adds a line, and "" empties it */
+    PARAM_ENCODED = 1 << 3,  /* PARAM_COLOR: not linear, so #RRGGBB is taken as it stands */
+    PARAM_UNNAMED = 1 << 4,  /* PARAM_COLOR: three numbers, or one for all, that are no colour */
+    PARAM_LOCAL = 1 << 5, /* belongs to a machine or a run, so a scene file is saved without it */
 };
 
 typedef struct param {
@@ -42,7 +46,7 @@ typedef struct param {
      * such as "auto": the uint32_t at word_offset is then 1 + the word's index, and else 0. */
     const char *const *choices;
     size_t word_offset;      /* PARAM_WORD */
-    uint32_t flags;          /* PARAM_DEGREES, PARAM_POSITIVE */
+    uint32_t flags;          /* PARAM_DEGREES and the like */
     uint32_t bit;            /* PARAM_SWITCH: if set, only this bit of the field is meant */
     double min, max;         /* both 0: any finite number */
     double step;             /* a hint for sliders */
@@ -104,6 +108,8 @@ const param *params_find(const param_table *table, const char *name);
 const param *params_require(const param_table *table, const char *name, app_error *error);
 /* The set that holds only this row. */
 param_set params_bit(const param_table *table, const char *name);
+/* The rows that have this flag. */
+param_set params_flagged(const param_table *table, uint32_t flag);
 /* Gives each row its `initial` value. */
 void params_reset(const param_table *table, void *values);
 /* Sets a row by name, and adds it to `given`, which may be NULL. Messages name the parameter, or

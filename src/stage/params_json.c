@@ -51,6 +51,14 @@ void param_write_json(const param *row, const void *values, FILE *out) {
     param_format(row, values, text);
     if (row->type == PARAM_SWITCH) {
         fputs(param_switch_value(text) ? "true" : "false", out);
+    } else if (row->flags & PARAM_LIST) {
+        fputc('[', out);
+        for (char *rest, *line = strtok_r(text, "\n", &rest), *first = line; line;
+             line = strtok_r(NULL, "\n", &rest)) {
+            fputs(line == first ? "" : ", ", out);
+            json_write_string(line, out);
+        }
+        fputc(']', out);
     } else if (!is_numeric(row) || param_word(row, values)) {
         json_write_string(text, out);
     } else if (!strchr(text, ',')) {
@@ -191,6 +199,15 @@ static bool spell_value(const param *row, pen_json value, char text[PARAM_TEXT_M
 
 bool param_read_json(json_source source, const param *row, void *values, pen_json value,
                      app_error *error) {
+    if (row->flags & PARAM_LIST && pen_json_type_of(value) == PEN_JSON_ARRAY &&
+        pen_json_exists(pen_json_key(value))) {
+        param_parse(row, values, "", error);
+        PEN_JSON_EACH (item, value) {
+            if (!param_read_json(source, row, values, item, error))
+                return false;
+        }
+        return true;
+    }
     char text[PARAM_TEXT_MAX];
     bool ok = spell_value(row, value, text, error) && param_parse(row, values, text, error);
     if (ok && row->type == PARAM_PATH && !param_word(row, values))

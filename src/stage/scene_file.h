@@ -5,7 +5,7 @@
 #include "params_json.h"
 #include "setup.h"
 
-enum { SCENE_FILE_VERSION = 1, SCENE_FILE_SIZE_LIMIT = 1 << 30 };
+enum { SCENE_FILE_VERSION = 2, SCENE_FILE_SIZE_LIMIT = 1 << 30 };
 
 /* Both add to the setup, which may hold a part of the file after a failure. */
 bool scene_file_read(const char *path, setup *wanted, app_error *error);
@@ -27,6 +27,9 @@ bool scene_file_is_option(pen_json member);
 /* Reads such a member: an option into the layer, or lights into the setup. */
 bool scene_file_read_option(json_source source, pen_json member, option_layer *layer, setup *wanted,
                             app_error *error);
+
+/* Adds a layer that a file of this version gave, with what that version took for granted. */
+void scene_file_add_layer(setup *wanted, option_layer layer, int version);
 
 /* Writes the models and lights, and the options that are in `given`. */
 bool scene_file_write(const char *path, const setup *saved, app_error *error);

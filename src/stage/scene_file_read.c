@@ -149,24 +149,28 @@ static bool read_edits(const reader *in, pen_json object, const char *key, model
 
 typedef struct model_keys {
     char input[OPTION_PATH_MAX];
-    uint32_t showcase;
+    uint32_t showcase, hidden;
     float position[3], rotation[3], scale[3], matrix[16];
 } model_keys;
 
-enum { INPUT, SHOWCASE, POSITION, ROTATION, SCALE, MATRIX };
+/* An edit of an object takes the rows from HIDDEN on, and a model all but MOVE. */
+enum { INPUT, SHOWCASE, POSITION, HIDDEN, ROTATION, SCALE, MATRIX, MOVE };
 static const param model_rows[] = {
     [INPUT] = {"input", PARAM_PATH, PARAM_FIELD(model_keys, input)},
     [SHOWCASE] = {"showcase", PARAM_SWITCH, PARAM_FIELD(model_keys, showcase)},
     [POSITION] = {"position", PARAM_FLOAT, PARAM_FIELD(model_keys, position)},
+    [HIDDEN] = {"hidden", PARAM_SWITCH, PARAM_FIELD(model_keys, hidden)},
     [ROTATION] = {"rotation", PARAM_FLOAT, PARAM_FIELD(model_keys, rotation),
                   .flags = PARAM_DEGREES, .placeholder = "X,Y,Z in degrees"},
-    /* As with a colour, one number stands for all three. */
-    [SCALE] = {"scale", PARAM_COLOR, PARAM_FIELD(model_keys, scale),
+    [SCALE] = {"scale", PARAM_COLOR, PARAM_FIELD(model_keys, scale), .flags = PARAM_UNNAMED,
                .placeholder = "a number or X,Y,Z"},
     [MATRIX] = {"matrix", PARAM_FLOAT, PARAM_FIELD(model_keys, matrix),
                 .placeholder = "16 numbers"},
+    [MOVE] = {"move", PARAM_FLOAT, PARAM_FIELD(model_keys, position)},
 };
-static const param_table model_params = PARAM_TABLE("key", model_rows);
+static const param_table model_params = {"key", model_rows, MOVE},
+                         object_params = {"key", model_rows + HIDDEN,
+                                          APP_COUNT_OF(model_rows) - HIDDEN};
 
 /* Scales, turns about X, then Y, then Z, and moves. */
 static void compose(model_keys *keys, float transform[16]) {
@@ -179,14 +183,39 @@ static void compose(model_keys *keys, float transform[16]) {
     memcpy(transform, matrix, sizeof matrix);
 }
 
+static bool read_object_edit(const reader *in, pen_json value, model_setup *model) {
+    if (!expect(in, value, PEN_JSON_OBJECT, "an edit of an object") ||
+        !APP_PUSH(model->object_edits, in->error, (object_edit){0}))
+        return false;
+    object_edit *edit = &model->object_edits.items[model->object_edits.count - 1];
+    model_keys keys = {.scale = {1, 1, 1}};
+    param_set given = 0;
+    if (!read_selector(in, value, &edit->which) ||
+        !read_members(in, value, &object_params, &keys, &given, PARAM_CHOICES("name", "index")))
+        return false;
+    given <<= HIDDEN;
+    edit->about_pivot = given & (1 << MOVE | 1 << ROTATION | 1 << SCALE);
+    edit->moves = edit->about_pivot || given & 1 << MATRIX;
+    edit->sets_hidden = given & 1 << HIDDEN;
+    edit->hidden = keys.hidden;
+    if (edit->about_pivot && given & 1 << MATRIX)
+        return refuse(in, value, "give a matrix, or move, rotation and scale, not both");
+    if (edit->about_pivot)
+        compose(&keys, edit->move);
+    else
+        memcpy(edit->move, keys.matrix, sizeof edit->move);
+    return true;
+}
+
 static bool check_model(const reader *in, pen_json value, const model_keys *keys, param_set given) {
     param_set parts = 1 << POSITION | 1 << ROTATION | 1 << SCALE;
     if (!*keys->input == !keys->showcase)
         return refuse(in, value, "a model needs either \"input\" or \"showcase\": true");
     if (given & 1 << MATRIX && given & parts)
         return refuse(in, value, "give a matrix, or position, rotation and scale, not both");
-    if (keys->showcase && given & (parts | 1 << MATRIX))
-        return refuse(in, value, "the showcase cannot be moved");
+    if (keys->showcase && (given & (parts | 1 << MATRIX) || keys->hidden ||
+                           pen_json_count(pen_json_get(value, "objects"))))
+        return refuse(in, value, "the showcase cannot be moved or hidden, nor its objects");
     return true;
 }
 
@@ -197,7 +226,7 @@ static bool read_model(const reader *in, pen_json value, setup *wanted) {
                     ? param_read_json(in->source, &model_rows[INPUT], &keys, value, in->error)
                     : expect(in, value, PEN_JSON_OBJECT, "a model") &&
                           read_members(in, value, &model_params, &keys, &given,
-                                       PARAM_CHOICES("lights", "materials"));
+                                       PARAM_CHOICES("objects", "lights", "materials"));
     if (!read || !check_model(in, value, &keys, given))
         return false;
     if (app_has_extension(keys.input, ".json"))
@@ -209,7 +238,9 @@ static bool read_model(const reader *in, pen_json value, setup *wanted) {
         memcpy(model->transform, keys.matrix, sizeof keys.matrix);
     else if (given & (1 << POSITION | 1 << ROTATION | 1 << SCALE))
         compose(&keys, model->transform);
-    return read_edits(in, value, "lights", model, read_light_edit) &&
+    model->hidden = keys.hidden;
+    return read_edits(in, value, "objects", model, read_object_edit) &&
+           read_edits(in, value, "lights", model, read_light_edit) &&
            read_edits(in, value, "materials", model, read_material_edit);
 }
 
@@ -226,17 +257,20 @@ static bool read_models(const reader *in, pen_json models, setup *wanted) {
 
 /* ---- The whole ---- */
 
-static bool check_version(const reader *in, pen_json root) {
+static bool read_version(const reader *in, pen_json root, int *read) {
     pen_json version = pen_json_get(root, "version");
     if (!pen_json_exists(version) && pen_json_exists(pen_json_get(root, "asset")))
         return refuse(in, root, "this looks like glTF, not a scene file: name it .gltf");
-    /* A file without a version is of the first, for ever. */
-    double number = pen_json_exists(version) ? pen_json_double(version) : 1;
+    double number = pen_json_exists(version) ? pen_json_double(version) : SCENE_FILE_VERSION;
     if (number > SCENE_FILE_VERSION)
-        return refuse(in, version, "version %g needs a later Penumbra; this one reads version %d",
-                      number, SCENE_FILE_VERSION);
-    return number == SCENE_FILE_VERSION ||
-           refuse(in, version, "version must be the number %d", SCENE_FILE_VERSION);
+        return refuse(in, version,
+                      "version %g needs a later Penumbra; this one reads up to version %d", number,
+                      SCENE_FILE_VERSION);
+    if (!(number >= 1) || number != floor(number))
+        return refuse(in, version, "version must be a whole number from 1 to %d",
+                      SCENE_FILE_VERSION);
+    *read = (int)number;
+    return true;
 }
 
 static bool read_member(const reader *in, pen_json member, option_layer *layer, setup *wanted) {
@@ -248,8 +282,9 @@ static bool read_member(const reader *in, pen_json member, option_layer *layer, 
         return scene_file_read_option(in->source, member, layer, wanted, in->error);
     if (has_key(member, "output"))
         return refuse(in, member, "a scene file does not choose where to write: give -o");
-    if (has_key(member, "materials"))
-        return refuse(in, member, "\"materials\" belongs in an entry of \"models\"");
+    if (has_key(member, "materials") || has_key(member, "objects"))
+        return refuse(in, member, "\"%s\" belongs in an entry of \"models\"",
+                      has_key(member, "objects") ? "objects" : "materials");
     return json_refuse_key(in->source, member, TABLES(&option_params),
                            PARAM_CHOICES("version", "comment", "models", "lights"), in->error);
 }
@@ -262,12 +297,14 @@ bool scene_file_parse(const char *path, const char *text, size_t size, setup *wa
         return false;
     pen_json root = pen_json_root(document);
     option_layer layer = {0};
-    bool ok = expect(&in, root, PEN_JSON_OBJECT, "a scene file") && check_version(&in, root);
+    int version = 0;
+    bool ok =
+        expect(&in, root, PEN_JSON_OBJECT, "a scene file") && read_version(&in, root, &version);
     for (pen_json member = pen_json_first(root); ok && pen_json_exists(member);
          member = pen_json_next(member))
         ok = read_member(&in, member, &layer, wanted);
     if (ok)
-        setup_add_file_options(wanted, &layer.options, layer.given);
+        scene_file_add_layer(wanted, layer, version);
     pen_json_free(document);
     return ok;
 }

@@ -40,6 +40,24 @@ static const char *write_selector(part_selector which, size_t place, FILE *out) 
     return which.name || which.index != PEN_INDEX_NONE ? ", " : "";
 }
 
+static void write_object_edits(const model_setup *model, FILE *out) {
+    for (size_t i = 0; i < model->object_edits.count; i++) {
+        const object_edit *edit = &model->object_edits.items[i];
+        fputs(i ? "" : ",\n      \"objects\": [", out);
+        const char *separator = write_selector(edit->which, i, out);
+        if (edit->sets_hidden) {
+            fprintf(out, "%s\"hidden\": %s", separator, edit->hidden ? "true" : "false");
+            separator = ", ";
+        }
+        if (edit->moves) {
+            /* A saved edit has no pivot: that name only ever tells load keys apart. */
+            fprintf(out, "%s\"%s\": ", separator, edit->about_pivot ? "pivoted" : "matrix");
+            json_write_floats(edit->move, 16, out);
+        }
+        fputs(i + 1 < model->object_edits.count ? "}" : "}\n      ]", out);
+    }
+}
+
 static bool write_edits(const char *file, const model_setup *model, FILE *out) {
     bool ok = true;
     for (size_t i = 0; i < model->light_edits.count; i++) {
@@ -77,6 +95,9 @@ bool scene_file_write_models(const setup *saved, const char *path, FILE *out) {
             fputs(",\n      \"matrix\": ", out);
             json_write_floats(model->transform, 16, out);
         }
+        if (model->hidden)
+            fputs(",\n      \"hidden\": true", out);
+        write_object_edits(model, out);
         ok = write_edits(path, model, out) && ok;
         fputs("\n    }", out);
     }

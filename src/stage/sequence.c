@@ -30,11 +30,24 @@ static bool set_time(sequence *frames, uint32_t frame, app_error *error) {
     return stage_apply(frames->shown, options, error);
 }
 
-static void turn(const sequence *frames, uint32_t frame, pen_camera_desc *camera) {
+static float angle_of(const sequence *frames, uint32_t frame) {
     uint32_t steps = frames->options.turntable;
-    if (steps)
-        framing_turn(camera, frames->pivot, frames->options.up,
-                     (float)(2 * M_PI * (frame % steps) / steps));
+    return steps ? (float)(2 * M_PI * (frame % steps) / steps) : 0;
+}
+
+static void turn(const sequence *frames, uint32_t frame, pen_camera_desc *camera) {
+    framing_turn(camera, frames->pivot, frames->options.up, angle_of(frames, frame));
+}
+
+/* What is framed in this frame, and where its origin lies from the sequence's. */
+static bool find_subject(sequence *frames, uint32_t frame, subject *framed, float shift[3],
+                         app_error *error) {
+    if (!set_time(frames, frame, error) ||
+        !stage_get_subject(frames->shown, &frames->options, framed, error))
+        return false;
+    for (int axis = 0; axis < 3; axis++)
+        shift[axis] = (float)(framed->origin[axis] - frames->origin[axis]);
+    return true;
 }
 
 /* The frame for one of `samples` that are spread from the first frame to the last. */
@@ -51,14 +64,15 @@ static bool measure(sequence *frames, pen_scene_info *bounds, app_error *error) 
     uint32_t poses = is_animated(&frames->options) ? at_most(frames->count, FRAMED_POSES) : 1;
     pen_scene_info all = {0};
     for (uint32_t i = 0; i < poses; i++) {
-        pen_scene_info info = {.struct_size = sizeof info};
-        if (!set_time(frames, spread(frames, i, poses), error))
+        subject framed;
+        float shift[3];
+        if (!find_subject(frames, spread(frames, i, poses), &framed, shift, error))
             return false;
-        pen_scene_get_info(stage_scene(frames->shown), &info);
         for (int axis = 0; axis < 3; axis++) {
-            all.bounds_min[axis] = fminf(info.bounds_min[axis], i ? all.bounds_min[axis] : FLT_MAX);
-            all.bounds_max[axis] =
-                fmaxf(info.bounds_max[axis], i ? all.bounds_max[axis] : -FLT_MAX);
+            all.bounds_min[axis] = fminf(framed.bounds.bounds_min[axis] + shift[axis],
+                                         i ? all.bounds_min[axis] : FLT_MAX);
+            all.bounds_max[axis] = fmaxf(framed.bounds.bounds_max[axis] + shift[axis],
+                                         i ? all.bounds_max[axis] : -FLT_MAX);
         }
     }
     *bounds = all;
@@ -75,10 +89,14 @@ static bool frame_all(sequence *frames, app_error *error) {
         pen_camera_desc fitted = frames->camera;
         uint32_t frame = spread(frames, i, samples);
         turn(frames, frame, &fitted);
-        if (!set_time(frames, frame, error) ||
-            !app_check(pen_scene_frame_camera(stage_scene(frames->shown), aspect, &fitted), error))
+        subject framed;
+        float pivot[3];
+        if (!find_subject(frames, frame, &framed, pivot, error) ||
+            !subject_fit(&framed, aspect, options->margin, &fitted, error))
             return false;
-        framing_reach reach = framing_reach_from(&fitted, frames->pivot, aspect);
+        for (int axis = 0; axis < 3; axis++)
+            pivot[axis] = frames->pivot[axis] - pivot[axis];
+        framing_reach reach = framing_reach_from(&fitted, pivot, aspect);
         widest = (framing_reach){fmaxf(widest.distance, reach.distance),
                                  fmaxf(widest.height, reach.height)};
     }
@@ -103,46 +121,88 @@ static bool count_frames(sequence *frames, app_error *error) {
     return true;
 }
 
+/* One camera for all frames, measured from the first one's subject. */
+static bool plan_framing(sequence *frames, app_error *error) {
+    const render_options *options = &frames->options;
+    subject framed;
+    if (!stage_get_subject(frames->shown, options, &framed, error) ||
+        !stage_frame_subject(&framed, options, &frames->camera, error))
+        return false;
+    if (framed.has_strays)
+        stage_warn(frames->shown, "some pieces lie far from the main body, and are left out of the "
+                                  "frame. --framing all takes them in");
+    memcpy(frames->origin, framed.origin, sizeof frames->origin);
+    memcpy(frames->pivot, frames->camera.target, sizeof frames->pivot);
+    if (frames->count == 1)
+        return true;
+    pen_scene_info all;
+    if (options->target_auto) {
+        if (!measure(frames, &all, error))
+            return false;
+        framing_middle(&all, frames->pivot);
+    }
+    return frame_all(frames, error);
+}
+
+static bool plan_camera(sequence *frames, app_error *error) {
+    const render_options *options = &frames->options;
+    /* A file's camera may itself be animated. */
+    frames->holds_frame = !stage_uses_model_camera(frames->shown, options);
+    if (stage_frames_scene(frames->shown, options))
+        return plan_framing(frames, error);
+    if (!stage_get_camera(frames->shown, options, &frames->camera, error))
+        return false;
+    if (frames->holds_frame)
+        memcpy(frames->pivot, frames->camera.target, sizeof frames->pivot);
+    else
+        stage_get_middle(frames->shown, options, frames->pivot);
+    return true;
+}
+
+/* A floor that followed each pose would stick to whatever jumps. */
+static bool plan_ground(sequence *frames, app_error *error) {
+    const render_options *options = &frames->options;
+    const int vertical = stage_z_is_up(frames->shown, options) ? 2 : 1;
+    if (options->ground && options->eye_auto && !*options->camera && options->up[vertical] <= 0)
+        stage_warn(frames->shown,
+                   "the ground faces +%c, whatever is up for the camera: see --world-up",
+                   "XYZ"[vertical]);
+    if (!options->ground || !options->ground_y_auto || !is_animated(options))
+        return true;
+    pen_scene_info all;
+    if (!measure(frames, &all, error))
+        return false;
+    frames->desc.flags |= PEN_RENDER_FIXED_GROUND;
+    frames->desc.ground_y = (float)(all.bounds_min[vertical] + frames->origin[vertical]);
+    return true;
+}
+
 bool sequence_plan(sequence *frames, stage *shown, const render_options *options,
                    app_error *error) {
-    *frames = (sequence){.shown = shown,
-                         .options = *options,
-                         .start = options->time_rest ? 0 : options->time,
-                         .desc = options_render_desc(options)};
-    if (!count_frames(frames, error))
+    *frames = (sequence){
+        .shown = shown, .options = *options, .start = options->time_rest ? 0 : options->time};
+    if (!stage_turn_models(shown, NULL, NULL, 0, error) || !count_frames(frames, error) ||
+        !set_time(frames, 0, error))
         return false;
-    if (options->ground && options->eye_auto && !*options->camera && options->up[1] <= 0)
-        stage_warn(shown, "the ground faces +Y, whatever is up. Turn the model in a scene file");
-    const bool framed = frames->count > 1 && stage_frames_scene(shown, options);
-    const bool centred = framed && options->target_auto;
-    /* A floor that followed each pose would stick to whatever jumps. */
-    const bool holds_ground = options->ground && options->ground_y_auto && is_animated(options);
-    pen_scene_info all = {0};
-    if ((centred || holds_ground) && !measure(frames, &all, error))
-        return false;
-    if (holds_ground) {
-        frames->desc.flags |= PEN_RENDER_FIXED_GROUND;
-        frames->desc.ground_y = all.bounds_min[1];
-    }
-    if (!set_time(frames, 0, error) ||
-        !stage_get_camera(shown, &frames->options, &frames->camera, error))
-        return false;
-    /* A file's camera may itself be animated. */
-    frames->holds_frame = !*options->camera;
-    if (centred)
-        framing_middle(&all, frames->pivot);
-    else if (*options->camera)
-        stage_get_middle(shown, frames->pivot);
-    else
-        memcpy(frames->pivot, frames->camera.target, sizeof frames->pivot);
-    return !framed || frame_all(frames, error);
+    frames->desc = stage_render_desc(shown, &frames->options);
+    return plan_camera(frames, error) && plan_ground(frames, error);
 }
 
 bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, app_error *error) {
+    const render_options *options = &frames->options;
     *camera = frames->camera;
-    if (!set_time(frames, frame, error) ||
-        (!frames->holds_frame && !stage_get_camera(frames->shown, &frames->options, camera, error)))
+    if (!set_time(frames, frame, error))
         return false;
-    turn(frames, frame, camera);
+    if (!frames->holds_frame && (!stage_turn_models(frames->shown, NULL, NULL, 0, error) ||
+                                 !stage_get_camera(frames->shown, options, camera, error)))
+        return false;
+    const double pivot[] = {frames->origin[0] + frames->pivot[0],
+                            frames->origin[1] + frames->pivot[1],
+                            frames->origin[2] + frames->pivot[2]};
+    if (options->turn == OPTION_TURN_CAMERA)
+        turn(frames, frame, camera);
+    else if (!stage_turn_models(frames->shown, pivot, options->up, -angle_of(frames, frame), error))
+        return false;
+    framing_to_world(camera, frames->origin);
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct sequence {
     bool holds_frame; /* `camera` sees every frame whole, and serves for all */
     pen_camera_desc camera;
     float pivot[3];
+    double origin[3]; /* from which those two are measured */
     pen_render_desc desc;
     pen_frame_stats stats; /* of the frame that was drawn last */
     const char *name;      /* if the caller sets it, warnings start with it */

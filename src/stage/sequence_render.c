@@ -1,5 +1,4 @@
 /* Draws a sequence's frames: with one exposure for all, and not from behind a one-sided sheet. */
-#include "framing.h"
 #include "sequence.h"
 
 #include <math.h>
@@ -16,9 +15,10 @@ static bool can_turn_round(const sequence *frames) {
 
 static bool turn_round(sequence *frames, pen_camera_desc *camera, app_error *error) {
     render_options *options = &frames->options;
-    pen_scene_info bounds = {.struct_size = sizeof bounds};
-    pen_scene_get_info(stage_scene(frames->shown), &bounds);
-    framing_choose_orbit(&bounds, options->up, options->orbit);
+    subject framed;
+    if (!stage_get_subject(frames->shown, options, &framed, error))
+        return false;
+    stage_choose_orbit(&framed, options, options->orbit);
     options->orbit[0] += (float)M_PI;
     options->orbit[1] = -options->orbit[1];
     options->orbit_auto = 0;

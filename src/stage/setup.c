@@ -14,6 +14,9 @@ void model_setup_free(model_setup *model) {
         free(model->light_edits.items[i].which.name);
     for (size_t i = 0; i < model->material_edits.count; i++)
         free(model->material_edits.items[i].which.name);
+    for (size_t i = 0; i < model->object_edits.count; i++)
+        free(model->object_edits.items[i].which.name);
+    free(model->object_edits.items);
     free(model->light_edits.items);
     free(model->material_edits.items);
     free(model->path);
@@ -51,7 +54,19 @@ bool setup_add_model(setup *wanted, const char *path, app_error *error) {
     return true;
 }
 
+/* An old file's bounces were the default for its shadows, and go with them. */
+static void drop_implied(setup *wanted, param_set replaced) {
+    param_set bounces = params_bit(&option_params, "bounces");
+    if (replaced & params_bit(&option_params, "shadows") && wanted->implied & bounces) {
+        wanted->file_options.bounces_auto = 1;
+        wanted->options.bounces_auto |= !(wanted->given & bounces);
+        replaced |= bounces;
+    }
+    wanted->implied &= ~replaced;
+}
+
 void setup_add_file_options(setup *wanted, const render_options *layer, param_set which) {
+    drop_implied(wanted, which);
     options_overlay(&wanted->file_options, layer, which);
     render_options merged = wanted->options;
     options_overlay(&merged, layer, which);
@@ -69,10 +84,14 @@ bool setup_set(setup *wanted, const char *name, const char *text, app_error *err
         return true;
     }
     render_options flags = wanted->options;
+    if (row->flags & PARAM_LIST && !(wanted->given & param_bit(&option_params, row)))
+        param_parse(row, &flags, "", error);
     if (text && !(row->type == PARAM_REPEATED ? add_light(wanted, row, text, error)
                                               : param_parse(row, &flags, text, error)))
         return app_fail(error, "%s: %s", row->name, error->text);
     param_set bit = param_bit(&option_params, row);
+    if (text)
+        drop_implied(wanted, bit & params_bit(&option_params, "shadows"));
     /* Of the ways to choose a viewpoint, the latest holds. */
     if (text && bit & options_viewpoints())
         wanted->given &= ~options_viewpoints();

@@ -32,10 +32,20 @@ typedef struct material_edit {
     param_set given;
 } material_edit;
 
+/* Moves or hides some of a model's instances. */
+typedef struct object_edit {
+    part_selector which; /* a name also picks all that lies under a node of that name */
+    float move[16];      /* in world space, on top of the pose */
+    bool about_pivot;    /* its turn and scale are about the first one's own origin */
+    bool moves, sets_hidden, hidden;
+} object_edit;
+
 typedef struct model_setup {
     char *path;     /* NULL if it is generated */
     bool generated; /* by the program: see generator.h */
     float transform[16];
+    bool hidden;
+    APP_LIST(object_edit) object_edits;
     APP_LIST(light_edit) light_edits;
     APP_LIST(material_edit) material_edits;
 } model_setup;
@@ -44,6 +54,7 @@ typedef struct setup {
     render_options options;
     param_set given;             /* by flags, which files cannot change */
     param_set from_files;        /* by scene files */
+    param_set implied;           /* of those, by a file's age and not by a key */
     render_options file_options; /* what would hold with no flags */
     bool has_input;              /* without one, the generated model is drawn */
     APP_LIST(model_setup) models;

@@ -40,15 +40,15 @@ static bool pose_model(stage *shown, staged_model *model, uint32_t animation, fl
         animation = PEN_INDEX_NONE, seconds = 0;
     if (animation == model->animation && seconds == model->seconds)
         return true;
-    edits_remember(shown->scene, model);
+    model_open(shown, model);
     pen_result result = model->generated
                             ? shown->generator->set_time(shown->generated, seconds)
                             : pen_scene_set_model_pose(shown->scene, model->id, animation, seconds);
-    if (!app_check(result, error))
+    if (!model_close(shown, model, error) || !app_check(result, error))
         return false;
     model->animation = animation;
     model->seconds = seconds;
-    return edits_restore(shown->scene, model, error);
+    return true;
 }
 
 static bool any_model_has(const stage *shown, part_kind kind, const char *name, app_error *error) {
@@ -65,6 +65,8 @@ static bool apply_to_model(stage *shown, staged_model *model, const render_optio
     if (variant != model->variant &&
         !app_check(pen_scene_set_model_variant(shown->scene, model->id, variant), error))
         return false;
+    if (variant != model->variant)
+        shown->subjects->state = SUBJECT_STALE;
     model->variant = variant;
     uint32_t animation = *options->animation
                              ? parts_find(shown, model, PART_ANIMATION, options->animation)
@@ -93,14 +95,31 @@ static bool regenerate_lights(stage *shown, staged_model *model, const render_op
         if (pen_scene_get_name(shown->scene, model->lights.items[i].id.value))
             model->lights.items[left++] = model->lights.items[i];
     model->lights.count = left;
-    free(shown->load_key);
-    shown->load_key = NULL;
-    return edits_track_latest(shown->scene, model, others + left, before.material_count, error);
+    stage_forget_setup(shown);
+    return edits_track_latest(shown->scene, model, others + left, before.material_count, error) &&
+           hiding_apply(shown, options, true, error);
+}
+
+/* The studio is set by the rest pose, so that it does not change with time. */
+static bool measure(stage *shown, app_error *error) {
+    static const render_options rest = {.time_rest = 1};
+    for (size_t i = 0; i < shown->models.count; i++)
+        if (!apply_to_model(shown, &shown->models.items[i], &rest, error))
+            return false;
+    subject_cache *subjects = shown->subjects;
+    subject_free(&subjects->at_rest);
+    if (!shown->generated && !subject_find(shown->scene, &subjects->at_rest, error))
+        return false;
+    subjects->state = SUBJECT_AT_REST;
+    return studio_measure(shown, error);
 }
 
 bool stage_apply(stage *shown, const render_options *options, app_error *error) {
     if (!any_model_has(shown, PART_VARIANT, options->variant, error) ||
         !any_model_has(shown, PART_ANIMATION, options->animation, error))
+        return false;
+    if (!hiding_is_current(shown, options) &&
+        (!hiding_apply(shown, options, false, error) || !measure(shown, error)))
         return false;
     shown->duration = 0;
     for (size_t i = 0; i < shown->models.count; i++) {
@@ -122,16 +141,22 @@ static void forget_last_model(stage *shown) {
         shown->generated = NULL;
     }
     free(model->path);
+    free(model->objects.items);
     free(model->lights.items);
     free(model->materials.items);
+}
+
+void stage_forget_setup(stage *shown) {
+    free(shown->load_key);
+    shown->load_key = NULL;
 }
 
 static void forget_all(stage *shown) {
     while (shown->models.count)
         forget_last_model(shown);
-    free(shown->load_key);
-    shown->load_key = NULL;
-    shown->light_specs.count = shown->light_ids.count = 0;
+    stage_forget_setup(shown);
+    shown->light_specs.count = shown->light_ids.count = shown->removed_lights.count = 0;
+    memset(shown->turn, 0, sizeof shown->turn);
 }
 
 /* Here and below, going backwards leaves the rest of the scene in its order. */
@@ -234,9 +259,23 @@ static bool load_further_models(stage *shown, const setup *wanted, app_error *er
     /* Only now, since removing a light changes the order of the others. */
     for (size_t i = first; i < wanted->models.count; i++)
         if (!edits_apply(shown, &wanted->options, &shown->models.items[i], &wanted->models.items[i],
-                         error))
+                         error) ||
+            !objects_apply(shown, &shown->models.items[i], &wanted->models.items[i], error))
             return false;
     return true;
+}
+
+bool stage_add_model(stage *shown, const char *path, const render_options *options,
+                     app_error *error) {
+    model_setup wanted = {.path = (char *)path,
+                          .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+    size_t held = shown->models.count;
+    stage_forget_setup(shown);
+    if (load_model(shown, &wanted, options, error) && hiding_apply(shown, options, true, error) &&
+        measure(shown, error) && stage_apply(shown, options, error))
+        return true;
+    remove_models(shown, held);
+    return false;
 }
 
 /* Whether the setup starts with the very models that the stage holds. */
@@ -262,8 +301,7 @@ static bool load_models(stage *shown, const setup *wanted, app_error *error) {
     if (shown->generated == generated) {
         remove_models(shown, held);
     } else { /* what it made can only go with the scene */
-        free(shown->load_key);
-        shown->load_key = NULL;
+        stage_forget_setup(shown);
     }
     return false;
 }
@@ -279,21 +317,44 @@ static bool has_lights_of(const stage *shown, const setup *wanted) {
     return same;
 }
 
-/* Default placements and the fill go by the rest pose, so that neither changes with time. */
+static void swap_up(float vector[3], float sign) {
+    float y = vector[1];
+    vector[1] = sign * vector[2];
+    vector[2] = -sign * y;
+}
+
+/* Where the spec is silent, a light is placed and aimed as if the world's up were +Y. */
+static pen_light_desc create_light(light_spec spec, pen_scene_info bounds, bool z_is_up) {
+    if (!z_is_up)
+        return light_spec_create(&spec, &bounds);
+    float *given[] = {spec.desc.position, spec.desc.direction, spec.desc.up,
+                      spec.target,        bounds.bounds_min,   bounds.bounds_max};
+    for (size_t i = 0; i < APP_COUNT_OF(given); i++)
+        swap_up(given[i], 1);
+    pen_light_desc light = light_spec_create(&spec, &bounds);
+    if (!light_spec_gives(&spec, "up"))
+        light.up[1] = 1;
+    swap_up(light.position, -1);
+    swap_up(light.direction, -1);
+    swap_up(light.up, -1);
+    return light;
+}
+
 static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
-    for (size_t i = 0; i < shown->models.count; i++) {
-        render_options rest = {.time_rest = 1};
-        if (!apply_to_model(shown, &shown->models.items[i], &rest, error))
-            return false;
-    }
-    pen_scene_info bounds = stage_scene_info(shown->scene);
+    if (!hiding_apply(shown, &wanted->options, !shown->is_lit, error) || !measure(shown, error))
+        return false;
+    if (shown->light_ids.count == wanted->lights.count)
+        return true;
+    pen_scene_info bounds = wanted->options.framing == OPTION_FRAMING_ALL
+                                ? stage_scene_info(shown->scene)
+                                : subject_world_bounds(&shown->subjects->at_rest);
     for (int axis = 0; shown->generated && axis < 3; axis++)
         bounds.bounds_min[axis] = -(bounds.bounds_max[axis] = shown->generator->half_extent);
     for (size_t i = shown->light_ids.count; i < wanted->lights.count; i++) {
         light_spec spec = light_list_get(&wanted->lights, i);
         if (!stage_load_light_files(shown, &wanted->options, &spec, error))
             return false;
-        pen_light_desc light = light_spec_create(&spec, &bounds);
+        pen_light_desc light = create_light(spec, bounds, stage_z_is_up(shown, &wanted->options));
         pen_light_id id;
         if (pen_scene_add_lights(shown->scene, &light, 1, &id))
             return app_fail(error, "light %zu: %s", i + 1, pen_last_error());
@@ -301,7 +362,7 @@ static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
             !light_list_push(&shown->light_specs, &spec, error))
             return false;
     }
-    return environment_measure_fill(shown, error);
+    return studio_measure(shown, error);
 }
 
 void stage_default_options(const stage *shown, render_options *options) {
@@ -320,6 +381,9 @@ void stage_default_options(const stage *shown, render_options *options) {
 }
 
 bool stage_load_models(stage *shown, const setup *wanted, app_error *error) {
+    options_apply_threads(&wanted->options);
+    if (!stage_turn_models(shown, NULL, NULL, 0, error))
+        return false;
     char *key = setup_load_key(wanted);
     if (!key)
         return app_out_of_memory(error);
@@ -336,6 +400,11 @@ bool stage_load_models(stage *shown, const setup *wanted, app_error *error) {
 
 /* Lights that are placed around the scene move when it gains a model. */
 static bool load_lights(stage *shown, const setup *wanted, app_error *error) {
+    const render_options *options = &wanted->options;
+    shown->is_lit &= hiding_is_current(shown, options) && shown->lit_up == options->world_up &&
+                     shown->lit_framing == options->framing;
+    shown->lit_up = options->world_up;
+    shown->lit_framing = options->framing;
     if (!shown->is_lit || !has_lights_of(shown, wanted))
         remove_lights(shown);
     else if (!shown->shares_scene)
@@ -353,7 +422,11 @@ bool stage_load(stage *shown, const setup *wanted, render_options *options, app_
     options_init(&plain);
     param_set chosen = wanted->given | wanted->from_files |
                        params_compare(&option_params, &plain, &wanted->options);
+    if (shown->generated) /* its own exposure was the default for old files too */
+        chosen &= ~(wanted->implied & ~wanted->given & params_bit(&option_params, "exposure"));
     stage_default_options(shown, &plain);
+    if (stage_z_is_up(shown, &wanted->options))
+        memcpy(plain.up, (float[]){0, 0, 1}, sizeof plain.up);
     params_copy(&option_params, &plain, &wanted->options, chosen);
     /* Whoever places the sun and names no environment means daylight. */
     if (chosen & params_bit(&option_params, "sun") && !(chosen & params_bit(&option_params, "env")))
@@ -367,17 +440,17 @@ bool stage_load(stage *shown, const setup *wanted, render_options *options, app_
 
 stage *stage_create(const pen_load_desc *hooks, app_error *error) {
     stage *shown = calloc(1, sizeof *shown);
-    if (!shown) {
+    if (!shown || !(shown->subjects = calloc(1, sizeof *shown->subjects))) {
+        free(shown);
         app_set_error(error, "out of memory");
         return NULL;
     }
     if (hooks)
         shown->hooks = *hooks;
     shown->hooks.struct_size = sizeof shown->hooks;
-    shown->fill = 1;
     if (clear(shown, error))
         return shown;
-    free(shown);
+    stage_destroy(shown);
     return NULL;
 }
 
@@ -391,6 +464,10 @@ void stage_destroy(stage *shown) {
     light_files_drop_unused(shown);
     free(shown->light_files.items);
     light_list_free(&shown->light_specs);
+    free(shown->removed_lights.items);
+    subject_free(&shown->subjects->found);
+    subject_free(&shown->subjects->at_rest);
+    free(shown->subjects);
     free(shown->light_ids.items);
     free(shown);
 }
@@ -434,4 +511,9 @@ const char *stage_model_path(const stage *shown, size_t index) {
 
 float stage_duration(const stage *shown) {
     return shown->duration;
+}
+
+bool stage_z_is_up(const stage *shown, const render_options *options) {
+    (void)shown;
+    return options->world_up == OPTION_UP_Z;
 }

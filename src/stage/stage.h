@@ -3,7 +3,7 @@
  *   stage *shown = stage_create(&hooks, &error);
  *   stage_load(shown, &wanted, &options, &error);
  *   stage_get_camera(shown, &options, &camera, &error);
- *   pen_render_desc desc = options_render_desc(&options);
+ *   pen_render_desc desc = stage_render_desc(shown, &options);
  *   pen_render(renderer, stage_scene(shown), &camera, &desc, ...);
  *
  * After changing the options, call stage_apply(). Edit the scene's lights and materials through the
@@ -13,6 +13,7 @@
 
 #include "generator.h"
 #include "scene_file.h"
+#include "subject.h"
 
 typedef struct stage stage;
 
@@ -44,10 +45,24 @@ bool stage_apply(stage *shown, const render_options *options, app_error *error);
 bool stage_get_camera(const stage *shown, const render_options *options, pen_camera_desc *camera,
                       app_error *error);
 
+/* The desc of a still, with the exposure and the ground that suit this scene. */
+pen_render_desc stage_render_desc(const stage *shown, const render_options *options);
+
 /* Whether that camera is fitted around the scene, and so would follow it from pose to pose. */
 bool stage_frames_scene(const stage *shown, const render_options *options);
+/* Whether it is a model's own, by name or because it stands in the model's room. */
+bool stage_uses_model_camera(const stage *shown, const render_options *options);
+/* What is framed, in the present pose. The stage keeps its memory, until it changes. */
+bool stage_get_subject(const stage *shown, const render_options *options, subject *framed,
+                       app_error *error);
+/* The direction from which it is framed unless the options give one. */
+void stage_choose_orbit(const subject *framed, const render_options *options, float orbit[2]);
+/* stage_get_camera() for a framed scene, but measured from the subject's origin. */
+bool stage_frame_subject(const subject *framed, const render_options *options,
+                         pen_camera_desc *camera, app_error *error);
 /* What a camera looks at unless it is told otherwise. */
-void stage_get_middle(const stage *shown, float middle[3]);
+void stage_get_middle(const stage *shown, const render_options *options, float middle[3]);
+bool stage_z_is_up(const stage *shown, const render_options *options);
 
 /* The stage owns it. It may be another after stage_load(). */
 pen_scene *stage_scene(const stage *shown);
@@ -70,6 +85,46 @@ pen_model_id stage_model_id(const stage *shown, size_t index);
 const char *stage_model_path(const stage *shown, size_t index);
 /* The length in seconds of the animation that was last applied, or would be; 0 without one. */
 float stage_duration(const stage *shown);
+
+/* Loads one more model, at the origin, and applies the options. A failure leaves the stage as it
+ * was. */
+bool stage_add_model(stage *shown, const char *path, const render_options *options,
+                     app_error *error);
+
+/* ---- Edits, which last through poses and are saved. The generated model takes none but of lights.
+ */
+
+/* What was edited in a model moves with it. */
+void stage_get_model_transform(const stage *shown, size_t model, float transform[16]);
+bool stage_set_model_transform(stage *shown, size_t model, const float transform[16],
+                               app_error *error);
+/* Both hide the model and its lights. A removed one keeps its index and ids, but is not saved. */
+bool stage_set_model_hidden(stage *shown, size_t model, bool hidden, app_error *error);
+bool stage_set_model_removed(stage *shown, size_t model, bool removed, app_error *error);
+bool stage_model_is_hidden(const stage *shown, size_t model);
+bool stage_model_is_removed(const stage *shown, size_t model);
+
+/* A removed light, a model's or not, is hidden and keeps its id. It is saved as removed. */
+bool stage_set_light_removed(stage *shown, pen_light_id id, bool removed, app_error *error);
+bool stage_light_is_removed(const stage *shown, pen_light_id id);
+
+/* An object is one of a model's instances, in the order of pen_scene_list_model_instances(). */
+typedef struct stage_object {
+    float offset[16]; /* a move in world space, on top of the pose */
+    bool hidden;
+} stage_object;
+
+size_t stage_object_count(const stage *shown, size_t model);
+/* False if the instance is no model's. */
+bool stage_find_object(const stage *shown, pen_instance_id id, size_t *model, size_t *object);
+stage_object stage_get_object(const stage *shown, size_t model, size_t object);
+bool stage_set_object(stage *shown, size_t model, size_t object, stage_object edit,
+                      app_error *error);
+
+/* For a turntable: turns all loaded models from where they were placed. It is not to be saved, and
+ * an angle of 0, or stage_load(), undoes it. */
+bool stage_turn_models(stage *shown, const double pivot[3], const float axis[3], float angle,
+                       app_error *error);
 
 /* Writes a scene file from which `penumbra render` draws what the scene now shows: the models, the
  * lights that were added, changed or removed, the materials that were changed, and the options.

@@ -76,6 +76,9 @@ static bool notice_light(const pen_scene *scene, tracked_light *light) {
     pen_light_desc now;
     if (!read_light(scene, light->id, &now))
         return false;
+    if (light->covered)
+        now.flags =
+            (now.flags & ~(uint32_t)PEN_LIGHT_HIDDEN) | (light->left.flags & PEN_LIGHT_HIDDEN);
     if (memcmp(&now, &light->left, sizeof now) != 0) // NOLINT: the bits are what is compared
         light->edited = light_spec_difference(&now, &light->left, light->edited).given;
     light->left = now;
@@ -284,18 +287,11 @@ bool edits_apply(stage *shown, const render_options *options, staged_model *mode
 
 /* ---- To a scene file ---- */
 
-static bool is_utf8(const char *text) {
-    for (size_t length; *text; text += length)
-        if (!(length = app_utf8_length(text)))
-            return false;
-    return true;
-}
-
 /* A name outlasts a new export of the model, so it is taken where it picks this part alone. Once a
  * part has been removed its name is lost, and may have been the same as another's. */
 static part_selector selector_for(const directory *names, const char *name, size_t index,
                                   bool names_are_complete) {
-    bool usable = names_are_complete && name && *name && is_utf8(name) &&
+    bool usable = names_are_complete && name && *name && app_is_utf8(name) &&
                   !has_name(names, directory_seek(names, name) + 1, name);
     char *copy = usable ? strdup(name) : NULL;
     return (part_selector){copy, copy ? PEN_INDEX_NONE : (uint32_t)index};
@@ -310,7 +306,7 @@ static bool describe_lights(const pen_scene *scene, const staged_model *model, m
     bool ok = directory_make(scene, model, true, &names, error);
     for (size_t i = 0; ok && i < model->lights.count; i++) {
         tracked_light light = model->lights.items[i];
-        light_edit edit = {.remove = !notice_light(scene, &light)};
+        light_edit edit = {.remove = !notice_light(scene, &light) || light.removed};
         if (!edit.remove && !light.edited)
             continue;
         if (!edit.remove)

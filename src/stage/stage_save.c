@@ -16,6 +16,8 @@ static bool describe_added_lights(const stage *shown, setup *saved, app_error *e
     for (size_t m = 0; m < shown->models.count; m++)
         for (size_t i = 0; ok && i < shown->models.items[m].lights.count; i++)
             ok = APP_PUSH(brought, error, shown->models.items[m].lights.items[i].id);
+    for (size_t i = 0; ok && i < shown->removed_lights.count; i++)
+        ok = APP_PUSH(brought, error, shown->removed_lights.items[i].id);
     pen_light_id *ids = NULL;
     size_t count = 0;
     ok = ok && stage_list_lights(shown->scene, &ids, &count, error);
@@ -35,20 +37,34 @@ static bool describe_added_lights(const stage *shown, setup *saved, app_error *e
     return ok;
 }
 
+static bool describe_model(const stage *shown, const staged_model *model, setup *saved,
+                           app_error *error) {
+    if (!setup_add_model(saved, model->path, error))
+        return false;
+    model_setup *entry = &saved->models.items[saved->models.count - 1];
+    memcpy(entry->transform, model->transform, sizeof model->transform);
+    entry->hidden = model->hidden;
+    bool ok = objects_describe(shown->scene, model, entry, error) &&
+              edits_describe(shown->scene, model, entry, error);
+    for (size_t i = 0; ok && i < entry->light_edits.count; i++)
+        ok = stage_name_light_files(shown, &entry->light_edits.items[i].spec, error);
+    return ok;
+}
+
 static void describe_options(const stage *shown, const render_options *options, setup *saved) {
     saved->options = *options;
-    /* The fill was measured before the edits, and would come out otherwise after them. */
-    if (!strcmp(options->env, "studio") && options->env_intensity_auto &&
-        (shown->fill != 1 || stage_scene_info(shown->scene).light_count)) {
-        saved->options.env_intensity = shown->fill;
+    /* The lights were measured before the edits, and would come out otherwise after them. */
+    if (!strcmp(options->env, "studio") &&
+        (shown->lighting.lux > 0 || stage_scene_info(shown->scene).light_count)) {
+        studio_setting studio = studio_choose(shown, options);
+        saved->options.env_intensity = studio.intensity;
         saved->options.env_intensity_auto = 0;
+        if (options->exposure_auto) {
+            saved->options.exposure_auto = studio.sets_exposure ? 0 : OPTION_EXPOSURE_METER;
+            saved->options.exposure = studio.exposure;
+        }
     }
-    render_options defaults;
-    stage_default_options(shown, &defaults);
-    /* These belong to a machine or a run, not to the picture. */
-    param_set local = params_bit(&option_params, "adapter") | params_bit(&option_params, "strict") |
-                      params_bit(&option_params, "asset-root");
-    saved->given = params_compare(&option_params, &saved->options, &defaults) & ~local;
+    saved->given = ~params_flagged(&option_params, PARAM_LOCAL);
 }
 
 bool stage_save(const stage *shown, const render_options *options, const char *path,
@@ -58,16 +74,9 @@ bool stage_save(const stage *shown, const render_options *options, const char *p
     setup saved;
     setup_init(&saved);
     bool ok = describe_added_lights(shown, &saved, error);
-    for (size_t i = 0; ok && i < shown->models.count; i++) {
-        const staged_model *model = &shown->models.items[i];
-        if (!(ok = setup_add_model(&saved, model->path, error)))
-            break;
-        memcpy(saved.models.items[i].transform, model->transform, sizeof model->transform);
-        ok = edits_describe(shown->scene, model, &saved.models.items[i], error);
-        for (size_t e = 0; ok && e < saved.models.items[i].light_edits.count; e++)
-            ok = stage_name_light_files(shown, &saved.models.items[i].light_edits.items[e].spec,
-                                        error);
-    }
+    for (size_t i = 0; ok && i < shown->models.count; i++)
+        ok = shown->models.items[i].removed ||
+             describe_model(shown, &shown->models.items[i], &saved, error);
     describe_options(shown, options, &saved);
     ok = ok && scene_file_write(path, &saved, error);
     setup_free(&saved);

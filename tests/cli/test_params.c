@@ -62,7 +62,7 @@ static void bad_values_change_nothing(void **state) {
         {"eye=1,1e39,3", "greatest"},
         {"fov=0", "not above 0"},
         {"fov=180", "greatest value, 179"},
-        {"exposure=1,5", "expected auto|EV"},
+        {"exposure=1,5", "expected auto|meter|EV"},
         {"samples=-1", "least"},
         {"samples=", "expected"},
         {"tonemap=acse", "did you mean aces"},

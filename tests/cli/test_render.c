@@ -57,7 +57,8 @@ static outline default_view(const char *arguments) {
     require(seen.right - seen.left > 0.7 * WIDTH || seen.bottom - seen.top > 0.7 * HEIGHT,
             "%s is small", arguments);
     require(seen.area > WIDTH * HEIGHT / 5, "%s is seen edge-on", arguments);
-    require(seen.brightness > 70 && seen.brightness < 240, "%s has brightness %g", arguments,
+    /* A white floor comes out white, but does not clip. */
+    require(seen.brightness > 70 && seen.brightness < 250, "%s has brightness %g", arguments,
             seen.brightness);
     return seen;
 }

@@ -41,7 +41,7 @@ static void faults_are_named_with_their_line(void **state) {
         {"{\"lights\": [{\"intensity\": 1}]}", "needs a type"},
         {"{\"fov\": [1,\n]}", "bad.json:2:1: not valid JSON"},
         {"{\"fov\": null}", "fov: expected auto|DEG, not null"},
-        {"{\"version\": 2, \"novelty\": 1}", "needs a later Penumbra"},
+        {"{\"version\": 3, \"novelty\": 1}", "needs a later Penumbra"},
         {"{\"output\": \"a.png\"}", "give -o"},
         {"{\"models\": [\"bad.json\"]}", "cannot be a model"},
         {"{\"asset\": {}}", "name it .gltf"},
@@ -146,7 +146,7 @@ static void a_saved_scene_draws_identically(void **state) {
                             .height = 24,
                             .pixels = pixels,
                             .pixels_size = sizeof pixels};
-    pen_render_desc desc = options_render_desc(&options);
+    pen_render_desc desc = stage_render_desc(shown, &options);
     pen_renderer *renderer;
     assert_ok(pen_renderer_create(NULL, &renderer));
     assert_ok(pen_render(renderer, stage_scene(shown), &camera, &desc, &image, 1));
