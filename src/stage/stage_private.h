@@ -63,7 +63,7 @@ typedef struct lighting {
     enum {
         LIGHTS_ELSEWHERE,
         LIGHTS_OWN_SUNS, /* all are directional, and came with the models */
-        LIGHTS_OWN_BULBS /* all came with the models and lie within them, as a lamp's do */
+        LIGHTS_OWN_BULBS /* all came with the models, and some lie within them, as a lamp's do */
     } kind;
     double lux; /* what they typically give; 0 if there are none */
 } lighting;

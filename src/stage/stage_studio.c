@@ -10,13 +10,14 @@ static const double STUDIO_LUX = M_PI;
 /* Enough to show shapes and reflections in the shade, and little enough to leave it shade. */
 static const double FILL_SHARE = 0.2;
 
-/* A lamp's bulbs light its shade and leave its body to the studio. */
-static const double LAMP_SHARE = 1.5;
+/* A lamp's bulbs light its shade and leave its body to the studio. A product's sun is a key light.
+ */
+static const double LAMP_SHARE = 1.5, SUN_SHARE = 0.5;
 /* At this exposure, the studio shows a matt surface that faces the usual cameras as its base
  * colour. */
-static const double STUDIO_EXPOSURE = 0.25;
+static const double STUDIO_EXPOSURE = 0.375;
 /* A sun meets the well-lit surfaces at about this cosine. */
-static const double SUN_COSINE = 0.85;
+static const double SUN_COSINE = 0.7;
 /* Surfaces that glow more than this on average, in studios, are the light. */
 static const double BRIGHT_GLOW = 1.5;
 
@@ -108,7 +109,7 @@ static bool read_lit(const pen_scene *scene, pen_light_id id, pen_light_desc *li
 
 static void classify(stage *shown, const pen_light_id *ids, size_t count) {
     pen_scene_info bounds = subject_world_bounds(&shown->subjects->at_rest);
-    size_t lit = 0, suns = 0, bulbs = 0;
+    size_t lit = 0, own = 0, suns = 0, bulbs = 0;
     pen_light_desc light;
     for (size_t i = 0; i < count; i++)
         lit += read_lit(shown->scene, ids[i], &light);
@@ -117,13 +118,14 @@ static void classify(stage *shown, const pen_light_id *ids, size_t count) {
         for (size_t i = 0; i < model->lights.count; i++) {
             if (!read_lit(shown->scene, model->lights.items[i].id, &light))
                 continue;
+            own++;
             suns += light.type == PEN_LIGHT_DIRECTIONAL;
             bulbs += light.type != PEN_LIGHT_DIRECTIONAL && is_within(&bounds, light.position);
         }
     }
-    shown->lighting.kind = suns == lit    ? LIGHTS_OWN_SUNS
-                           : bulbs == lit ? LIGHTS_OWN_BULBS
-                                          : LIGHTS_ELSEWHERE;
+    shown->lighting.kind = suns == lit           ? LIGHTS_OWN_SUNS
+                           : own == lit && bulbs ? LIGHTS_OWN_BULBS
+                                                 : LIGHTS_ELSEWHERE;
 }
 
 bool studio_measure(stage *shown, app_error *error) {
@@ -150,10 +152,13 @@ studio_setting studio_choose(const stage *shown, const render_options *options) 
                          (own == 0 || lights->kind != LIGHTS_ELSEWHERE) &&
                          !camera_is_indoors(shown, options);
     const bool is_lamp = may_fix && own > 0 && lights->kind == LIGHTS_OWN_BULBS;
-    const double intensity =
-        !options->env_intensity_auto ? options->env_intensity
-        : own > 0 ? fmin((is_lamp ? LAMP_SHARE : FILL_SHARE) * lights->lux / STUDIO_LUX, 1e30)
-                  : 1;
+    const double intensity = !options->env_intensity_auto ? options->env_intensity
+                             : own > 0                    ? fmin((is_lamp   ? LAMP_SHARE
+                                                                  : may_fix ? SUN_SHARE
+                                                                            : FILL_SHARE) *
+                                                                     lights->lux / STUDIO_LUX,
+                                                                 1e30)
+                                                          : 1;
     const double ambient =
         fmaxf(fmaxf(options->ambient[0], options->ambient[1]), options->ambient[2]);
     const double total = intensity + ambient + (is_lamp ? 0 : SUN_COSINE * own);
