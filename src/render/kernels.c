@@ -16,6 +16,7 @@ void pen_kernels_begin(pen_renderer *renderer) {
         {"passes/transmit.wgsl", features, layered},
         {"passes/intersect.wgsl", features, true},
         {"passes/light_assign.wgsl", features, lit && !(features & FEATURE_BRUTE_FORCE)},
+        {"passes/light_sources.wgsl", features, lit && features & FEATURE_VISIBLE_LIGHTS},
         {"passes/light_sort.wgsl:count", 0, sorts},
         {"passes/light_sort.wgsl:scatter", 0, sorts},
         {"passes/light_build.wgsl", 0, sorts},

@@ -17,6 +17,7 @@ enum {
     FILTER_MARGIN = 64,
     /* With more lights than this that cannot be culled, interactive frames sample them. */
     MOST_UNLIMITED_LISTED = 64,
+    MOST_UNLIMITED_TRACED = 16, /* the same for traced pictures */
     LIGHT_PICKS = 8,
     RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
@@ -63,6 +64,10 @@ static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc
                         geometry->drawn_primitives * renderer->job.plan.pattern_samples >=
                             8 * geometry->stored_primitives;
     return geometry->drawn_primitives <= PEN_MAX(4 * pixels, 1u << 19) || !repays_build;
+}
+
+static bool is_traced(const pen_render_desc *desc) {
+    return desc->view < PEN_VIEW_ALBEDO && (desc->bounces || desc->shadows == PEN_SHADOWS_ALL);
 }
 
 static pen_features lighting_features(const pen_scene *scene, const pen_render_desc *desc) {
@@ -190,7 +195,7 @@ static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
                                              !(plan->features & FEATURE_LAYERS));
     if (!plan->can_budget)
         return;
-    if (counts->unlimited > MOST_UNLIMITED_LISTED) {
+    if (counts->unlimited > MOST_UNLIMITED_LISTED && !(plan->features & FEATURE_SAMPLED_LIGHTS)) {
         plan->light_picks = LIGHT_PICKS;
         plan->listed_lights -= counts->unlimited;
         plan->sample_count = PEN_MAX(plan->pattern_samples, RESTING_SAMPLES);
@@ -208,7 +213,8 @@ static pen_result upload_scene(pen_renderer *renderer, const pen_scene *scene) {
     pen_device *gpu = &renderer->gpu;
     PEN_TRY(pen_geometry_sync(&renderer->geometry, gpu, scene));
     PEN_TRY(pen_materials_sync(&renderer->materials, gpu, scene));
-    return pen_lights_sync(&renderer->lights, gpu, scene, renderer->geometry.anchor);
+    return pen_lights_sync(&renderer->lights, gpu, scene, renderer->geometry.anchor,
+                           is_traced(&renderer->job.request.desc));
 }
 
 static pen_result prepare_rays(pen_renderer *renderer, const pen_scene *scene) {
@@ -239,8 +245,15 @@ pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
     PEN_TRY(upload_scene(renderer, scene));
 
     *plan = (pen_plan){.features = lighting_features(scene, desc) | renderer->geometry.features |
-                                   renderer->materials.features,
+                                   renderer->materials.features | renderer->lights.features,
                        .listed_lights = renderer->lights.counts.shining};
+    if (is_traced(desc) && !(plan->features & FEATURE_BRUTE_FORCE) &&
+        renderer->lights.counts.unlimited > MOST_UNLIMITED_TRACED) {
+        plan->features |= FEATURE_SAMPLED_LIGHTS;
+        plan->listed_lights -= renderer->lights.counts.unlimited;
+    }
+    if (plan->features & PEN_INDIRECT_FEATURES)
+        plan->features |= FEATURE_NOISY;
     if (pen_device_is_old_lavapipe(&renderer->gpu))
         plan->features |= FEATURE_LOOP_GUARD;
     if (plan->features & FEATURE_LINES_OR_POINTS)

@@ -13,7 +13,8 @@
 enum { PEN_MOST_IMAGES = 8 };
 
 /* Either calls for path_trace.wgsl. */
-#define PEN_INDIRECT_FEATURES (FEATURE_SAMPLED_ENVIRONMENT | FEATURE_BOUNCES)
+#define PEN_INDIRECT_FEATURES                                                                      \
+    (FEATURE_SAMPLED_ENVIRONMENT | FEATURE_BOUNCES | FEATURE_EMITTERS | FEATURE_SAMPLED_LIGHTS)
 
 /* A call's arguments, checked. Two that compare equal draw the same picture. */
 typedef struct pen_request {

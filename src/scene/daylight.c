@@ -5,6 +5,7 @@
 #include <math.h>
 
 static const double DEFAULT_TURBIDITY = 2.5;
+static const float SUN_ANGULAR_RADIUS = 0.00465f;
 static const double SUN_KELVIN = 5778, SUN_LUX_IN_SPACE = 128000;
 /* The model ends at sunset. From there the sky's light falls by this many e-folds a degree, which
  * is from about 500 lux to the 3 lux that end civil twilight. */
@@ -94,6 +95,21 @@ pen_daylight pen_daylight_prepare(const pen_environment_desc *desc) {
     else
         day.scale[0] *= exp(DUSK_FADE * desc->sun_elevation * 180 / M_PI);
     return day;
+}
+
+pen_light_desc pen_daylight_sun(const pen_environment_desc *desc) {
+    pen_environment_desc turned = *desc;
+    turned.sun_azimuth += desc->rotation;
+    const pen_daylight day = pen_daylight_prepare(&turned);
+    pen_light_desc sun = PEN_LIGHT_DESC_INIT;
+    sun.type = PEN_LIGHT_DIRECTIONAL;
+    sun.intensity = desc->intensity;
+    sun.radius = SUN_ANGULAR_RADIUS;
+    for (int i = 0; i < 3; i++) {
+        sun.direction[i] = (float)-day.to_sun[i];
+        sun.color[i] = day.sun_irradiance[i];
+    }
+    return sun;
 }
 
 void pen_daylight_sky(const pen_daylight *daylight, const double direction[3], float rgb[3]) {

@@ -5,8 +5,6 @@
 
 #include <penumbra.h>
 
-#define PEN_SUN_ANGULAR_RADIUS 0.00465f
-
 typedef struct pen_daylight {
     double to_sun[3];
     double perez[3][5];      /* A to E, for Y, x and y */
@@ -15,6 +13,8 @@ typedef struct pen_daylight {
 } pen_daylight;
 
 pen_daylight pen_daylight_prepare(const pen_environment_desc *desc);
+/* The sun as a directional light in the world, with the environment's rotation and intensity. */
+pen_light_desc pen_daylight_sun(const pen_environment_desc *desc);
 /* Without the sun's disc. `direction` is a unit vector that does not point below the horizon. */
 void pen_daylight_sky(const pen_daylight *daylight, const double direction[3], float rgb[3]);
 

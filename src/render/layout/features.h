@@ -1,5 +1,5 @@
-/* What shaders are specialised for; `#if NAME` tests FEATURE_NAME. None depends on the lights, so
- * changing them compiles nothing. */
+/* What shaders are specialised for; `#if NAME` tests FEATURE_NAME. None depends on the number of
+ * lights, and only the first light of a new sort compiles anything. */
 #ifndef PEN_RENDER_LAYOUT_FEATURES_H
 #define PEN_RENDER_LAYOUT_FEATURES_H
 
@@ -26,6 +26,10 @@
 #define FEATURE_COLORS CONTENT_FEATURE(15) /* some mesh has vertex colours */
 #define FEATURE_LINES_OR_POINTS CONTENT_FEATURE(16)
 #define FEATURE_ENVIRONMENT CONTENT_FEATURE(17)
+#define FEATURE_AREA_LIGHTS CONTENT_FEATURE(24)  /* some light has a size */
+#define FEATURE_LIGHT_TABLES CONTENT_FEATURE(25) /* some light has a profile or an image */
+#define FEATURE_VISIBLE_LIGHTS CONTENT_FEATURE(26)
+#define FEATURE_EMITTERS CONTENT_FEATURE(27) /* emissive triangles are sampled as lights */
 
 /* How the picture is drawn. */
 #define FEATURE_RASTER METHOD_FEATURE(0)      /* first hits come from the rasteriser */
@@ -41,6 +45,7 @@
 #define FEATURE_DENOISED METHOD_FEATURE(10)  /* the denoiser stands in for PLANE_NOISY */
 #define FEATURE_RASTER_LINES METHOD_FEATURE(11) /* what one draw of the rasteriser holds */
 #define FEATURE_RASTER_POINTS METHOD_FEATURE(12)
+#define FEATURE_SAMPLED_LIGHTS METHOD_FEATURE(27) /* paths sample lights with no range; no tile lists them */
 
 /* A driver's faults. */
 #define FEATURE_LOOP_GUARD DRIVER_FEATURE(0) /* it may cut long loops short */

@@ -16,8 +16,9 @@
 #define INSTANCE_MASKED 256u
 #define INSTANCE_SEE_THROUGH 512u /* blended or transmitting */
 #define INSTANCE_NO_SHADOW 1024u
-#define INSTANCE_HIDDEN 2048u /* also when it has no extent */
-#define INSTANCE_SOLID 4096u  /* transmitting, with a volume */
+#define INSTANCE_HIDDEN 2048u    /* also when it has no extent */
+#define INSTANCE_SOLID 4096u     /* transmitting, with a volume */
+#define INSTANCE_NO_LIGHT 16384u /* its glow lights nothing */
 
 typedef struct Instance {
     wgsl_mat3x4f world_from_mesh, mesh_from_world; /* the rows, so `vec4f(p, 1) * m` applies one */

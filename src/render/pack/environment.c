@@ -38,23 +38,6 @@ static uint64_t content_hash(const pen_texture *texture) {
     return mix_in(mix_in(0, lanes[0]), lanes[1]) | 1;
 }
 
-static float brightest_channel(pen_rgba color) {
-    return PEN_MAX(color[0], PEN_MAX(color[1], color[2]));
-}
-
-/* To RGB9E5: three 9-bit mantissas and the exponent that they share. `color` is below 2^15. */
-static uint32_t pack_color(pen_rgba color) {
-    const float rounded_up = PEN_MAX(brightest_channel(color) * (1 + 0x1p-9f), 0x1p-16f);
-    uint32_t bits;
-    memcpy(&bits, &rounded_up, sizeof bits);
-    const uint32_t exponent = (bits >> 23) - 127 + 16;
-    bits = (127 + 24 - exponent) << 23;
-    float scale;
-    memcpy(&scale, &bits, sizeof scale);
-    color = color * scale + 0.5f;
-    return (uint32_t)color[0] | (uint32_t)color[1] << 9 | (uint32_t)color[2] << 18 | exponent << 27;
-}
-
 /* Writes a level at row `top` of the atlas, inside a border of what lies across each edge. */
 static pen_result upload_level(pen_environment *environment, pen_device *gpu, uint32_t level,
                                uint32_t top, const pen_panorama *picture) {
@@ -67,7 +50,7 @@ static pen_result upload_level(pen_environment *environment, pen_device *gpu, ui
         const pen_rgba *in = picture->texels + (PEN_MIN(PEN_MAX(y, 1), height) - 1) * width;
         size_t from = past_pole ? (width - 1 + width / 2) % width : width - 1;
         for (size_t x = 0; x < stride; x++, from = from + 1 < width ? from + 1 : 0)
-            packed[y * stride + x] = pack_color(in[from] / environment->unit);
+            packed[y * stride + x] = pen_pack_rgb9e5(in[from] / environment->unit);
     }
     pen_device_write_texture(gpu, "environment_atlas", 0, (pen_texel_place){0, top, 0},
                              (uint32_t)stride, picture->height + 2, packed);
@@ -105,7 +88,7 @@ static float mean_luminance(const pen_panorama *picture) {
 static float atlas_unit(const pen_panorama *picture) {
     float brightest = 1e-20f;
     for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
-        brightest = PEN_MAX(brightest, brightest_channel(picture->texels[i]));
+        brightest = PEN_MAX(brightest, pen_brightest_channel(picture->texels[i]));
     return ldexpf(1, ilogbf(brightest) - 14);
 }
 
@@ -194,9 +177,19 @@ static pen_result upload_importance(pen_environment *environment, pen_device *gp
     return pen_device_check(gpu);
 }
 
-/* `texture` is NULL for the studio. */
-static pen_result load_picture(const pen_device *gpu, const pen_texture *texture,
-                               pen_panorama *picture) {
+/* Odd, as content_hash() is. */
+static uint64_t daylight_hash(const pen_environment_desc *desc) {
+    uint64_t words[2] = {0};
+    memcpy(words, (float[]){desc->sun_azimuth, desc->sun_elevation, desc->turbidity},
+           sizeof(float[3]));
+    return mix_in(mix_in(1, words[0]), words[1]) | 1;
+}
+
+/* `texture` is NULL for the studio and for daylight. */
+static pen_result load_picture(const pen_device *gpu, const pen_environment_desc *desc,
+                               const pen_texture *texture, pen_panorama *picture) {
+    if (desc->source == PEN_ENVIRONMENT_DAYLIGHT)
+        return pen_panorama_daylight(desc, picture);
     if (!texture)
         return pen_panorama_studio(picture);
     const uint32_t widest = PEN_MIN(WIDEST, gpu->limits.texture_size - 2);
@@ -209,8 +202,11 @@ static pen_result load_picture(const pen_device *gpu, const pen_texture *texture
 }
 
 static pen_result upload_content(pen_environment *environment, pen_device *gpu,
-                                 const pen_texture *texture, bool sampled) {
-    const uint64_t content = texture ? environment->texture_content : STUDIO_CONTENT;
+                                 const pen_environment_desc *desc, const pen_texture *texture,
+                                 bool sampled) {
+    const uint64_t content = texture ? environment->texture_content
+                             : desc->source == PEN_ENVIRONMENT_DAYLIGHT ? daylight_hash(desc)
+                                                                        : STUDIO_CONTENT;
     const bool needs_atlas =
         environment->atlas_content != content || !pen_device_find(gpu, "environment_atlas");
     const bool needs_importance = sampled && (environment->importance_content != content ||
@@ -218,7 +214,7 @@ static pen_result upload_content(pen_environment *environment, pen_device *gpu,
     if (!needs_atlas && !needs_importance)
         return PEN_OK;
     pen_panorama picture;
-    PEN_TRY(load_picture(gpu, texture, &picture));
+    PEN_TRY(load_picture(gpu, desc, texture, &picture));
     pen_result result = PEN_OK;
     if (needs_atlas) {
         result = upload_atlas(environment, gpu, &picture);
@@ -249,7 +245,7 @@ pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
         environment->texture_content = content_hash(texture);
         environment->synced = pen_scene_version_of(scene);
     }
-    PEN_TRY(upload_content(environment, gpu, texture, sampled));
+    PEN_TRY(upload_content(environment, gpu, desc, texture, sampled));
 
     const double turns = desc->rotation / (2 * pi);
     environment->uniform.turn = (float)(turns - floor(turns));

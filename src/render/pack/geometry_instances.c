@@ -110,6 +110,8 @@ static pen_device_instance describe(const pen_geometry *geometry, const pen_scen
         out.flags |= INSTANCE_HIDDEN;
     if (desc->flags & PEN_INSTANCE_NO_SHADOW)
         out.flags |= INSTANCE_NO_SHADOW;
+    if (desc->flags & PEN_INSTANCE_NO_LIGHT)
+        out.flags |= INSTANCE_NO_LIGHT;
     uint32_t index = pen_pool_index(&scene->materials, desc->material.value);
     if (index != PEN_INDEX_NONE) {
         out.material = index + 1;

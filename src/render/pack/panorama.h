@@ -4,7 +4,26 @@
 
 #include "scene/scene.h"
 
+#include <string.h>
+
 typedef float pen_rgba __attribute__((vector_size(16), aligned(4)));
+
+static inline float pen_brightest_channel(pen_rgba color) {
+    return PEN_MAX(color[0], PEN_MAX(color[1], color[2]));
+}
+
+/* To RGB9E5: three 9-bit mantissas and the exponent that they share. `color` is below 2^15. */
+static inline uint32_t pen_pack_rgb9e5(pen_rgba color) {
+    const float rounded_up = PEN_MAX(pen_brightest_channel(color) * (1 + 0x1p-9f), 0x1p-16f);
+    uint32_t bits;
+    memcpy(&bits, &rounded_up, sizeof bits);
+    const uint32_t exponent = (bits >> 23) - 127 + 16;
+    bits = (127 + 24 - exponent) << 23;
+    float scale;
+    memcpy(&scale, &bits, sizeof scale);
+    color = color * scale + 0.5f;
+    return (uint32_t)color[0] | (uint32_t)color[1] << 9 | (uint32_t)color[2] << 18 | exponent << 27;
+}
 
 typedef struct pen_panorama {
     uint32_t width, height;
@@ -14,6 +33,8 @@ typedef struct pen_panorama {
 pen_result pen_panorama_create(uint32_t width, uint32_t height, pen_panorama *panorama);
 /* The built-in studio. */
 pen_result pen_panorama_studio(pen_panorama *panorama);
+/* Without the sun, which is a light. */
+pen_result pen_panorama_daylight(const pen_environment_desc *desc, pen_panorama *panorama);
 
 /* Lets a panorama be read as a texture is. */
 static inline pen_texture pen_panorama_as_texture(const pen_panorama *panorama) {

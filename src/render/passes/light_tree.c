@@ -41,14 +41,14 @@ static size_t nodes_in(const pen_light_tree_uniform *tree, uint32_t level) {
     return pen_divide_up(tree->shining_count, (size_t)8 << 3 * level);
 }
 
-/* Returns the buffer's length in vec4s. */
+/* Returns the buffer's length in rows. */
 static size_t lay_out(pen_light_tree_uniform *tree) {
-    size_t words = (size_t)tree->count * LIGHT_WORDS;
+    size_t rows = (size_t)tree->count * LIGHT_ROWS;
     for (;; tree->top_level++) {
-        tree->level_starts[tree->top_level / 4][tree->top_level % 4] = (uint32_t)words;
-        words += nodes_in(tree, tree->top_level) * LIGHT_NODE_WORDS;
+        tree->level_starts[tree->top_level / 4][tree->top_level % 4] = (uint32_t)rows;
+        rows += nodes_in(tree, tree->top_level) * LIGHT_NODE_ROWS;
         if (nodes_in(tree, tree->top_level) <= 1)
-            return words;
+            return rows;
     }
 }
 
@@ -74,11 +74,46 @@ static uint32_t sort(pen_device *gpu, const pen_light_tree_uniform *tree) {
     return from;
 }
 
+static void write_tables(const pen_light_tables *tables, pen_device *gpu, uint64_t start) {
+    const size_t count = tables->entries.count;
+    for (size_t i = 0; i < count; i++) {
+        pen_light_table entry = tables->entries.items[i];
+        entry.start += (uint32_t)count;
+        pen_device_write(gpu, "lights", 16 * (start + i), &entry, sizeof entry);
+    }
+    pen_device_write(gpu, "lights", 16 * (start + count), tables->texels.items,
+                     tables->texels.count * sizeof *tables->texels.items);
+}
+
+/* Sizes the buffer, and writes the parts that the host makes. True if the buffer is new. */
+static bool write_host_parts(pen_lights *lights, pen_device *gpu, pen_light_tree_uniform *tree) {
+    const pen_emitters *emitters = &lights->emitters;
+    /* Eight children are read at once, whether or not all exist. */
+    tree->tables_start = (uint32_t)lay_out(tree) + 8 * LIGHT_ROWS;
+    const uint32_t start = tree->tables_start + (uint32_t)pen_light_tables_rows(&lights->tables);
+    tree->emitter_count = emitters->count;
+    tree->emitter_nodes_start = start;
+    tree->emitter_leaves_start = start + (uint32_t)emitters->leaves;
+    tree->emitter_map_start = start + (uint32_t)emitters->map;
+    const bool fresh =
+        pen_device_buffer(gpu, "lights", 16 * ((uint64_t)start + emitters->row_count));
+    const bool moved = fresh || lights->written.tables_start != tree->tables_start ||
+                       lights->written.tables_version != lights->tables.version;
+    if (moved)
+        write_tables(&lights->tables, gpu, tree->tables_start);
+    if (moved || lights->written.emitters_version != emitters->version)
+        pen_device_write(gpu, "lights", 16 * (uint64_t)start, emitters->rows,
+                         16 * emitters->row_count);
+    lights->written.tables_start = tree->tables_start;
+    lights->written.tables_version = lights->tables.version;
+    lights->written.emitters_version = emitters->version;
+    return fresh;
+}
+
 void pen_light_tree_build(pen_lights *lights, pen_device *gpu, const pen_scene *scene) {
-    if (!lights->tree_is_stale)
+    if (!lights->tree_is_stale && lights->written.emitters_version == lights->emitters.version)
         return;
-    lights->tree_is_stale = false;
-    const uint32_t count = (uint32_t)scene->lights.count;
+    const uint32_t count = lights->count;
     pen_light_tree_uniform tree = {
         .count = count,
         .shining_count = lights->counts.shining,
@@ -90,9 +125,11 @@ void pen_light_tree_build(pen_lights *lights, pen_device *gpu, const pen_scene *
     };
     memcpy(tree.anchor, lights->anchor, sizeof tree.anchor);
     survey(scene, &tree);
-    /* Eight children are read at once, whether or not all exist. */
-    pen_device_buffer(gpu, "lights", (lay_out(&tree) + 8 * LIGHT_WORDS) * sizeof(float[4]));
+    const bool fresh = write_host_parts(lights, gpu, &tree);
     pen_device_write_uniform(gpu, "light_tree", &tree, sizeof tree);
+    if (!fresh && !lights->tree_is_stale)
+        return;
+    lights->tree_is_stale = false;
 
     pen_device_pass(gpu, "sort lights");
     uint32_t sorted = sort(gpu, &tree);
@@ -102,4 +139,15 @@ void pen_light_tree_build(pen_lights *lights, pen_device *gpu, const pen_scene *
             gpu, "passes/light_build.wgsl", 0,
             PEN_WITH_ARGS((pen_step){0}, (pen_light_build_args){.level = level, .sorted = sorted}),
             (uint32_t)pen_divide_up(nodes_in(&tree, level), 64), 1);
+}
+
+void pen_lights_assign(pen_device *gpu, pen_features features, const pen_frame_uniform *frame,
+                       const pen_step *step, uint32_t count) {
+    size_t columns = pen_divide_up(frame->size[0], TILE_SIZE);
+    size_t rows = pen_divide_up(frame->size[1], TILE_SIZE);
+    pen_device_buffer(gpu, "light_lists", columns * rows * LIGHT_LIST_WORDS * sizeof(uint32_t));
+    pen_device_pass(gpu, "assign lights");
+    pen_device_dispatch(gpu, "passes/light_assign.wgsl", features,
+                        PEN_WITH_ARGS(*step, (pen_light_assign_args){.count = count}),
+                        (uint32_t)pen_divide_up(columns, 8), (uint32_t)pen_divide_up(rows, 4));
 }

@@ -109,6 +109,8 @@ void pen_record_sample(pen_renderer *renderer, uint32_t sample) {
     for (; step.layer < step.layer_count; step.layer++) {
         if (step.layer)
             dispatch(renderer, "layers", "passes/intersect.wgsl", &step);
+        if (plan->features & FEATURE_VISIBLE_LIGHTS)
+            dispatch(renderer, "shade", "passes/light_sources.wgsl", &step);
         light_layer(renderer, step);
         if (plan->features & PEN_INDIRECT_FEATURES)
             dispatch(renderer, "indirect", "passes/path_trace.wgsl", &step);

@@ -8,13 +8,14 @@
 #include "lib/frame/sequence.wgsl"
 #include "lib/light/environment.wgsl"
 #include "lib/light/list.wgsl"
-#include "lib/light/sampling.wgsl"
+#include "lib/light/tree.wgsl"
 #include "lib/trace/trace.wgsl"
 
 @bind var<storage, read> hits: array<Hit>;
 
 const UP = vec3f(0.0, 1.0, 0.0);
 const SKY_RAYS = 4u;
+const TRACED_PICKS = 4u;
 
 // One ray's worth of light.
 struct Beam {
@@ -23,10 +24,10 @@ struct Beam {
 }
 
 fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
-    let arrival = light_arriving(light, position);
-    var ray = shadow_ray(light, position, spread_point(pixel, light, current.seed));
-    ray.length *= f32((light_flags(light) & LIGHT_SHADOWS) != 0u);
-    return Beam(ray, luminance(arrival.irradiance) * max(arrival.direction.y, 0.0));
+    let aim = light_sample(light, position, spread_point(pixel, light, current.seed));
+    var ray = shadow_ray(position, aim.direction, aim.distance, position);
+    ray.length *= f32(aim.shadowed);
+    return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, UP), 0.0) / max(aim.pdf, 1e-30));
 }
 
 fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
@@ -56,7 +57,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     }
     let position = hits[index].position;
     let first_round = u32(current.round == 0u);
-    var picks = current.args.light_picks * first_round;
+    var pick_count = current.args.light_picks;
+#if SAMPLED_LIGHTS
+    pick_count = TRACED_PICKS;
+#endif
+    var picks = pick_count * first_round;
     var sky_rays = 0u;
     var sum = vec4f(0.0, PI * luminance(frame.ambient), 1.0, 0.0) * f32(first_round);
 #if ENVIRONMENT
@@ -76,10 +81,10 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 #endif
         } else if picks > 0u {
             picks--;
-            let random = (f32(picks) + spread_point(pixel, 0xffff0000u, current.seed).x) / f32(current.args.light_picks);
+            let random = (f32(picks) + spread_point(pixel, 0xffff0000u, current.seed).x) / f32(pick_count);
             let picked = pick_light_for(Receiver(position, UP, false, vec3f(0.0, 1.0, 0.0)), random);
             beam = beam_of_light(picked.index, position, pixel);
-            beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(current.args.light_picks)), picked.probability > 0.0);
+            beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(pick_count)), picked.probability > 0.0);
         } else {
             beam = beam_of_light(take_light(&list), position, pixel);
         }

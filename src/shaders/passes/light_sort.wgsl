@@ -9,6 +9,7 @@
 @bind var<storage, read> light_sources: array<vec4u>;
 @bind var<storage, read_write> light_order: array<vec2u>; // key, light
 @bind var<storage, read_write> light_histograms: array<u32>;
+#load Light uploaded_light_at light_sources
 
 const MASK_WORDS = SORT_GROUP_SIZE / 32u;
 
@@ -35,9 +36,9 @@ fn cell_of(position: vec3f) -> u32 {
 
 // Lights that reach far are kept apart, or they would swell every node that holds one.
 fn key_of(light: u32) -> u32 {
-    let range_squared = bitcast<f32>(light_sources[light * LIGHT_WORDS].w);
-    let flags = light_sources[light * LIGHT_WORDS + 1u].w;
-    var kind = u32(range_squared <= light_tree.large_range_squared);
+    let record = uploaded_light_at(light * LIGHT_ROWS);
+    let flags = record.flags;
+    var kind = u32(record.range_squared <= light_tree.large_range_squared);
     if (flags & LIGHT_UNLIMITED) != 0u {
         kind = 2u;
     }

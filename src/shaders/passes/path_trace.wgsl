@@ -25,6 +25,7 @@ struct RandomWalk {
     throughput: vec3f,
     radiance: vec3f,
     pdf: f32, // with which the last bounce picked its direction
+    receiver: Receiver, // and where that was
     bounces: u32,
     medium: u32,
     width: f32, // of the cone that the ray stands for, at its origin
@@ -53,20 +54,6 @@ fn aim_at_environment(random: vec2f) -> Connection {
     }
     let aim = environment_sample(random);
     return Connection(aim.xyz, HUGE, vec3f(1.0), aim.w, true);
-}
-
-fn aim_at_lamp(s: Surface, b: Bsdf, random: vec2f) -> Connection {
-    let picked = pick_light(s.position, b.normal, b.two_sided, random.x);
-    if picked.probability <= 0.0 {
-        return Connection();
-    }
-    let arrival = light_arriving(picked.index, s.position);
-    var shadowed = false;
-#if SHADOWS
-    shadowed = (light_flags(picked.index) & LIGHT_SHADOWS) != 0u;
-#endif
-    return Connection(arrival.direction, select(arrival.distance * 0.999, HUGE, arrival.distance == HUGE),
-                      arrival.irradiance / picked.probability, 0.0, shadowed);
 }
 
 // A mapped normal sends some rays to the wrong side of the surface; they are mirrored back, as if
@@ -112,6 +99,8 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
     let onward = bsdf_sample(b, chances, next_random(walk));
     let last = (*walk).bounces == frame.bounces && !onward.refracted;
     let arriving = (*walk).throughput;
+    let receiver = light_receiver(s.position, b.normal, b.two_sided, first);
+    var lamp = LightSample();
     // One loop for all three, so that the BSDF and the traversal are compiled once.
     for (var kind = 0u; kind <= ONWARD; kind++) {
         let random = next_random(walk);
@@ -121,9 +110,10 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
             to = aim_at_environment(random);
         }
 #endif
-#if BOUNCES
-        if kind == TO_LAMP && !first {
-            to = aim_at_lamp(s, b, random);
+#if BOUNCES || EMITTERS || SAMPLED_LIGHTS
+        if kind == TO_LAMP {
+            lamp = sample_lights(receiver, vec3f(next_random(walk).x, random));
+            to = Connection(lamp.direction, HUGE, lamp.radiance, 0.0, lamp.shadowed);
         }
 #endif
         if kind == ONWARD {
@@ -139,6 +129,12 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
         let carried = arriving * select(lobes.diffuse + lobes.specular, lobes_in_view(lobes), first) *
             select(vec3f(1.0), saturate(reflected_albedo(b) + b.transmitted + PI * b.translucent), mirrored);
         var light = carried * to.light;
+        let origin = ray_origin(s, direction);
+        var ray = ShadowRay(direction, to.length);
+        if kind == TO_LAMP {
+            light *= light_sample_weight(lamp, select(own_pdf, 0.0, (*walk).bounces == frame.bounces));
+            ray = light_shadow_ray(receiver, lamp, origin);
+        }
 #if SAMPLED_ENVIRONMENT
         // The balance heuristic (Veach 1995). The environment is never aimed at in a mirror.
         if kind == ONWARD && !mirrored {
@@ -153,11 +149,12 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
         if kind == ONWARD {
             (*walk).throughput = carried / own_pdf;
             (*walk).pdf = select(own_pdf, 1e30, mirrored);
+            (*walk).receiver = receiver;
             (*walk).widening = max((*walk).widening, min(0.2 * inverseSqrt(own_pdf), 0.3));
         }
         if greatest(light) > 0.0 && select(!mirrored, last, kind == ONWARD) {
             if to.shadowed {
-                light *= trace_shadow(ray_origin(s, direction), direction, to.length);
+                light *= trace_shadow(origin, ray.direction, ray.length);
             }
             (*walk).radiance += light;
         }
@@ -175,7 +172,7 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
 }
 
 // Adds what a surface sends along the walk by itself, and scatters there.
-fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, first: bool) {
+fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, first: bool) {
     let m = material_at(s);
     if first {
         (*walk).throughput *= m.alpha;
@@ -188,7 +185,11 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, first: bool) {
     }
 #endif
     if !first {
-        let own = select(m.emissive + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
+        var emitted = m.emissive;
+        if greatest(emitted) > 0.0 {
+            emitted *= emission_weight((*walk).receiver, (*walk).pdf, s, primitive);
+        }
+        let own = select(emitted + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
         (*walk).radiance += (*walk).throughput * own;
     }
     (*walk).ended = m.unlit;
@@ -200,6 +201,7 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, first: bool) {
 // Follows the walk's ray to the next surface, or ends the walk in the environment.
 fn travel(walk: ptr<function, RandomWalk>) -> Hit {
     let met = trace_closest((*walk).origin, (*walk).direction, RayHit((*walk).start, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
+    (*walk).radiance += (*walk).throughput * lamps_along((*walk).receiver, (*walk).pdf, (*walk).origin, (*walk).direction, met.t);
     if met.instance == NO_HIT {
 #if SAMPLED_ENVIRONMENT
         // Shadow rays bring the bright parts through glass unbent, so the weight is that of the
@@ -243,7 +245,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     walk.stream = pixel_stream(pixel);
 #if BOUNCES
     for (var vertex = 0u; vertex <= frame.bounces + MOST_PASSAGES; vertex++) {
-        add_vertex(&walk, surface_at(hit, walk.direction, spread), vertex == 0u);
+        add_vertex(&walk, surface_at(hit, walk.direction, spread), hit.primitive, vertex == 0u);
         if walk.ended {
             break;
         }
@@ -258,7 +260,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         spread = mat2x3f(across[0], across[1]);
     }
 #else
-    add_vertex(&walk, surface_at(hit, walk.direction, spread), true);
+    add_vertex(&walk, surface_at(hit, walk.direction, spread), hit.primitive, true);
 #endif
     // The limit keeps the square of a sample finite.
     film_add(PLANE_NOISY, index, vec4f(clamp(walk.radiance, vec3f(0.0), vec3f(1e15)), 0.0));

@@ -9,7 +9,7 @@ fn add_guides(path: Path, hit: Hit, index: u32, m: Material, b: Bsdf) {
         return;
     }
     let frosted = b.transmitted * f32(!is_smooth(b.through));
-#if !SAMPLED_ENVIRONMENT && !BOUNCES
+#if !SAMPLED_ENVIRONMENT && !BOUNCES && !EMITTERS && !SAMPLED_LIGHTS
     // Nothing else is noisy, and the denoiser passes over pixels without guides.
     if greatest(frosted) <= 0.0 {
         return;

@@ -4,7 +4,27 @@
 #include "lib/frame/random.wgsl"
 #include "lib/light/direct.wgsl"
 #include "lib/light/estimate.wgsl"
-#include "lib/light/sampling.wgsl"
+#include "lib/light/tree.wgsl"
+
+// What a light would add if nothing were in its way. One with a size gives its highlight from its
+// centre, which brings no noise.
+fn unshadowed_light(light: u32, s: Surface, bsdf: Bsdf) -> vec3f {
+    let arrival = light_arriving(light, s.position);
+    let lobes = bsdf_eval(bsdf, arrival.direction);
+    var lit = Lobes(lobes.diffuse * arrival.irradiance, lobes.specular * arrival.irradiance);
+#if AREA_LIGHTS
+    if light_has_size(light, s.position) && !bsdf.two_sided {
+        let source = light_source(light_at(light), s.position);
+        lit = Lobes(vec3f(0.0), vec3f(0.0));
+        if greatest(source.radiance) > 0.0 {
+            let pattern = source_pattern(source, SourceRay(arrival.direction * source.axes, arrival.distance, 1.0));
+            let irradiance = source.radiance * source_projected_solid_angle(source, bsdf.normal * source.axes);
+            lit = Lobes(bsdf.diffuse * irradiance * pattern, lobes.specular * arrival.irradiance * pattern);
+        }
+    }
+#endif
+    return lobes_in_view(lit);
+}
 
 // Weighted reservoir sampling, for up to four rays at once.
 struct Choices {
@@ -39,7 +59,7 @@ fn budgeted_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf, throughput:
         let light = take_light(&list);
         if light_in_range(light, s.position) {
             let added = unshadowed_light(light, s, bsdf);
-            if !needs_ray(light) {
+            if !casts_shadows(light_flags(light)) {
                 certain += added;
             } else if weight_of(added) > 0.0 {
                 uncertain += added;
@@ -65,7 +85,10 @@ fn budgeted_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf, throughput:
         added *= throughput * (choices.total / (max(weight_of(added), 1e-37) * f32(rays)));
         estimate.whole += added;
 #if SHADOWS
-        added *= light_visibility(chosen.x, s, pixel);
+        let aim = light_sample(chosen.x, s.position, spread_point(pixel, chosen.x, current.seed));
+        if aim.shadowed {
+            added *= visibility(s, aim.direction, aim.distance);
+        }
 #endif
         estimate.lit += added;
         chosen = chosen.yzwx;

@@ -1,71 +1,89 @@
 // The sum of a tile's lights at a surface, each with its shadow ray.
 
+#include "lib/frame/random.wgsl"
+#include "lib/frame/sequence.wgsl"
+#include "lib/light/area.wgsl"
 #include "lib/light/list.wgsl"
 #include "lib/light/shadow.wgsl"
-#include "lib/material/bsdf.wgsl"
 
-// What a light would add if nothing were in its way.
-fn unshadowed_light(light: u32, s: Surface, bsdf: Bsdf) -> vec3f {
+// Of a light that counts as a point.
+fn point_contribution(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contribution {
     let arrival = light_arriving(light, s.position);
-    return arrival.irradiance * lobes_in_view(bsdf_eval(bsdf, arrival.direction));
-}
-
-fn needs_ray(light: u32) -> bool {
+    var added = Contribution(arrival.irradiance * lobes_in_view(bsdf_eval(bsdf, arrival.direction)), arrival.direction, arrival.distance);
 #if SHADOWS
-    return (light_flags(light) & LIGHT_SHADOWS) != 0u;
-#else
-    return false;
+    if (light_flags(light) & LIGHT_DIRECTIONAL) != 0u {
+        added.direction = directional_sample(light_at(light), spread_point(pixel, light, current.seed));
+    }
 #endif
+#if AREA_LIGHTS
+    // Nothing stands between a sphere and a point inside it.
+    added.distance *= f32((light_flags(light) & LIGHT_SPHERE) == 0u);
+#endif
+    return added;
 }
 
-// Each pixel runs ahead to its own next ray, so that no lane idles while the others trace.
-fn shadowed_sum(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
+fn contributions(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contributions {
+#if AREA_LIGHTS
+    if light_has_size(light, s.position) {
+        let stream = hash(pixel_stream(pixel) + light);
+        let random = vec4f(stratified_pair(current.seed, stream), stratified_pair(current.seed, stream + 1u));
+        return area_light(light, s.position, bsdf, random);
+    }
+#endif
+    return Contributions(point_contribution(light, pixel, s, bsdf), Contribution());
+}
+
+fn shadowed_light(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
+    let both = contributions(light, pixel, s, bsdf);
     var sum = vec3f(0.0);
-    var list = open_light_list(tile);
-    loop {
-        var light = NO_HIT;
-        while light == NO_HIT && has_more_lights(list) {
-            let next = take_light(&list);
-            light = select(NO_HIT, next, light_in_range(next, s.position) & light_faces(next, s.position, bsdf));
+    var part = both.broad;
+    var parts = 1u;
+#if AREA_LIGHTS
+    parts = 2u;
+#endif
+    // A loop, so that the traversal is compiled once.
+    for (; parts > 0u; parts--) {
+#if SHADOWS
+        if greatest(part.light) > 0.0 && casts_shadows(light_flags(light)) {
+            part.light *= visibility(s, part.direction, part.distance);
         }
-        if light == NO_HIT {
-            break;
-        }
-        var added = unshadowed_light(light, s, bsdf);
-        if greatest(added) > 0.0 {
-            added *= light_visibility(light, s, pixel);
-        }
-        sum += added;
+#endif
+        sum += part.light;
+        part = both.sharp;
     }
     return sum;
 }
 
 // False only if the light is surely behind a surface that takes none from there.
-fn light_faces(light: u32, position: vec3f, bsdf: Bsdf) -> bool {
-#if CLEARCOAT
+fn light_faces(index: u32, position: vec3f, bsdf: Bsdf) -> bool {
+#if CLEARCOAT || !SHADOWS
     return true;
 #else
-    let in_front = dot(light_word(light, 0u).xyz - position, bsdf.normal) >= 0.0;
-    return in_front | bsdf.two_sided | ((light_flags(light) & LIGHT_DIRECTIONAL) != 0u);
+    let light = light_at(index);
+    var height = dot(light.position - position, bsdf.normal);
+#if AREA_LIGHTS
+    height += light.radius;
 #endif
-}
-
-fn unshadowed_sum(tile: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
-    var sum = vec3f(0.0);
-    var list = open_light_list(tile);
-    while has_more_lights(list) {
-        let light = take_light(&list);
-        if light_in_range(light, s.position) {
-            sum += unshadowed_light(light, s, bsdf);
-        }
-    }
-    return sum;
+    return (height >= 0.0) | bsdf.two_sided | ((light.flags & LIGHT_DIRECTIONAL) != 0u);
+#endif
 }
 
 fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
+    var sum = vec3f(0.0);
+    var list = open_light_list(tile);
+    while has_more_lights(list) {
+        var light = take_light(&list);
+        var reaches = light_in_range(light, s.position) & light_faces(light, s.position, bsdf);
 #if SHADOWS
-    return shadowed_sum(tile, pixel, s, bsdf);
-#else
-    return unshadowed_sum(tile, s, bsdf);
+        // Each pixel runs ahead to its own next ray, so that no lane idles while the others trace.
+        while !reaches && has_more_lights(list) {
+            light = take_light(&list);
+            reaches = light_in_range(light, s.position) & light_faces(light, s.position, bsdf);
+        }
 #endif
+        if reaches {
+            sum += shadowed_light(light, pixel, s, bsdf);
+        }
+    }
+    return sum;
 }

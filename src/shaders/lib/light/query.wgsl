@@ -29,22 +29,19 @@ fn within_cone(low: vec3f, high: vec3f, apex: vec3f, axis: vec3f, edge: f32) -> 
 }
 
 fn spot_may_reach(region: Region, index: u32) -> bool {
-    let apex = light_word(index, 0u).xyz;
-    let axis = light_word(index, 2u).xyz;
-    let edge = light_word(index, 3u).x;
-    return within_cone(region.low[0], region.high[0], apex, axis, edge) ||
-        within_cone(region.low[1], region.high[1], apex, axis, edge);
+    let spot = light_at(index);
+    return within_cone(region.low[0], region.high[0], spot.position, spot.direction, spot.shape.x) ||
+        within_cone(region.low[1], region.high[1], spot.position, spot.direction, spot.shape.x);
 }
 
 fn node_bit(region: Region, first: u32, child: u32) -> u32 {
-    let at = first + child * LIGHT_NODE_WORDS;
-    let low = bitcast<vec4f>(lights[at]);
-    return u32(within_range(region, low.xyz, bitcast<vec3f>(lights[at + 1u].xyz), low.w)) << child;
+    let node = light_node_at(first + child * LIGHT_NODE_ROWS);
+    return u32(within_range(region, node.low, node.high, node.range_squared)) << child;
 }
 
 fn light_bit(region: Region, group: u32, member: u32) -> u32 {
-    let sphere = light_word(8u * group + member, 0u);
-    return u32(within_range(region, sphere.xyz, sphere.xyz, sphere.w)) << member;
+    let light = light_at(8u * group + member);
+    return u32(within_range(region, light.position, light.position, light.range_squared)) << member;
 }
 
 // This and the next are written out, so that a GPU has all eight loads in flight at once.

@@ -1,78 +1,113 @@
-// Picks one light at random by descending the tree, each child in proportion to an estimate of its
-// light. The estimate is zero only where no light can arrive, so dividing by the probability is
-// unbiased.
+// Next-event estimation over all lights and emissive triangles, and the weights that share their light
+// with the rays that a surface scatters: multiple importance sampling, by the power heuristic (Veach
+// 1995). A path keeps the Receiver of its last bounce, and the pdf of the ray that left it.
 
-#include "lib/light/light.wgsl"
+#include "lib/light/emitters.wgsl"
 
-struct PickedLight {
-    index: u32,
-    probability: f32, // 0 if no light was found
+// At a path's first vertex, the lights that the tiles list are summed already.
+fn light_receiver(position: vec3f, normal: vec3f, two_sided: bool, first_vertex: bool) -> Receiver {
+    var unlisted = vec3f(0.0);
+#if SAMPLED_LIGHTS
+    unlisted.y = 1.0;
+#endif
+    return Receiver(position, normal, two_sided, select(vec3f(1.0), unlisted, first_vertex));
 }
 
-struct Receiver {
-    position: vec3f,
-    normal: vec3f,
-    two_sided: bool,
-    kinds: vec3f, // 1 for each that may be picked: with a range, without, directional
-}
-
-fn node_importance(at: u32, to: Receiver) -> f32 {
-    let first = bitcast<vec4f>(lights[at]);
-    let high = bitcast<vec3f>(lights[at + 1u].xyz);
-    var power = bitcast<vec3f>(lights[at + 2u].xyz) * to.kinds;
-    let half_size = 0.5 * (high - first.xyz);
-    let offset = 0.5 * (high + first.xyz) - to.position;
-    let gap = max(abs(offset) - half_size, vec3f(0.0));
-    power.x *= f32(dot(gap, gap) < first.w);
-    let distance_squared = max(max(dot(offset, offset), 0.5 * dot(half_size, half_size)), 1e-30);
-    let height = dot(offset, to.normal) + dot(half_size, abs(to.normal));
-    let cosine = select(saturate(height * inverseSqrt(distance_squared)), 1.0, to.two_sided);
-    return (power.x + power.y) * cosine / distance_squared + power.z;
-}
-
-fn light_importance(index: u32, to: Receiver) -> f32 {
-    let kind = light_flags(index) & (LIGHT_UNLIMITED | LIGHT_DIRECTIONAL);
-    let allowed = dot(to.kinds, vec3f(vec3(kind) == vec3(0u, LIGHT_UNLIMITED, LIGHT_DIRECTIONAL)));
-    let arrival = light_arriving(index, to.position);
-    let cosine = dot(arrival.direction, to.normal);
-    return allowed * dot(arrival.irradiance, vec3f(1.0)) * select(max(cosine, 0.0), abs(cosine), to.two_sided);
-}
-
-fn pick_light_for(to: Receiver, random: f32) -> PickedLight {
-    var picked = PickedLight(0u, f32(light_tree.shining_count > 0u));
-    var remaining = random;
-    for (var level = light_tree.top_level + 1u; level > 0u && picked.probability > 0.0; level--) {
-        // One pass of weighted reservoir sampling, which rescales the one random number as it goes.
-        let first = 8u * picked.index;
-        var total = 0.0;
-        var chosen = 0.0;
-        for (var child = first; child < first + 8u; child++) {
-            var weight = 0.0;
-            if level == 1u {
-                if child < light_tree.shining_count {
-                    weight = light_importance(child, to);
-                }
-            } else if node_exists(level - 2u, child, light_tree.shining_count) {
-                weight = node_importance(node_start(level - 2u, child), to);
-            }
-            if weight > 0.0 {
-                total += weight;
-                let share = weight / total;
-                if remaining < share {
-                    picked.index = child;
-                    chosen = weight;
-                    remaining /= share;
-                } else {
-                    remaining = (remaining - share) / (1.0 - share);
-                }
-                remaining = min(remaining, 0.99999994);
-            }
-        }
-        picked.probability *= select(0.0, chosen / total, total > 0.0);
+// The chance that a sample goes to the emissive triangles. Neither estimate knows of shadows, so
+// neither side is starved.
+fn emitter_share(to: Receiver) -> f32 {
+#if EMITTERS
+    if light_tree.shining_count == 0u || greatest(to.kinds) == 0.0 {
+        return 1.0;
     }
-    return picked;
+    let weights = vec2f(emitter_importance(emitter_node(0u), to), node_importance(node_start(light_tree.top_level, 0u), to));
+    if min(weights.x, weights.y) <= 0.0 {
+        return f32(weights.y <= 0.0);
+    }
+    return clamp(weights.x / (weights.x + weights.y), 0.25, 0.75);
+#else
+    return 0.0;
+#endif
 }
 
-fn pick_light(position: vec3f, normal: vec3f, two_sided: bool, random: f32) -> PickedLight {
-    return pick_light_for(Receiver(position, normal, two_sided, vec3f(1.0)), random);
+// random.x picks a light, and random.yz a point on it.
+fn sample_lights(to: Receiver, random: vec3f) -> LightSample {
+    let share = emitter_share(to);
+    var found = LightSample();
+#if EMITTERS
+    if random.x < share {
+        found = emitter_sample(to, vec3f(random.x / share, random.yz));
+        found.pdf *= share;
+    }
+#endif
+    if random.x >= share && greatest(to.kinds) > 0.0 {
+        let picked = pick_light_for(to, (random.x - share) / (1.0 - share));
+        if picked.probability > 0.0 {
+            found = light_sample(picked.index, to.position, random.yz);
+            found.pdf *= picked.probability * (1.0 - share);
+        }
+    }
+    return found;
+}
+
+fn power_heuristic(pdf: f32, other_pdf: f32) -> f32 {
+    return 1.0 / (1.0 + square(min(other_pdf / max(pdf, 1e-30), 1e15)));
+}
+
+// What multiplies a sample's radiance and the BSDF. `bsdf_pdf` is that of scattering in the sample's
+// direction, or 0 if no ray is scattered from there.
+fn light_sample_weight(found: LightSample, bsdf_pdf: f32) -> f32 {
+    let other_pdf = select(0.0, bsdf_pdf, bsdf_pdf > found.found_above);
+    return select(0.0, power_heuristic(found.pdf, other_pdf) / found.pdf, found.pdf > 1e-30);
+}
+
+fn light_shadow_ray(to: Receiver, found: LightSample, origin: vec3f) -> ShadowRay {
+    return shadow_ray(to.position, found.direction, found.distance, origin);
+}
+
+// A mesh that lights nothing still shows in a mirror.
+const LEAST_MIRROR_PDF = 100.0;
+
+// What multiplies the emission of a surface that a scattered ray has met. Call it only if there is some.
+fn emission_weight(to: Receiver, bsdf_pdf: f32, s: Surface, primitive: u32) -> f32 {
+    if (instances[s.instance].flags & INSTANCE_NO_LIGHT) != 0u {
+        return f32(bsdf_pdf > LEAST_MIRROR_PDF);
+    }
+#if EMITTERS
+    return power_heuristic(bsdf_pdf, emitter_pdf(to, s, primitive) * emitter_share(to));
+#else
+    return 1.0;
+#endif
+}
+
+// The weighted radiance of the lights that a scattered ray passes through within `reach`.
+fn lamps_along(to: Receiver, bsdf_pdf: f32, origin: vec3f, direction: vec3f, reach: f32) -> vec3f {
+    var sum = vec3f(0.0);
+#if AREA_LIGHTS && SHADOWS
+    if bsdf_pdf <= LEAST_GLOSSY_PDF || greatest(to.kinds) == 0.0 {
+        return sum;
+    }
+    var walk = start_ray_walk();
+    loop {
+        let index = next_light_along(&walk, origin, direction, min(reach, 1e30) * 1.0002);
+        if index == NO_HIT {
+            break;
+        }
+        let flags = light_flags(index);
+        if !casts_shadows(flags) || may_pick(to, flags) == 0.0 || !light_has_size(index, origin) {
+            continue;
+        }
+        let source = light_source(light_at(index), origin);
+        if greatest(source.radiance) <= 0.0 {
+            continue;
+        }
+        // A light that is set on a wall lies in front of it.
+        let ray = source_hit(source, direction * source.axes);
+        if ray.pdf > 0.0 && ray.distance * 0.9999 < reach {
+            let pdf = ray.pdf * descend_light_tree(to, 0.0, index).probability * (1.0 - emitter_share(to));
+            sum += source.radiance * source_pattern(source, ray) * power_heuristic(bsdf_pdf, pdf);
+        }
+    }
+#endif
+    return sum;
 }

@@ -1,6 +1,5 @@
 // How much of a light gets to a surface, by one ray.
 
-#include "lib/frame/random.wgsl"
 #include "lib/geometry/surface.wgsl"
 #include "lib/light/light.wgsl"
 #include "lib/material/record.wgsl"
@@ -25,15 +24,10 @@ fn shines_through_wall(s: Surface, towards: vec3f) -> bool {
 #endif
 }
 
-fn light_visibility(light: u32, s: Surface, pixel: vec2u) -> vec3f {
-    let flags = light_flags(light);
-    if (flags & LIGHT_SHADOWS) == 0u {
-        return vec3f(1.0);
-    }
-    let towards = select(normalize(light_word(light, 0u).xyz - s.position), -light_word(light, 2u).xyz,
-                         (flags & LIGHT_DIRECTIONAL) != 0u);
-    let origin = ray_origin_on_face(s, towards);
-    let ray = shadow_ray(light, origin, spread_point(pixel, light, current.seed));
-    let spared = is_seen_inside_out(s.instance) || shines_through_wall(s, towards);
-    return trace_shadow_from(RaySource(s.instance, ray_lift(s, towards), spared), origin, ray.direction, ray.length);
+// Of the light that lies `distance` along `direction`.
+fn visibility(s: Surface, direction: vec3f, distance: f32) -> vec3f {
+    let origin = ray_origin_on_face(s, direction);
+    let ray = shadow_ray(s.position, direction, distance, origin);
+    let spared = is_seen_inside_out(s.instance) || shines_through_wall(s, direction);
+    return trace_shadow_from(RaySource(s.instance, ray_lift(s, direction), spared), origin, ray.direction, ray.length);
 }
