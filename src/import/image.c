@@ -1,10 +1,15 @@
 #include "import/image.h"
 
 #include "base/parallel.h"
+#include "import/budget.h"
 #include "import/codecs/codecs.h"
 #include "import/signature.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
+#include <time.h>
 
 enum { LONGEST_SIDE = 65536, MOST_PIXELS = 1 << 28 };
 
@@ -85,19 +90,62 @@ typedef struct task {
     char message[200];
 } task;
 
-static void run_task(void *tasks, size_t index) {
-    task *mine = (task *)tasks + index;
-    mine->result = decode_measured(mine->job->bytes, mine->job->size, &mine->job->pixels);
-    if (mine->result)
-        snprintf(mine->message, sizeof mine->message, "%s", pen_last_error());
+typedef struct batch {
+    task *tasks;
+    size_t count;
+    atomic_bool cancelled, done;
+} batch;
+
+static _Thread_local batch *current_batch;
+
+bool pen_image_is_cancelled(void) {
+    return current_batch && atomic_load(&current_batch->cancelled);
 }
 
-/* The longest jobs start first, so that the cores finish together. */
-static int by_size_then_order(const void *a, const void *b) {
+static void run_task(void *shared, size_t index) {
+    current_batch = shared;
+    task *mine = &current_batch->tasks[index];
+    if (!pen_image_is_cancelled())
+        mine->result = decode_measured(mine->job->bytes, mine->job->size, &mine->job->pixels);
+    if (mine->result)
+        snprintf(mine->message, sizeof mine->message, "%s", pen_last_error());
+    current_batch = NULL;
+}
+
+static void *run_batch(void *shared) {
+    batch *work = shared;
+    pen_parallel_for(work->count, run_task, work);
+    atomic_store(&work->done, true);
+    return NULL;
+}
+
+/* Only the loading thread may ask the host whether to stop, so it takes no task itself. */
+static pen_result run_tasks(pen_import *import, task *tasks, size_t count) {
+    batch work = {.tasks = tasks, .count = count};
+    pthread_t decoder;
+    if (!import->desc.progress || !count || pthread_create(&decoder, NULL, run_batch, &work)) {
+        run_batch(&work);
+        return PEN_OK;
+    }
+    pen_result result = PEN_OK;
+    while (!atomic_load(&work.done) && !(result = pen_import_poll(import)))
+        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    atomic_store(&work.cancelled, result != PEN_OK);
+    pthread_join(decoder, NULL);
+    return result;
+}
+
+/* The longest jobs come first, so that the cores finish together. */
+static int compare_content(const pen_image_job *a, const pen_image_job *b) {
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return a->bytes == b->bytes ? 0 : memcmp(a->bytes, b->bytes, a->size);
+}
+
+static int by_content_then_order(const void *a, const void *b) {
     const pen_image_job *x = ((const task *)a)->job, *y = ((const task *)b)->job;
-    if (x->size != y->size)
-        return x->size > y->size ? -1 : 1;
-    return (x > y) - (x < y);
+    int order = compare_content(x, y);
+    return order ? order : (x > y) - (x < y);
 }
 
 static pen_result report(pen_import *import, const pen_image_job *job, pen_result result,
@@ -116,41 +164,65 @@ static pen_result measure_job(pen_image_job *job) {
     return measure(job->bytes, job->size, &job->pixels);
 }
 
+static pen_result spend(pen_import *import, const pen_image_job *job, uint64_t bytes) {
+    pen_result result = pen_import_spend(import, bytes);
+    return result ? report(import, job, result, pen_last_error()) : pen_import_poll(import);
+}
+
+/* Leaves one task for each distinct image. */
+static pen_result list_tasks(pen_import *import, pen_image_job *jobs, size_t count, task *tasks,
+                             size_t *distinct) {
+    size_t listed = 0;
+    for (pen_image_job *job = jobs; job < jobs + count; job++)
+        if (job->bytes) {
+            PEN_TRY(spend(import, job, job->size)); /* for the time that comparing takes */
+            tasks[listed++].job = job;
+        }
+    qsort(tasks, listed, sizeof *tasks, by_content_then_order);
+    for (size_t i = 0; i < listed; i++) {
+        pen_image_job *job = tasks[i].job;
+        if (*distinct && !compare_content(tasks[*distinct - 1].job, job)) {
+            job->original = tasks[*distinct - 1].job->original;
+        } else {
+            pen_import_credit_images(import, job->size);
+            tasks[(*distinct)++].job = job;
+        }
+    }
+    return PEN_OK;
+}
+
 static pen_result plan_tasks(pen_import *import, pen_image_job *jobs, size_t count, task *tasks,
                              size_t *planned) {
-    uint64_t total = 0;
-    for (pen_image_job *job = jobs; job < jobs + count; job++) {
-        if (!job->bytes)
-            continue;
+    size_t distinct = 0;
+    PEN_TRY(list_tasks(import, jobs, count, tasks, &distinct));
+    for (size_t i = 0; i < distinct; i++) {
+        pen_image_job *job = tasks[i].job;
         pen_result result = measure_job(job);
         if (result) {
             job->pixels = (pen_pixels){0};
             PEN_TRY(report(import, job, result, pen_last_error()));
-            continue;
+        } else {
+            PEN_TRY(spend(import, job, 4 * area(&job->pixels)));
+            tasks[(*planned)++].job = job;
         }
-        tasks[(*planned)++].job = job;
-        total += area(&job->pixels);
     }
-    if (total > PEN_MOST_PIXELS_IN_MODEL)
-        return pen_import_fail(
-            import, PEN_ERROR_LIMIT, "its images have %llu pixels together, and the limit is %llu",
-            (unsigned long long)total, (unsigned long long)PEN_MOST_PIXELS_IN_MODEL);
-    qsort(tasks, *planned, sizeof *tasks, by_size_then_order);
     return PEN_OK;
 }
 
 pen_result pen_import_decode_images(pen_import *import, pen_image_job *jobs, size_t count) {
     if (!count)
         return PEN_OK;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         jobs[i].pixels = (pen_pixels){0};
+        jobs[i].original = i;
+    }
     task *tasks = calloc(count, sizeof *tasks);
     if (!tasks)
         return pen_out_of_memory();
     size_t planned = 0;
     pen_result result = plan_tasks(import, jobs, count, tasks, &planned);
     if (!result)
-        pen_parallel_for(planned, run_task, tasks);
+        result = run_tasks(import, tasks, planned);
     for (size_t i = 0; i < planned && !result; i++)
         if (tasks[i].result)
             result = report(import, tasks[i].job, tasks[i].result, tasks[i].message);

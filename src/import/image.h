@@ -16,7 +16,9 @@ typedef struct pen_pixels {
  * cause but no file's name. */
 pen_result pen_image_decode(const uint8_t *bytes, size_t size, pen_pixels *pixels);
 
-#define PEN_MOST_PIXELS_IN_MODEL (UINT64_C(1) << 31)
+/* Whether the load that this thread decodes for was cancelled. A decoder that can take long asks
+ * between rows, and then returns at once with any result. */
+bool pen_image_is_cancelled(void);
 
 /* An image for materials. */
 typedef struct pen_image_job {
@@ -24,10 +26,12 @@ typedef struct pen_image_job {
     size_t size;
     const char *place; /* for messages, such as "images[2] (wood.png)" */
     pen_pixels pixels; /* the result: RGBA8, or zeros if there is none */
+    size_t original;   /* the first job with the same bytes, which alone gets pixels */
 } pen_image_job;
 
 /* Decodes on all cores. An image that cannot be decoded is a warning and gets no pixels; one past
- * the size limits is an error. After a failure no job has pixels, and the message is complete. */
+ * the size limits or the import's budget is an error. After a failure no job has pixels, and the
+ * message is complete. */
 pen_result pen_import_decode_images(pen_import *import, pen_image_job *jobs, size_t count);
 
 /* Describes pixels to the scene, with these PEN_TEXTURE_* flags. */

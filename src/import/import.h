@@ -13,6 +13,13 @@ typedef struct pen_bytes {
     size_t size;
 } pen_bytes;
 
+/* See import/budget.h. */
+typedef struct pen_budget {
+    uint64_t free, spent;
+    uint64_t input, images; /* the bytes of distinct files, and those of images among them */
+    PEN_ARRAY(pen_bytes) files;
+} pen_budget;
+
 typedef struct pen_import {
     pen_scene *scene;
     const char *name;   /* of the model, as the user gave it */
@@ -22,6 +29,8 @@ typedef struct pen_import {
     char *real_root; /* desc.asset_root, or else the model's folder, with links resolved */
     pen_bytes file;  /* the model's own, if it was read here; an importer may free and zero it */
     uint64_t bytes_read; /* from the files that it names */
+    pen_budget budget;
+    double next_poll_ms;
     uint32_t warning_count;
     float progress;              /* the latest that was reported */
     struct pen_folders *folders; /* what looking for files has learnt so far */
@@ -45,6 +54,9 @@ pen_result pen_import_warn(pen_import *import, pen_result strict_code, const cha
  * reports a step back or a tiny one, so it is cheap to call. The caller of an importer reports 0,
  * and the importer 1 while it can still roll back. */
 pen_result pen_import_progress(pen_import *import, float fraction);
+/* For long work with no measure: repeats the latest report now and then, so that the host can stop
+ * it. It reads the clock. */
+pen_result pen_import_poll(pen_import *import);
 
 /* Reads the file that a model calls `reference`, a URI or a path as the model spells it: this
  * decodes percent signs, and tries other slashes, letter cases and folders. It is looked for

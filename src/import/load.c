@@ -1,9 +1,11 @@
 /* The public loading calls: they read a file, tell its format and hand it to an importer. */
 #include "base/desc.h"
+#include "import/budget.h"
 #include "import/confine.h"
 #include "import/disk.h"
 #include "import/ies.h"
 #include "import/image.h"
+#include "import/mesh/repair.h"
 #include "import/overdraw.h"
 #include "import/signature.h"
 #include "scene/model.h"
@@ -25,6 +27,7 @@ static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
 }
 
 static pen_result finish(pen_import *import, pen_result result) {
+    pen_import_close_budget(import);
     pen_folders_free(import->folders);
     free(import->real_root);
     return result;
@@ -77,6 +80,41 @@ static pen_result check_uv_sets(pen_import *import, pen_model_id id) {
     return PEN_OK;
 }
 
+/* One black part may be meant, but not under a texture, and not where there is nothing else. */
+static pen_result check_colors(pen_import *import, const pen_model *model) {
+    const pen_scene *scene = import->scene;
+    const pen_mesh *suspect = NULL, *mesh = NULL;
+    bool black = false, all_black = true;
+    for (size_t i = 0; i < model->parts.count && !suspect; i++) {
+        const pen_part *part = &model->parts.items[i];
+        const pen_instance *instance =
+            pen_pool_find(&scene->instances, model->instances.items[part->first_instance].value);
+        const pen_material *material = pen_pool_find(&scene->materials, part->material.value);
+        const pen_mesh *next = pen_pool_find(&scene->meshes, instance->desc.mesh.value);
+        if (next != mesh)
+            black = next->colors && next->topology == PEN_TOPOLOGY_TRIANGLES &&
+                    pen_colors_are_black(next->colors, next->vertex_count);
+        mesh = next;
+        all_black &= black;
+        if (black && material && material->maps && material->maps[PEN_MAP_BASE_COLOR].texture.value)
+            suspect = mesh;
+        PEN_TRY(pen_import_poll(import));
+    }
+    if (!suspect && !(all_black && mesh))
+        return PEN_OK;
+    return pen_import_warn(
+        import, PEN_ERROR_BAD_FILE,
+        "a mesh's vertex colours are all black, and multiply its %s: export it without them",
+        suspect ? "texture" : "material's colour");
+}
+
+static pen_result complete_model(pen_import *import, pen_model_id id) {
+    pen_model *model;
+    PEN_TRY(pen_model_find(import->scene, id, &model));
+    model->free_allowance_used = pen_import_free_allowance_used(import);
+    return check_colors(import, model);
+}
+
 static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t size,
                                pen_model_id *id) {
     pen_file_type type = type_of_model(import->name, bytes, size);
@@ -87,11 +125,14 @@ static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t 
                                "not a glTF, GLB or OBJ model; it is %s", type.what);
     import->names_are_uris = type.kind == PEN_FILE_GLTF;
     pen_model_id model = {0};
+    pen_import_open_budget(import, size);
     PEN_TRY(type.kind == PEN_FILE_GLTF ? pen_import_gltf(import, bytes, size, &model)
                                        : pen_import_obj(import, bytes, size, &model));
     pen_result result = pen_check_overdraw(import, model);
     if (!result)
         result = check_uv_sets(import, model);
+    if (!result)
+        result = complete_model(import, model);
     if (result)
         pen_scene_remove_model(import->scene, model);
     else if (id)

@@ -159,6 +159,7 @@ pen_result pen_model_add_animation(pen_model *model, const char *name, float sec
     if (!added.name)
         return pen_out_of_memory();
     timeline->clips.items[timeline->clips.count++] = added;
+    model->animation_count++;
     return PEN_OK;
 }
 
@@ -270,12 +271,8 @@ pen_result pen_model_copy_animations(pen_model *copy, const pen_model *model) {
 
 /* ---- Playing */
 
-uint32_t pen_model_animation_count(const pen_model *model) {
-    return model->timeline ? (uint32_t)model->timeline->clips.count : 0;
-}
-
 static pen_result check_animation(const pen_model *model, uint32_t index) {
-    uint32_t count = pen_model_animation_count(model);
+    uint32_t count = model->animation_count;
     return index < count ? PEN_OK
                          : pen_invalid("there is no animation %u: the model has %u", index, count);
 }

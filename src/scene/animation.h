@@ -60,8 +60,6 @@ pen_result pen_model_finish_animations(pen_model *model);
 /* Gives a copy of the model its animations. The two share the keyframes. */
 pen_result pen_model_copy_animations(pen_model *copy, const pen_model *model);
 
-uint32_t pen_model_animation_count(const pen_model *model);
-
 /* Writes the `width` floats that the curve has at a time, before scale and bias. */
 void pen_curve_sample(const pen_curve *curve, uint32_t width, bool is_rotation, float seconds,
                       float *out);

@@ -55,10 +55,11 @@ typedef struct pen_model_camera {
     char *name, *node_name;
 } pen_model_camera;
 
-struct pen_model {
+typedef struct pen_model {
     pen_scene *scene;
     pen_affine world_from_model;
-    uint32_t scene_count;
+    uint32_t scene_count, animation_count;
+    uint64_t free_allowance_used; /* see import/budget.h */
 
     /* The model counts as a user of each of these. */
     PEN_ARRAY(pen_mesh_id) meshes;
@@ -78,7 +79,7 @@ struct pen_model {
 
     struct pen_rig *rig;           /* skins and morph targets, or NULL */
     struct pen_timeline *timeline; /* animations, or NULL */
-};
+} pen_model;
 
 typedef struct pen_part_desc {
     uint32_t node;
@@ -95,6 +96,8 @@ pen_result pen_model_create(pen_scene *scene, pen_model **model, pen_model_id *i
  * `bad_node`, unless NULL, then receives its index. */
 pen_result pen_model_finish(pen_model *model, uint32_t *bad_node);
 pen_result pen_model_find(const pen_scene *scene, pen_model_id id, pen_model **model);
+/* Frees a model's own memory, and leaves the scene's objects alone. */
+void pen_model_free(pen_model *model);
 
 /* As pen_scene_adopt_mesh(), pen_scene_adopt_texture() and pen_scene_add_material(). */
 pen_result pen_model_adopt_mesh(pen_model *model, const pen_mesh_desc *desc, pen_mesh_id *id);

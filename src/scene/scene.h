@@ -1,7 +1,7 @@
 /* A scene's storage, as importers fill it and the renderer reads it.
  *
  * A renderer never writes to a scene. Every change takes the next value of `revision` and stamps
- * what it touched, so each renderer uploads whatever is stamped later than its last visit. */
+ * what it touched, so each renderer uploads whatever is stamped later than its last upload. */
 #ifndef PEN_SCENE_SCENE_H
 #define PEN_SCENE_SCENE_H
 
@@ -89,9 +89,5 @@ pen_result pen_scene_adopt_device_texture(pen_scene *scene, const pen_texture_de
 
 /* Names a mesh, texture, material, instance or light; `name` is copied. */
 pen_result pen_scene_set_name(pen_scene *scene, uint64_t id_value, const char *name);
-
-/* Frees a model's own memory, for pen_scene_destroy(). */
-typedef struct pen_model pen_model;
-void pen_model_free(pen_model *model);
 
 #endif

@@ -229,16 +229,16 @@ static void faulty_animations(void **state) {
                  TRIANGLE CLIPS(CLIP(NODE(0, "scale"), "")), backwards, 0);
     assert_loads(TRIANGLE CLIPS(CLIP(NODE(0, "weights"), "")), times, times);
     assert_loads(TRIANGLE CLIPS(CLIP("'path':'scale'", "")), times, 0);
-    assert_bad("samplers[0].input: holds a number that is not finite",
-               TRIANGLE CLIPS(CLIP(NODE(0, "scale"), "")), not_finite, 0);
-    assert_bad("samplers[0].output: has 3 elements, but 2 keyframes need 6",
-               TRIANGLE CLIPS(CLIP(NODE(0, "scale"), CUBIC)), times, 0);
-    assert_bad("samplers[0].output: has 3 components, but its target takes 4",
-               TRIANGLE CLIPS(CLIP(NODE(0, "rotation"), "")), times, 0);
-    assert_bad("channels[0].target.node: there is no node 1",
-               TRIANGLE CLIPS(CLIP(NODE(1, "scale"), "")), times, 0);
-    assert_bad("channels[0].sampler: there is no sampler 0",
-               TRIANGLE CLIPS("{'channels':[{'sampler':0,'target':{" NODE(0, "scale") "}}]}"));
+    assert_warns("samplers[0].input: holds a number that is not finite",
+                 TRIANGLE CLIPS(CLIP(NODE(0, "scale"), "")), not_finite, 0);
+    assert_warns("samplers[0].output: has 3 elements, but 2 keyframes need 6",
+                 TRIANGLE CLIPS(CLIP(NODE(0, "scale"), CUBIC)), times, 0);
+    assert_warns("samplers[0].output: has 3 components, but its target takes 4",
+                 TRIANGLE CLIPS(CLIP(NODE(0, "rotation"), "")), times, 0);
+    assert_warns("channels[0].target.node: there is no node 1",
+                 TRIANGLE CLIPS(CLIP(NODE(1, "scale"), "")), times, 0);
+    assert_warns("channels[0].sampler: there is no sampler 0",
+                 TRIANGLE CLIPS("{'channels':[{'sampler':0,'target':{" NODE(0, "scale") "}}]}"));
 }
 
 int main(void) {

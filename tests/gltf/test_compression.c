@@ -141,6 +141,7 @@ static void meshopt_parameters_are_checked(void **state) {
 static pen_result load_draco(const uint8_t *bytes, size_t size, int color_id) {
     close_document(NULL);
     open_document(NULL);
+    doc.desc.flags = PEN_LOAD_STRICT; /* or a bad colour would be a warning */
     return load(PRIMITIVE("'attributes':{'POSITION':%d,'COLOR_0':%d,'NORMAL':0},'extensions':{"
                           "'KHR_draco_mesh_compression':{'bufferView':%d,"
                           "'attributes':{'POSITION':0,'COLOR_0':%d}}}"),

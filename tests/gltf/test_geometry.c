@@ -136,10 +136,12 @@ static void faults_name_their_place(void **state) {
                WITH("'POSITION':0", ",'indices':0"));
     assert_bad("indices must be integers", WITH("'POSITION':0", ",'indices':%d"),
                add_floats("SCALAR", 0, 1, 2));
-    assert_bad("attributes.NORMAL: has 1 elements for 3 vertices",
-               WITH("'POSITION':0,'NORMAL':%d", ""), add_floats("VEC3", 0, 0, 1));
-    assert_bad("attributes.POSITION: holds a number that is not finite", POSITIONS_FROM,
-               add_floats("VEC3", 0, 0, 0, 1, INFINITY, 0, 0, 1, 0));
+    int one = add_floats("VEC3", 0, 0, 1);
+    assert_warns("attributes.NORMAL: has 1 elements for 3 vertices",
+                 WITH("'POSITION':0,'NORMAL':%d", ""), one);
+    assert_null(mesh_of(0)->normals);
+    assert_bad("attributes.POSITION: accessors[4] has the type VEC2", POSITIONS_FROM,
+               add_floats("VEC2", 0, 0));
     assert_bad("attributes.POSITION: accessors[5]: a count of 4000000000 ends at byte 48000000000",
                POSITIONS_FROM, add_accessor_json("'bufferView':0,'count':4000000000," VEC3_FLOATS));
     assert_bad("accessors[6]: \"count\" is missing", POSITIONS_FROM,

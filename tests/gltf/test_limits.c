@@ -35,7 +35,7 @@ static void a_deep_chain_and_a_wide_fan(void **state) {
     assert_ok(load_repeated(MESH("") ",'nodes':[", "{'children':[#],'translation':[0.1,0,0]}",
                             COUNT, ",{'mesh':0}]"));
     assert_corner(0, 0, 10000, 0, 0);
-    assert_ok(load_repeated(MESH("") ",'nodes':[", "{'mesh':0}", COUNT, "]"));
+    assert_ok(load_repeated(MESH("") ",'nodes':[", "{'mesh':0,'translation':[#,0,0]}", COUNT, "]"));
     assert_int_equal(scene_info().instance_count, COUNT);
     assert_int_equal(scene_info().mesh_count, 1);
     assert_fails(load_repeated("'nodes':[", "{'children':[#]}", COUNT, ",{'children':[0]}]"),

@@ -216,7 +216,7 @@ static void a_texture_that_cannot_be_had_is_a_warning(void **state) {
     assert_warns("lacks the coordinates of its texture (set 3)",
                  MATERIAL("'normalTexture':{'index':0,'texCoord':3}") ONE_TEXTURE,
                  add_png(0, 0, 0));
-    assert_bad("baseColorTexture.index: there is no texture 0", MATERIAL(BASE_MAP));
+    assert_warns("baseColorTexture.index: there is no texture 0", MATERIAL(BASE_MAP));
 }
 
 static void a_uv_set_of_minus_one_counts_as_absent(void **state) {

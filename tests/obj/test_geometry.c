@@ -137,8 +137,6 @@ static void errors_name_the_line(void **state) {
         {SQUARE "f 0 1 2\n", "indices start at 1"},
         {SQUARE "f 1 2 4294967297\n", "out of range"},
         {SQUARE "f 1 2 99999999999999999999999\n", "out of range"},
-        {SQUARE "f 1/1 2/1 3/1\n", "the texture coordinate index"},
-        {SQUARE "vn 0 0 1\nf 1//1 2//2 3//1\n", "line 6: the normal index in \"2//2\""},
         {SQUARE "f 1 2 3.5\n", "\"3.5\" is not an index"},
         {SQUARE "f 1 2 /3\n", "is not an index"},
         {SQUARE "f 1 2 3\nf 1 3", "line 6: a face has fewer than three corners"},

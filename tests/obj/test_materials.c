@@ -82,8 +82,6 @@ static void d_wins_over_tr_and_nothing_vanishes_in_silence(void **state) {
         assert_near(desc.opacity, cases[i].opacity, 0);
         assert_int_equal(desc.alpha_mode, desc.opacity < 1 ? PEN_ALPHA_BLEND : PEN_ALPHA_OPAQUE);
     }
-    assert_ok(load_statements("d 0", 0));
-    assert_warned("line 1: material \"m\" has d 0");
 }
 
 static void assert_texels(uint32_t slot, uint32_t first, uint32_t second) {

@@ -23,14 +23,27 @@ pen_result pen_measure_png(const uint8_t *bytes, size_t size, pen_pixels *pixels
     return result_of(error);
 }
 
+/* Row by row, so that it can be cancelled. */
+static int decode_rows(spng_ctx *decoder, pen_pixels *pixels) {
+    size_t row_bytes = (size_t)pixels->width * 4;
+    int error = spng_decode_image(decoder, NULL, 0, SPNG_FMT_RGBA8,
+                                  SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE);
+    struct spng_row_info row;
+    while (!error && !pen_image_is_cancelled() && !(error = spng_get_row_info(decoder, &row)))
+        error =
+            spng_decode_row(decoder, (uint8_t *)pixels->data + row.row_num * row_bytes, row_bytes);
+    return error == SPNG_EOI ? 0 : error;
+}
+
 pen_result pen_decode_png(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
-    if (pen_try_common_png(bytes, size, pixels))
+    /* The fast decoder inflates all at once, which takes as much memory again and cannot stop. */
+    if ((uint64_t)pixels->width * pixels->height <= 1 << 26 &&
+        pen_try_common_png(bytes, size, pixels))
         return PEN_OK;
     spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     int error = decoder ? spng_set_png_buffer(decoder, bytes, size) : SPNG_EMEM;
     if (!error)
-        error = spng_decode_image(decoder, pixels->data, (size_t)pixels->width * pixels->height * 4,
-                                  SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+        error = decode_rows(decoder, pixels);
     spng_ctx_free(decoder);
     return result_of(error);
 }

@@ -37,8 +37,8 @@ static inline uint32_t unsigned_at(const uint8_t *at, size_t size) {
 
 /* Where `count` elements begin in the view that the object names. Their *stride is taken from the
  * view unless `stride` is NULL. */
-static const uint8_t *locate(pen_gltf *gltf, pen_json object, uint32_t count, size_t size,
-                             size_t *stride) {
+static const uint8_t *find_elements(pen_gltf *gltf, pen_json object, uint32_t count, size_t size,
+                                    size_t *stride) {
     uint64_t offset = pen_gltf_get_whole(gltf, object, "byteOffset", 0);
     const pen_gltf_view *view = pen_gltf_need_view(gltf, object);
     if (!view)
@@ -69,8 +69,8 @@ static bool apply_sparse(pen_gltf *gltf, pen_json sparse, size_t size,
     pen_json values_object = pen_gltf_need(gltf, sparse, "values", PEN_JSON_OBJECT);
     size_t index_size =
         component_size(read_component_type(gltf, indices_object, GLTF_UNSIGNED_INT));
-    const uint8_t *indices = locate(gltf, indices_object, count, index_size, NULL);
-    const uint8_t *values = locate(gltf, values_object, count, size, NULL);
+    const uint8_t *indices = find_elements(gltf, indices_object, count, index_size, NULL);
+    const uint8_t *values = find_elements(gltf, values_object, count, size, NULL);
     uint8_t *dense = pen_gltf_temporary(gltf, sparse, accessor->count, size);
     if (!indices || !values || !dense)
         return false;
@@ -104,7 +104,7 @@ static bool read_accessor(pen_gltf *gltf, pen_json object, pen_gltf_accessor *ac
     size_t size = component_size(type) * accessor->width;
     accessor->data = zeros;
     if (pen_json_exists(pen_gltf_get(gltf, object, "bufferView", PEN_JSON_NUMBER)))
-        accessor->data = locate(gltf, object, accessor->count, size, &accessor->stride);
+        accessor->data = find_elements(gltf, object, accessor->count, size, &accessor->stride);
     pen_json sparse = pen_gltf_get(gltf, object, "sparse", PEN_JSON_OBJECT);
     return !gltf->result &&
            (!pen_json_exists(sparse) || apply_sparse(gltf, sparse, size, accessor));
@@ -119,6 +119,7 @@ pen_gltf_accessor *pen_gltf_find_accessor(pen_gltf *gltf, pen_json reference, ui
     pen_json object = gltf->objects[GLTF_ACCESSORS][index];
     pen_gltf_accessor *accessor = &accessors[index];
     if (!accessor->data && !read_accessor(gltf, object, accessor)) {
+        accessor->data = NULL;
         pen_gltf_blame(gltf, reference);
         return NULL;
     }
@@ -153,7 +154,7 @@ bool pen_gltf_read_floats(const pen_gltf_accessor *accessor, const uint32_t *pic
         for (size_t k = 0; k < width; k++) {
             float value = k < source.width ? component_at(&source, element + k * size, size) : 1;
             finite &= isfinite(value);
-            *out++ = isfinite(value) ? value : 0;
+            *out++ = value;
         }
     }
     return finite;

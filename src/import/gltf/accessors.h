@@ -34,8 +34,7 @@ pen_gltf_accessor *pen_gltf_find_accessor(pen_gltf *gltf, pen_json reference, ui
                                           uint32_t widest);
 
 /* Writes `width` floats for each of `count` elements: the first ones, or those in `picks` if it is
- * not NULL. Components that the accessor lacks are 1. Returns false if any is not finite, and
- * writes 0 for those. */
+ * not NULL. Components that the accessor lacks are 1. Returns false if any is not finite. */
 bool pen_gltf_read_floats(const pen_gltf_accessor *accessor, const uint32_t *picks, size_t count,
                           uint32_t width, float *out);
 /* All of an accessor's floats, to be freed; NULL on failure, as when one is not finite. */

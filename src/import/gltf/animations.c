@@ -1,7 +1,7 @@
 #include "import/gltf/animations.h"
 
 #include "import/gltf/accessors.h"
-#include "import/gltf/fixtures.h"
+#include "import/gltf/lights_cameras.h"
 #include "import/gltf/materials.h"
 #include "import/gltf/nodes.h"
 
@@ -71,7 +71,8 @@ bool pen_gltf_mark_animated_nodes(pen_gltf *gltf) {
     for (uint32_t i = 0; nodes && i < gltf->counts[GLTF_ANIMATIONS]; i++) {
         PEN_JSON_EACH (channel, channels_of(gltf, i)) {
             pointer aimed;
-            if (!read_pointer(gltf, channel, &aimed) || aimed.kind != GLTF_NODES)
+            bool read = read_pointer(gltf, channel, &aimed);
+            if (!pen_gltf_recover(gltf, NULL) || !read || aimed.kind != GLTF_NODES)
                 continue;
             const char *path = aimed.text.text + aimed.rest;
             if (!strncmp(path, "weights", strlen("weights")))
@@ -79,6 +80,7 @@ bool pen_gltf_mark_animated_nodes(pen_gltf *gltf) {
             else if (!strchr(path, '/'))
                 nodes[aimed.index].moves = true;
         }
+        pen_gltf_recover(gltf, NULL);
     }
     return !gltf->result;
 }
@@ -93,7 +95,7 @@ static pen_gltf_aim resolve(pen_gltf *gltf, const pointer *aimed) {
     else if (aimed->kind == GLTF_MATERIALS)
         known = pen_gltf_aim_at_material(gltf, aimed->index, path, &aim);
     else if (aimed->kind == GLTF_LIGHTS || aimed->kind == GLTF_CAMERAS)
-        known = pen_gltf_aim_at_fixture(gltf, aimed->kind, aimed->index, path, &aim);
+        known = pen_gltf_aim_at_light_or_camera(gltf, aimed->kind, aimed->index, path, &aim);
     if (!known)
         pen_gltf_warn(gltf, PEN_ERROR_UNSUPPORTED, aimed->source,
                       "\"%s\" cannot be animated, and stays still", aimed->text.text);
@@ -130,7 +132,7 @@ static bool read_times(pen_gltf *gltf, sampler *each) {
     each->curve.interpolation = kinds[pen_gltf_choose(gltf, name, names)];
     pen_json input = pen_gltf_need(gltf, each->object, "input", PEN_JSON_NUMBER);
     const pen_gltf_accessor *times = find_keys(gltf, input, 1);
-    if (!times)
+    if (!times || gltf->result)
         return false;
     if (!times->keys_rise)
         return pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, input,
@@ -180,26 +182,30 @@ static bool load_channel(pen_gltf *gltf, pen_json channel, const sampler *sample
 static bool load_animation(pen_gltf *gltf, uint32_t index) {
     pen_json object = gltf->objects[GLTF_ANIMATIONS][index];
     pen_json list = pen_gltf_get(gltf, object, "samplers", PEN_JSON_ARRAY);
+    pen_gltf_recover(gltf, "this animation is not played");
     sampler *samplers = pen_gltf_temporary(gltf, object, pen_json_count(list), sizeof *samplers);
     uint32_t count = 0;
     float seconds = 0;
     PEN_JSON_EACH (item, list) {
-        if (!pen_gltf_expect(gltf, item, PEN_JSON_OBJECT))
+        if (!samplers)
             return false;
         sampler *each = &samplers[count++];
         each->object = item;
-        if (read_times(gltf, each) && each->curve.key_count)
+        if (pen_gltf_expect(gltf, item, PEN_JSON_OBJECT) && read_times(gltf, each) &&
+            each->curve.key_count)
             seconds = PEN_MAX(seconds, each->curve.times[each->curve.key_count - 1]);
+        pen_gltf_recover(gltf, "this sampler is not played");
     }
     pen_gltf_name name = pen_gltf_name_of(gltf, object);
     if (gltf->result ||
         !pen_gltf_check(gltf, pen_model_add_animation(gltf->model, name.text, seconds)))
         return false;
     PEN_JSON_EACH (channel, channels_of(gltf, index)) {
-        if (!load_channel(gltf, channel, samplers, count))
+        if (!load_channel(gltf, channel, samplers, count) &&
+            !pen_gltf_recover(gltf, "this channel is left out"))
             return false;
     }
-    return true;
+    return pen_gltf_recover(gltf, "this animation is not played");
 }
 
 bool pen_gltf_load_animations(pen_gltf *gltf) {

@@ -1,11 +1,10 @@
 #include "import/gltf/buffers.h"
 
+#include "import/budget.h"
 #include "import/gltf/meshopt.h"
 
 #include <string.h>
 #include <strings.h>
-
-static const uint64_t MOST_BYTES_READ = UINT64_C(8) << 30;
 
 /* ---- URIs */
 
@@ -77,7 +76,8 @@ bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, bool essential, pen_gltf_sp
     char *text = pen_json_string(uri);
     if (!text)
         return pen_gltf_fail(gltf, PEN_ERROR_OUT_OF_MEMORY, uri, "out of memory");
-    if (!pen_gltf_keep(gltf, text))
+    /* A damaged buffer is tried again by each part that needs it. */
+    if (!pen_gltf_keep(gltf, text) || !pen_gltf_spend(gltf, uri, strlen(text)))
         return false;
     if (pen_gltf_is_data_uri(uri))
         return decode_data_uri(gltf, uri, text, bytes);
@@ -89,12 +89,10 @@ bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, bool essential, pen_gltf_sp
         return pen_gltf_warn(gltf, result, uri, "%s", pen_last_error());
     if (result)
         return pen_gltf_fail(gltf, result, uri, "%s", pen_last_error());
-    if (!pen_gltf_keep(gltf, file.data))
-        return false;
-    gltf->bytes_read += file.size;
-    if (gltf->bytes_read > MOST_BYTES_READ)
-        return pen_gltf_fail(gltf, PEN_ERROR_LIMIT, uri, "the model's files pass 8 GiB together");
-    *bytes = (pen_gltf_span){file.data, file.size};
+    const uint8_t *kept = pen_import_keep_file(gltf->import, file);
+    if (!kept)
+        return pen_gltf_fail(gltf, PEN_ERROR_OUT_OF_MEMORY, uri, "out of memory");
+    *bytes = (pen_gltf_span){kept, file.size};
     return true;
 }
 
@@ -126,8 +124,12 @@ static bool read_range(pen_gltf *gltf, pen_json object, pen_gltf_span *bytes) {
     uint32_t offset = pen_gltf_get_whole(gltf, object, "byteOffset", 0);
     uint32_t length = pen_gltf_need_whole(gltf, object, "byteLength");
     pen_gltf_span *buffers = pen_gltf_states(gltf, GLTF_BUFFERS, sizeof *buffers);
-    if (!buffers || (!buffers[index].data && !read_buffer(gltf, index, &buffers[index])))
+    if (!buffers)
         return false;
+    if (!buffers[index].data && !read_buffer(gltf, index, &buffers[index])) {
+        buffers[index].data = NULL;
+        return false;
+    }
     uint64_t end = (uint64_t)offset + length;
     if (end > buffers[index].size)
         return pen_gltf_bad(gltf, object, "ends at byte %llu, but buffers[%u] has %zu",

@@ -4,7 +4,8 @@
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8, MOST_EXTENSIONS = 256 };
 
-static const char *const supported[] = {"EXT_lights_ies",
+static const char *const supported[] = {"CESIUM_RTC",
+                                        "EXT_lights_ies",
                                         "EXT_mesh_gpu_instancing",
                                         "EXT_meshopt_compression",
                                         "EXT_texture_webp",

@@ -14,21 +14,11 @@ static const char *const uv_attributes[PEN_UV_SET_COUNT] = {"TEXCOORD_0", "TEXCO
 
 /* ---- Meshes */
 
-/* Tangents mean nothing without the normals that they were made for. */
-static void read_rig_attributes(pen_gltf *gltf, const pen_gltf_vertices *vertices,
-                                float *attributes[PEN_RIG_ATTRIBUTE_COUNT]) {
-    for (int i = 0; i < PEN_RIG_ATTRIBUTE_COUNT; i++)
-        attributes[i] = i && !attributes[i - 1]
-                            ? NULL
-                            : pen_gltf_read_attribute(gltf, vertices, rig_attributes[i],
-                                                      i == PEN_RIG_TANGENTS ? 4 : 3);
-}
-
 static pen_mesh_id add_mesh(pen_gltf *gltf, pen_json primitive, pen_gltf_vertices *vertices,
                             const char *name) {
     enum { COLORS = PEN_RIG_ATTRIBUTE_COUNT, UVS, ARRAY_COUNT = UVS + PEN_UV_SET_COUNT };
-    float *arrays[ARRAY_COUNT];
-    read_rig_attributes(gltf, vertices, arrays);
+    float *arrays[ARRAY_COUNT] = {vertices->positions, vertices->normals, vertices->tangents};
+    vertices->positions = vertices->normals = vertices->tangents = NULL;
     arrays[COLORS] = pen_gltf_read_attribute(gltf, vertices, "COLOR_0", 4);
     pen_mesh_desc desc = {.struct_size = sizeof desc,
                           .topology = vertices->topology,
@@ -58,7 +48,7 @@ static pen_mesh_id add_mesh(pen_gltf *gltf, pen_json primitive, pen_gltf_vertice
 
 /* ---- Sharing */
 
-enum { SIGNATURE_LENGTH = 4 + PEN_RIG_ATTRIBUTE_COUNT + PEN_UV_SET_COUNT };
+enum { SIGNATURE_LENGTH = 5 + PEN_RIG_ATTRIBUTE_COUNT + PEN_UV_SET_COUNT };
 
 typedef struct pen_gltf_geometry {
     uint32_t signature[SIGNATURE_LENGTH];
@@ -79,29 +69,30 @@ static void sign(pen_gltf *gltf, pen_json primitive, uint32_t *signature) {
 }
 
 /* The accessors of positions and indices each remember the latest mesh that was made with them. */
-pen_mesh_id pen_gltf_shared_mesh(pen_gltf *gltf, pen_json primitive, const char *name) {
-    pen_gltf_geometry wanted = {0};
-    sign(gltf, primitive, wanted.signature);
-    pen_gltf_accessor *witnesses[2];
-    witnesses[0] = pen_gltf_find_accessor(
+pen_mesh_id pen_gltf_shared_mesh(pen_gltf *gltf, pen_json primitive, uint32_t tangent_uv_set,
+                                 const char *name) {
+    pen_gltf_geometry wanted = {.signature = {tangent_uv_set}};
+    sign(gltf, primitive, wanted.signature + 1);
+    pen_gltf_accessor *keys[2];
+    keys[0] = pen_gltf_find_accessor(
         gltf, pen_gltf_get(gltf, primitive, "attributes/POSITION", PEN_JSON_NUMBER), 3, 3);
-    witnesses[1] = pen_gltf_find_accessor(
+    keys[1] = pen_gltf_find_accessor(
         gltf, pen_gltf_get(gltf, primitive, "indices", PEN_JSON_NUMBER), 1, 1);
     for (int i = 0; i < 2; i++) {
-        const pen_gltf_geometry *known = witnesses[i] ? witnesses[i]->geometry : NULL;
+        const pen_gltf_geometry *known = keys[i] ? keys[i]->geometry : NULL;
         if (known && !memcmp(known->signature, wanted.signature, sizeof wanted.signature))
             return known->mesh;
     }
     pen_gltf_vertices vertices;
-    if (pen_gltf_open_vertices(gltf, primitive, &vertices))
+    if (pen_gltf_open_vertices(gltf, primitive, tangent_uv_set, &vertices))
         wanted.mesh = add_mesh(gltf, primitive, &vertices, name);
     pen_gltf_close_vertices(&vertices);
     pen_gltf_geometry *made = pen_gltf_temporary(gltf, primitive, 1, sizeof *made);
     if (made)
         *made = wanted;
     for (int i = 0; i < 2; i++)
-        if (witnesses[i])
-            witnesses[i]->geometry = made;
+        if (keys[i])
+            keys[i]->geometry = made;
     return wanted.mesh;
 }
 
@@ -195,7 +186,12 @@ static uint32_t read_influences(pen_gltf *gltf, const pen_gltf_vertices *vertice
 static void add_shape(pen_gltf *gltf, pen_json primitive, const pen_gltf_vertices *vertices,
                       pen_gltf_shape *shape) {
     pen_rest_shape rest = {.vertex_count = vertices->count};
-    read_rig_attributes(gltf, vertices, rest.attributes);
+    const float *sources[] = {vertices->positions, vertices->normals, vertices->tangents};
+    for (int i = 0; i < PEN_RIG_ATTRIBUTE_COUNT && sources[i]; i++) {
+        size_t size = (i == PEN_RIG_TANGENTS ? 4 : 3) * sizeof(float);
+        if ((rest.attributes[i] = pen_gltf_allocate(gltf, primitive, vertices->count, size)))
+            memcpy(rest.attributes[i], sources[i], vertices->count * size);
+    }
     read_targets(gltf, primitive, vertices, &rest);
     shape->joints_needed = read_influences(gltf, vertices, &rest);
     if (gltf->result)
@@ -204,11 +200,11 @@ static void add_shape(pen_gltf *gltf, pen_json primitive, const pen_gltf_vertice
         shape->known = pen_gltf_check(gltf, pen_rig_adopt_shape(gltf->model, &rest, &shape->index));
 }
 
-pen_mesh_id pen_gltf_deformable_mesh(pen_gltf *gltf, pen_json primitive, const char *name,
-                                     pen_gltf_shape *shape) {
+pen_mesh_id pen_gltf_deformable_mesh(pen_gltf *gltf, pen_json primitive, uint32_t tangent_uv_set,
+                                     const char *name, pen_gltf_shape *shape) {
     pen_mesh_id mesh = {0};
     pen_gltf_vertices vertices;
-    if (pen_gltf_open_vertices(gltf, primitive, &vertices)) {
+    if (pen_gltf_open_vertices(gltf, primitive, tangent_uv_set, &vertices)) {
         if (!shape->known)
             add_shape(gltf, primitive, &vertices, shape);
         mesh = add_mesh(gltf, primitive, &vertices, name);

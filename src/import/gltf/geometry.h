@@ -13,9 +13,10 @@ typedef struct pen_gltf_shape {
 
 /* Each gives a null id for a primitive that draws nothing. The first shares one mesh between
  * primitives with the same accessors. The second makes a new mesh, and `shape` if it is not known.
- */
-pen_mesh_id pen_gltf_shared_mesh(pen_gltf *gltf, pen_json primitive, const char *name);
-pen_mesh_id pen_gltf_deformable_mesh(pen_gltf *gltf, pen_json primitive, const char *name,
-                                     pen_gltf_shape *shape);
+ * `tangent_uv_set` is as for pen_gltf_open_vertices(). */
+pen_mesh_id pen_gltf_shared_mesh(pen_gltf *gltf, pen_json primitive, uint32_t tangent_uv_set,
+                                 const char *name);
+pen_mesh_id pen_gltf_deformable_mesh(pen_gltf *gltf, pen_json primitive, uint32_t tangent_uv_set,
+                                     const char *name, pen_gltf_shape *shape);
 
 #endif

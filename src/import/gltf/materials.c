@@ -124,8 +124,9 @@ static const pen_material_desc defaults = {.struct_size = sizeof(pen_material_de
 
 typedef struct material {
     pen_material_id id;
-    uint32_t in_model, shading;
+    uint32_t in_model, shading, tangent_uv_set;
     pen_emission emission;
+    bool infinite_ior;
 } material;
 
 static const pen_gltf_property *properties_of(uint32_t shading) {
@@ -154,7 +155,8 @@ static pen_material_desc read_kind(pen_gltf *gltf, pen_json object) {
     return desc;
 }
 
-static void queue_maps(pen_gltf *gltf, pen_json object, const material *made) {
+static void queue_maps(pen_gltf *gltf, pen_json object, material *made) {
+    size_t first = gltf->maps.count;
     for (size_t i = 0; i < PEN_COUNT_OF(maps); i++) {
         pen_json info = pen_gltf_get(gltf, object, maps[i].path, PEN_JSON_OBJECT);
         pen_gltf_map map = {.material = made->id,
@@ -164,6 +166,13 @@ static void queue_maps(pen_gltf *gltf, pen_json object, const material *made) {
         if (pen_json_count(info) && maps[i].shadings >> made->shading & 1 &&
             pen_gltf_read_properties(gltf, info, map_properties, &map.desc))
             pen_gltf_queue_map(gltf, info, map);
+        pen_gltf_recover(gltf, "this texture is left out");
+    }
+    for (size_t i = gltf->maps.count; i-- > first;) { /* the normal map comes first, and decides */
+        const pen_gltf_map *map = &gltf->maps.items[i];
+        if (map->slot == PEN_MAP_NORMAL || map->slot == PEN_MAP_ANISOTROPY ||
+            map->slot == PEN_MAP_CLEARCOAT_NORMAL)
+            made->tangent_uv_set = map->desc.uv_set;
     }
 }
 
@@ -171,8 +180,11 @@ static void add_material(pen_gltf *gltf, pen_json object, material *made) {
     pen_material_desc desc = read_kind(gltf, object);
     *made = (material){.in_model = (uint32_t)gltf->model->materials.count,
                        .shading = desc.shading,
+                       .tangent_uv_set = PEN_INDEX_NONE,
                        .emission.strength = 1};
     pen_gltf_read_properties(gltf, object, properties_of(desc.shading), &desc);
+    pen_json ior = pen_gltf_get(gltf, object, KHR("ior") "ior", PEN_JSON_NUMBER);
+    made->infinite_ior = pen_json_exists(ior) && pen_json_float(ior) == 0;
     if (desc.attenuation_distance == FLT_MAX)
         desc.attenuation_distance = 0;
     if (desc.shading != PEN_SHADING_UNLIT)
@@ -197,6 +209,11 @@ pen_material_id pen_gltf_material(pen_gltf *gltf, uint32_t index) {
     return wanted->id;
 }
 
+uint32_t pen_gltf_tangent_uv_set(pen_gltf *gltf, uint32_t index) {
+    const material *materials = pen_gltf_states(gltf, GLTF_MATERIALS, sizeof *materials);
+    return materials && index != PEN_INDEX_NONE ? materials[index].tangent_uv_set : PEN_INDEX_NONE;
+}
+
 static bool aim_at_map(const material *owner, const char *path, pen_gltf_aim *aim) {
     for (size_t i = 0; i < PEN_COUNT_OF(maps); i++) {
         size_t length = strlen(maps[i].path);
@@ -218,6 +235,9 @@ bool pen_gltf_aim_at_material(pen_gltf *gltf, uint32_t index, const char *path, 
         return false;
     const material *owner = &materials[index];
     if (!owner->id.value) /* the scene does not use it */
+        return true;
+    /* An index of 0 is a mode of the material, which the extension lets no animation change. */
+    if (owner->infinite_ior && !strcmp(path, KHR("ior") "ior"))
         return true;
     if (pen_gltf_aim_at(emission_properties, path, PEN_TARGET_EMISSION, owner->in_model, aim))
         return pen_gltf_check(

@@ -90,20 +90,54 @@ static uint32_t find_scene(pen_gltf *gltf, const char *wanted) {
     return 0;
 }
 
+static void mark_meshes(pen_gltf *gltf, pen_gltf_node *nodes, const uint32_t *order) {
+    for (uint32_t i = gltf->counts[GLTF_NODES]; i--;) {
+        pen_gltf_node *node = &nodes[order[i]];
+        pen_json mesh = pen_json_get(gltf->objects[GLTF_NODES][order[i]], "mesh");
+        node->leads_to_mesh |= pen_json_type_of(mesh) == PEN_JSON_NUMBER;
+        if (node->parent != PEN_INDEX_NONE)
+            nodes[node->parent].leads_to_mesh |= node->leads_to_mesh;
+    }
+}
+
+static bool has_meshes(pen_gltf *gltf, const pen_gltf_node *nodes, uint32_t scene) {
+    pen_json object = gltf->objects[GLTF_SCENES][scene];
+    PEN_JSON_EACH (reference, pen_gltf_get(gltf, object, "nodes", PEN_JSON_ARRAY)) {
+        uint32_t node = pen_gltf_index(gltf, reference, GLTF_NODES);
+        if (node != PEN_INDEX_NONE && nodes[node].leads_to_mesh)
+            return true;
+    }
+    return false;
+}
+
+/* Exporters write every scene of a project, and name as the default one that was left empty. */
+static uint32_t default_scene(pen_gltf *gltf, const pen_gltf_node *nodes) {
+    uint32_t named = pen_gltf_get_index(gltf, gltf->root, "scene", GLTF_SCENES);
+    named = named == PEN_INDEX_NONE ? 0 : named;
+    if (has_meshes(gltf, nodes, named))
+        return named;
+    for (uint32_t i = 0; i < gltf->counts[GLTF_SCENES]; i++)
+        if (has_meshes(gltf, nodes, i)) {
+            pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, gltf->objects[GLTF_SCENES][named],
+                          "the default scene has no meshes, so scene %u \"%s\" is shown", i,
+                          pen_gltf_name_of(gltf, gltf->objects[GLTF_SCENES][i]).text);
+            return i;
+        }
+    return named;
+}
+
 /* A file with no scenes shows all its nodes. */
 static bool mark_roots(pen_gltf *gltf, pen_gltf_node *nodes) {
     const char *wanted = gltf->import->desc.scene;
     uint32_t count = gltf->counts[GLTF_SCENES];
-    uint32_t scene = wanted  ? find_scene(gltf, wanted)
-                     : count ? pen_gltf_get_index(gltf, gltf->root, "scene", GLTF_SCENES)
-                             : 0;
+    uint32_t scene = wanted ? find_scene(gltf, wanted) : count ? default_scene(gltf, nodes) : 0;
     gltf->model->scene_count = PEN_MAX(count, 1);
     if (!count) {
         for (uint32_t i = 0; i < gltf->counts[GLTF_NODES]; i++)
             nodes[i].in_scene = true;
         return !gltf->result;
     }
-    pen_json object = gltf->objects[GLTF_SCENES][scene == PEN_INDEX_NONE ? 0 : scene];
+    pen_json object = gltf->objects[GLTF_SCENES][scene];
     PEN_JSON_EACH (reference, pen_gltf_get(gltf, object, "nodes", PEN_JSON_ARRAY)) {
         uint32_t node = pen_gltf_index(gltf, reference, GLTF_NODES);
         if (node == PEN_INDEX_NONE)
@@ -161,19 +195,32 @@ static bool add_node(pen_gltf *gltf, pen_json object, uint32_t parent, bool move
            (!*name || pen_gltf_check(gltf, pen_model_name_last_node(gltf->model, name)));
 }
 
+/* CESIUM_RTC moves the whole model. Gives the node that does so, or PEN_INDEX_NONE. */
+static uint32_t add_center(pen_gltf *gltf) {
+    pen_node_pose pose = PEN_NODE_POSE_INIT;
+    bool added = pen_gltf_get_floats(gltf, gltf->root, "extensions/CESIUM_RTC/center", 3,
+                                     pose.translation) &&
+                 pen_gltf_check(gltf, pen_model_add_node(gltf->model, PEN_INDEX_NONE, &pose, NULL));
+    return added ? 0 : PEN_INDEX_NONE;
+}
+
 bool pen_gltf_load_nodes(pen_gltf *gltf) {
     uint32_t count = gltf->counts[GLTF_NODES];
     pen_gltf_node *nodes = pen_gltf_nodes(gltf);
     uint32_t *order = pen_gltf_temporary(gltf, gltf->root, count, sizeof *order);
-    if (!nodes || !order || !link_parents(gltf, nodes) || !sort_nodes(gltf, nodes, order) ||
-        !mark_roots(gltf, nodes))
+    if (!nodes || !order || !link_parents(gltf, nodes) || !sort_nodes(gltf, nodes, order))
+        return false;
+    mark_meshes(gltf, nodes, order);
+    uint32_t center = add_center(gltf);
+    if (!mark_roots(gltf, nodes))
         return false;
     for (uint32_t i = 0; i < count; i++) {
         pen_gltf_node *node = &nodes[order[i]];
         const pen_gltf_node *parent = node->parent == PEN_INDEX_NONE ? NULL : &nodes[node->parent];
+        node->in_model = (uint32_t)gltf->model->nodes.count;
         node->in_scene |= parent && parent->in_scene;
-        if (!add_node(gltf, gltf->objects[GLTF_NODES][order[i]],
-                      parent ? parent->in_model : PEN_INDEX_NONE, node->moves))
+        if (!add_node(gltf, gltf->objects[GLTF_NODES][order[i]], parent ? parent->in_model : center,
+                      node->moves))
             return false;
     }
     return true;

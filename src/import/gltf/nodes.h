@@ -9,6 +9,7 @@ typedef struct pen_gltf_node {
     uint32_t in_model; /* where parents come before children */
     uint32_t first_weight, weight_count;
     bool in_scene;
+    bool leads_to_mesh; /* it has one, or a node below it has */
     bool moves, morphs; /* in some animation */
 } pen_gltf_node;
 

@@ -12,6 +12,7 @@ typedef struct primitive {
     pen_json object;
     pen_material_id material;
     uint32_t first_choice, choice_count;
+    uint32_t tangent_uv_set; /* that its material or a variant needs tangents for */
     bool has_targets, has_joints;
     pen_gltf_shape shape;
     pen_mesh_id shared; /* by all nodes that leave it as the mesh has it */
@@ -40,6 +41,14 @@ typedef struct placement {
 
 /* ---- Meshes */
 
+static pen_material_id read_material(pen_gltf *gltf, pen_json holder, primitive *each) {
+    uint32_t index = pen_gltf_get_index(gltf, holder, "material", GLTF_MATERIALS);
+    pen_material_id material = pen_gltf_material(gltf, index);
+    if (each->tangent_uv_set == PEN_INDEX_NONE)
+        each->tangent_uv_set = pen_gltf_tangent_uv_set(gltf, index);
+    return material;
+}
+
 static void read_choices(pen_gltf *gltf, primitive *each) {
     pen_model *model = gltf->model;
     each->first_choice = (uint32_t)model->choices.count;
@@ -48,8 +57,7 @@ static void read_choices(pen_gltf *gltf, primitive *each) {
                                 PEN_JSON_ARRAY)) {
         if (!pen_gltf_expect(gltf, mapping, PEN_JSON_OBJECT))
             return;
-        pen_material_id material =
-            pen_gltf_material(gltf, pen_gltf_get_index(gltf, mapping, "material", GLTF_MATERIALS));
+        pen_material_id material = read_material(gltf, mapping, each);
         PEN_JSON_EACH (variant, pen_gltf_get(gltf, mapping, "variants", PEN_JSON_ARRAY)) {
             pen_material_choice choice = {pen_gltf_index(gltf, variant, GLTF_VARIANTS), material};
             if (!pen_gltf_check(gltf, PEN_PUSH(model->choices, choice)))
@@ -73,8 +81,8 @@ static bool read_mesh(pen_gltf *gltf, pen_json object, mesh *made) {
         each->has_targets = targets > 0;
         each->has_joints =
             pen_json_exists(pen_gltf_get(gltf, item, "attributes/JOINTS_0", PEN_JSON_NUMBER));
-        each->material =
-            pen_gltf_material(gltf, pen_gltf_get_index(gltf, item, "material", GLTF_MATERIALS));
+        each->tangent_uv_set = PEN_INDEX_NONE;
+        each->material = read_material(gltf, item, each);
         read_choices(gltf, each);
     }
     PEN_JSON_EACH (weight, pen_gltf_get(gltf, object, "weights", PEN_JSON_ARRAY)) {
@@ -179,19 +187,26 @@ static bool read_instances(pen_gltf *gltf, placement *place) {
         !pen_gltf_check(gltf, PEN_RESERVE(model->matrices, model->matrices.count + copies.count)))
         return false;
     place->part.first_matrix = (uint32_t)model->matrices.count;
-    place->part.matrix_count = copies.count;
+
     for (uint32_t instance = 0; instance < copies.count; instance++) {
         float values[3][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+        bool finite = true;
         for (int i = 0; i < 3; i++) {
             const pen_gltf_accessor *source = copies.accessors[i];
-            if (source && !pen_gltf_read_floats(source, &instance, 1, source->width, values[i]))
-                return pen_gltf_bad(gltf, pen_json_get(copies.attributes, instance_attributes[i]),
-                                    "element %u is not finite", instance);
+            finite &=
+                !source || pen_gltf_read_floats(source, &instance, 1, source->width, values[i]);
         }
-        model->matrices.items[model->matrices.count++] =
-            pen_affine_compose(values[0], values[1], values[2]);
+        if (finite)
+            model->matrices.items[model->matrices.count++] =
+                pen_affine_compose(values[0], values[1], values[2]);
     }
-    return copies.count || !copies.in_use;
+    uint32_t kept = place->part.matrix_count =
+        (uint32_t)model->matrices.count - place->part.first_matrix;
+    if (kept < copies.count)
+        pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, copies.attributes,
+                      "%u of %u instances are not finite, and are left out", copies.count - kept,
+                      copies.count);
+    return !gltf->result && (kept || !copies.in_use);
 }
 
 /* ---- Parts */
@@ -209,21 +224,22 @@ static bool add_part(pen_gltf *gltf, const placement *place, const primitive *ea
 }
 
 static pen_mesh_id add_deformed_part(pen_gltf *gltf, const placement *place, primitive *each) {
-    pen_mesh_id made = pen_gltf_deformable_mesh(gltf, each->object, place->mesh_name, &each->shape);
+    pen_mesh_id made = pen_gltf_deformable_mesh(gltf, each->object, each->tangent_uv_set,
+                                                place->mesh_name, &each->shape);
     if (!add_part(gltf, place, each, made))
         return made;
     uint32_t needed = each->shape.joints_needed;
-    const skin *worn = needed ? place->skin : NULL;
-    if (worn && needed > worn->joint_count)
+    const skin *bound = needed ? place->skin : NULL;
+    if (bound && needed > bound->joint_count)
         pen_gltf_fail(gltf, PEN_ERROR_BAD_FILE, pen_json_get(each->object, "attributes"),
                       "a vertex has joint %u, but the node's skin has %u joints", needed - 1,
-                      worn->joint_count);
+                      bound->joint_count);
     const pen_rest_shape *shape = &gltf->model->rig->shapes.items[each->shape.index];
     uint64_t work = ((uint64_t)shape->vertex_count + sizeof(float)) *
                     (shape->target_count + shape->influences_per_vertex);
     if (pen_gltf_spend(gltf, place->object, work))
         pen_gltf_check(gltf, pen_rig_deform_last_part(gltf->model, made, each->shape.index,
-                                                      worn ? worn->in_rig : PEN_INDEX_NONE,
+                                                      bound ? bound->in_rig : PEN_INDEX_NONE,
                                                       place->node->first_weight));
     return made;
 }
@@ -237,7 +253,8 @@ static void place_primitive(pen_gltf *gltf, const placement *place, const mesh *
         each->shared_is_made = true;
     } else {
         if (!each->shared_is_made)
-            each->shared = pen_gltf_shared_mesh(gltf, each->object, place->mesh_name);
+            each->shared =
+                pen_gltf_shared_mesh(gltf, each->object, each->tangent_uv_set, place->mesh_name);
         each->shared_is_made = true;
         add_part(gltf, place, each, each->shared);
     }

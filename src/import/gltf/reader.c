@@ -1,5 +1,7 @@
 #include "import/gltf/reader.h"
 
+#include "import/budget.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -7,13 +9,6 @@
 
 /* An object can be read once for each reference to it, so reading one must take bounded time. */
 enum { MOST_MEMBERS = 256, LONGEST_NUMBER = 1100 };
-
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-static const uint64_t FREE_ALLOWANCE = UINT64_C(2) << 20; /* keeps each run short */
-#else
-static const uint64_t FREE_ALLOWANCE = UINT64_C(512) << 20;
-#endif
-static const uint64_t ALLOWANCE_PER_BYTE = 128, LARGEST_ALLOWANCE = UINT64_C(16) << 30;
 
 static const struct {
     const char *path, *name;
@@ -92,6 +87,15 @@ bool pen_gltf_warn(pen_gltf *gltf, pen_result strict_code, pen_json place, const
     return pen_gltf_check(gltf, pen_import_warn(gltf->import, strict_code, "%s", message));
 }
 
+bool pen_gltf_recover(pen_gltf *gltf, const char *outcome) {
+    if (gltf->result != PEN_ERROR_BAD_FILE || !gltf->message_is_bare)
+        return !gltf->result;
+    gltf->result = PEN_OK;
+    gltf->message_is_bare = false;
+    return !outcome || pen_gltf_check(gltf, pen_import_warn(gltf->import, PEN_ERROR_BAD_FILE,
+                                                            "%s; %s", pen_last_error(), outcome));
+}
+
 bool pen_gltf_check(pen_gltf *gltf, pen_result result) {
     if (!gltf->result)
         gltf->result = result;
@@ -101,18 +105,15 @@ bool pen_gltf_check(pen_gltf *gltf, pen_result result) {
 /* ---- Memory */
 
 uint64_t pen_gltf_allowance(const pen_gltf *gltf) {
-    uint64_t earned = FREE_ALLOWANCE + ALLOWANCE_PER_BYTE * gltf->bytes_read;
-    return PEN_MIN(earned, LARGEST_ALLOWANCE) - gltf->bytes_spent;
+    return pen_import_allowance(gltf->import);
 }
 
 bool pen_gltf_spend(pen_gltf *gltf, pen_json place, uint64_t bytes) {
-    if (bytes > pen_gltf_allowance(gltf))
-        return pen_gltf_fail(
-            gltf, PEN_ERROR_LIMIT, place,
-            "this expands the model past %llu MiB, the limit for a file of its size",
-            (unsigned long long)(pen_gltf_allowance(gltf) + gltf->bytes_spent) >> 20);
-    gltf->bytes_spent += bytes;
-    return !gltf->result;
+    if (gltf->result)
+        return false;
+    if (pen_import_spend(gltf->import, bytes))
+        return pen_gltf_fail(gltf, PEN_ERROR_LIMIT, place, "%s", pen_last_error());
+    return pen_gltf_check(gltf, pen_import_poll(gltf->import));
 }
 
 void *pen_gltf_allocate(pen_gltf *gltf, pen_json place, uint64_t count, size_t size) {

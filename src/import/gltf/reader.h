@@ -48,7 +48,6 @@ typedef struct pen_gltf {
     uint32_t counts[GLTF_KIND_COUNT];
     void *states[GLTF_KIND_COUNT]; /* see pen_gltf_states() */
 
-    uint64_t bytes_read, bytes_spent;
     PEN_ARRAY(void *) temporaries;
     PEN_ARRAY(struct pen_gltf_map) maps; /* that wait for their images */
     PEN_ARRAY(uint32_t) renumbering;     /* of vertices; all zeros between uses */
@@ -69,10 +68,14 @@ bool pen_gltf_blame(pen_gltf *gltf, pen_json place);
 /* These return whether all is still well. */
 bool pen_gltf_warn(pen_gltf *gltf, pen_result strict_code, pen_json place, const char *format, ...)
     PEN_PRINTF(4);
+/* Turns the failure of a part that the model can do without into a warning, which ends with what
+ * becomes of that part. With no `outcome` it is dropped, for a later step to report. */
+bool pen_gltf_recover(pen_gltf *gltf, const char *outcome);
 /* Takes the result of a call whose message needs nothing added. */
 bool pen_gltf_check(pen_gltf *gltf, pen_result result);
 
-/* ---- Memory. What a file may expand to depends on its size, and is checked before allocating. */
+/* ---- Memory. What a file may expand to depends on its size, and is checked before allocating.
+ * Spending is also where a load can be cancelled. */
 
 uint64_t pen_gltf_allowance(const pen_gltf *gltf);
 bool pen_gltf_spend(pen_gltf *gltf, pen_json place, uint64_t bytes);

@@ -43,8 +43,11 @@ bool pen_gltf_queue_map(pen_gltf *gltf, pen_json info, pen_gltf_map map) {
         read_sampler(gltf, gltf->objects[GLTF_SAMPLERS][sampler], &map.desc);
     map.image =
         pen_gltf_get_index(gltf, texture, "extensions/EXT_texture_webp/source", GLTF_IMAGES);
-    if (map.image == PEN_INDEX_NONE)
-        map.image = pen_gltf_get_index(gltf, texture, "source", GLTF_IMAGES);
+    map.fallback = pen_gltf_get_index(gltf, texture, "source", GLTF_IMAGES);
+    if (map.image == PEN_INDEX_NONE) {
+        map.image = map.fallback;
+        map.fallback = PEN_INDEX_NONE;
+    }
     if (map.image == PEN_INDEX_NONE)
         return pen_gltf_warn(gltf, PEN_ERROR_UNSUPPORTED, texture,
                              "has no image in a supported format, and is left out");
@@ -96,6 +99,8 @@ static bool find_originals(pen_gltf *gltf, image *images) {
         each->object = gltf->objects[GLTF_IMAGES][index];
         each->uri = pen_gltf_get(gltf, each->object, "uri", PEN_JSON_STRING);
         each->view = pen_gltf_get_index(gltf, each->object, "bufferView", GLTF_BUFFER_VIEWS);
+        if (!pen_gltf_recover(gltf, "this image is left out"))
+            return false;
         each->original = used[count++] = each;
     }
     if (!used || gltf->result)
@@ -104,8 +109,7 @@ static bool find_originals(pen_gltf *gltf, image *images) {
     for (size_t i = 1; i < count; i++)
         if (!compare_sources(used[i - 1], used[i]))
             used[i]->original = used[i - 1]->original;
-    for (size_t i = 0; i < gltf->maps.count; i++)
-        images[gltf->maps.items[i].image].original->wanted[gltf->maps.items[i].encoding] = true;
+
     return true;
 }
 
@@ -126,6 +130,7 @@ static bool fetch(pen_gltf *gltf, const image *source, uint32_t index, pen_image
     } else {
         pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, source->object, "has no \"uri\" or \"bufferView\"");
     }
+    pen_gltf_recover(gltf, "this image is left out");
     pen_gltf_name name = name_image(gltf, source);
     size_t size = strlen(name.text) + sizeof "images[4294967295] ()";
     char *place = pen_gltf_temporary(gltf, source->object, size, 1);
@@ -154,11 +159,9 @@ static void add_textures(pen_gltf *gltf, image *source, pen_pixels pixels) {
     if (source->wanted[GLTF_SRGB] && source->wanted[GLTF_LINEAR]) {
         size_t size = (size_t)pixels.width * pixels.height * 4;
         pen_pixels copy = pixels;
-        copy.data = malloc(size);
+        copy.data = pen_gltf_allocate(gltf, source->object, size, 1);
         if (copy.data)
             memcpy(copy.data, pixels.data, size);
-        else
-            pen_gltf_fail(gltf, PEN_ERROR_OUT_OF_MEMORY, source->object, "out of memory");
         adopt(gltf, source, GLTF_LINEAR, copy);
     }
     adopt(gltf, source, source->wanted[GLTF_SRGB] ? GLTF_SRGB : GLTF_LINEAR, pixels);
@@ -173,9 +176,9 @@ static void set_map(pen_gltf *gltf, pen_gltf_map *map, const image *source) {
                                                         map->slot, &map->desc));
 }
 
-bool pen_gltf_load_textures(pen_gltf *gltf) {
+static bool load_queued_maps(pen_gltf *gltf) {
     uint32_t count = gltf->counts[GLTF_IMAGES];
-    image *images = pen_gltf_states(gltf, GLTF_IMAGES, sizeof *images);
+    image *images = pen_gltf_temporary(gltf, gltf->root, count, sizeof *images);
     pen_image_job *jobs = pen_gltf_temporary(gltf, gltf->root, count, sizeof *jobs);
     if (!images || !jobs || !find_originals(gltf, images))
         return false;
@@ -185,9 +188,32 @@ bool pen_gltf_load_textures(pen_gltf *gltf) {
     if (!pen_gltf_check(gltf, pen_import_decode_images(gltf->import, jobs, count)))
         return false;
     for (uint32_t i = 0; i < count; i++)
+        if (images[i].original)
+            images[i].original = &images[jobs[images[i].original - images].original];
+    for (size_t i = 0; i < gltf->maps.count; i++)
+        images[gltf->maps.items[i].image].original->wanted[gltf->maps.items[i].encoding] = true;
+    for (uint32_t i = 0; i < count; i++)
         if (jobs[i].pixels.data)
             add_textures(gltf, &images[i], jobs[i].pixels);
     for (size_t i = 0; i < gltf->maps.count && !gltf->result; i++)
         set_map(gltf, &gltf->maps.items[i], images[gltf->maps.items[i].image].original);
     return !gltf->result;
+}
+
+/* Leaves in the queue the maps that got no texture and have another image to try. */
+static bool queue_fallbacks(pen_gltf *gltf) {
+    size_t count = 0;
+    for (size_t i = 0; i < gltf->maps.count; i++) {
+        pen_gltf_map map = gltf->maps.items[i];
+        if (map.desc.texture.value || map.fallback == PEN_INDEX_NONE || map.fallback == map.image)
+            continue;
+        map.image = map.fallback;
+        gltf->maps.items[count++] = map;
+    }
+    gltf->maps.count = count;
+    return count > 0;
+}
+
+bool pen_gltf_load_textures(pen_gltf *gltf) {
+    return load_queued_maps(gltf) && (!queue_fallbacks(gltf) || load_queued_maps(gltf));
 }

@@ -13,6 +13,7 @@ typedef enum pen_gltf_encoding {
 typedef struct pen_gltf_map {
     pen_material_id material;
     uint32_t slot, image;
+    uint32_t fallback; /* shown if the image cannot be read; or PEN_INDEX_NONE */
     pen_gltf_encoding encoding;
     pen_map_desc desc;
 } pen_gltf_map;

@@ -1,8 +1,13 @@
 #include "import/gltf/vertices.h"
 
+#include "base/desc.h"
 #include "import/gltf/accessors.h"
 #include "import/gltf/buffers.h"
+#include "import/mesh/repair.h"
+#include "import/mesh/tangents.h"
 
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
@@ -127,7 +132,7 @@ static bool pick_used_vertices(pen_gltf *gltf, pen_json place, pen_gltf_vertices
     return true;
 }
 
-bool pen_gltf_open_vertices(pen_gltf *gltf, pen_json primitive, pen_gltf_vertices *vertices) {
+static bool open_indices(pen_gltf *gltf, pen_json primitive, pen_gltf_vertices *vertices) {
     *vertices = (pen_gltf_vertices){
         .attributes = pen_gltf_need(gltf, primitive, "attributes", PEN_JSON_OBJECT)};
     pen_json mode_number = pen_gltf_get(gltf, primitive, "mode", PEN_JSON_NUMBER);
@@ -159,9 +164,16 @@ void pen_gltf_close_vertices(pen_gltf_vertices *vertices) {
         pen_draco_free(vertices->draco);
     free(vertices->picks);
     free(vertices->indices);
+    free(vertices->positions);
+    free(vertices->normals);
+    free(vertices->tangents);
 }
 
 /* ---- Attributes */
+
+static uint32_t corners_of(const pen_gltf_vertices *vertices) {
+    return 3 - vertices->topology;
+}
 
 static float *gather(pen_gltf *gltf, const pen_gltf_vertices *vertices, pen_json reference,
                      const pen_gltf_accessor *accessor, uint32_t width) {
@@ -173,11 +185,18 @@ static float *gather(pen_gltf *gltf, const pen_gltf_vertices *vertices, pen_json
     float *values = pen_gltf_allocate(gltf, reference, vertices->count, width * sizeof *values);
     if (!values || pen_gltf_read_floats(accessor, vertices->picks, vertices->count, width, values))
         return values;
-    /* Exporters divide by zero for the normals, tangents and UVs of degenerate triangles. */
-    if (pen_json_equals(pen_json_key(reference), "POSITION"))
-        pen_gltf_fail(gltf, PEN_ERROR_BAD_FILE, reference, "holds a number that is not finite");
-    else if (pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, reference,
-                           "holds numbers that are not finite, which are taken as 0"))
+    /* Exporters divide by zero for the attributes of degenerate triangles. */
+    if (pen_json_get(vertices->attributes, "POSITION").token == reference.token)
+        return values; /* for drop_unplaced() */
+    bool is_color = pen_json_equals(pen_json_key(reference), "COLOR_0");
+    if (is_color)
+        pen_mend_colors(values, vertices->count, vertices->indices, vertices->index_count,
+                        corners_of(vertices));
+    for (size_t i = 0; i < (size_t)vertices->count * width; i++)
+        values[i] = isfinite(values[i]) ? values[i] : 0;
+    if (pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, reference,
+                      "holds numbers that are not finite, which are taken %s",
+                      is_color ? "from their neighbours" : "as 0"))
         return values;
     free(values);
     return NULL;
@@ -203,8 +222,8 @@ static float *gather_draco(pen_gltf *gltf, const pen_gltf_vertices *vertices, pe
     return values;
 }
 
-float *pen_gltf_read_attribute(pen_gltf *gltf, const pen_gltf_vertices *vertices, const char *name,
-                               uint32_t width) {
+static float *read_attribute(pen_gltf *gltf, const pen_gltf_vertices *vertices, const char *name,
+                             uint32_t width) {
     pen_json reference = pen_gltf_get(gltf, vertices->attributes, name, PEN_JSON_NUMBER);
     pen_json id = pen_gltf_get(gltf, vertices->draco_attributes, name, PEN_JSON_NUMBER);
     bool is_color = !strcmp(name, "COLOR_0");
@@ -221,9 +240,136 @@ float *pen_gltf_read_attribute(pen_gltf *gltf, const pen_gltf_vertices *vertices
                                : gather(gltf, vertices, reference, &accessor, width);
 }
 
+float *pen_gltf_read_attribute(pen_gltf *gltf, const pen_gltf_vertices *vertices, const char *name,
+                               uint32_t width) {
+    if (gltf->result)
+        return NULL;
+    float *values = read_attribute(gltf, vertices, name, width);
+    pen_gltf_recover(gltf, "this attribute is left out");
+    return values;
+}
+
 float *pen_gltf_read_offsets(pen_gltf *gltf, const pen_gltf_vertices *vertices, pen_json target,
                              const char *name) {
+    if (gltf->result)
+        return NULL;
     pen_json reference = pen_gltf_get(gltf, target, name, PEN_JSON_NUMBER);
     const pen_gltf_accessor *accessor = pen_gltf_find_accessor(gltf, reference, 3, 4);
-    return accessor && accessor->stride ? gather(gltf, vertices, reference, accessor, 3) : NULL;
+    float *offsets =
+        accessor && accessor->stride ? gather(gltf, vertices, reference, accessor, 3) : NULL;
+    if (offsets && vertices->normals_turned && !strcmp(name, "NORMAL"))
+        pen_negate(offsets, 3 * (size_t)vertices->count);
+    pen_gltf_recover(gltf, "it is not morphed");
+    return offsets;
+}
+
+/* ---- Positions, normals and tangents */
+
+/* Leaves out what has a position that is not finite, and numbers the rest as the file does. */
+static void drop_unplaced(pen_gltf_vertices *vertices) {
+    uint32_t corners = corners_of(vertices), kept = 0, *indices = vertices->indices;
+    for (uint32_t first = 0; first < vertices->index_count; first += corners) {
+        bool finite = true;
+        for (uint32_t i = first; i < first + corners; i++)
+            finite &= pen_all_finite(vertices->positions + 3 * (size_t)indices[i], 3);
+        for (uint32_t i = first; finite && i < first + corners; i++)
+            indices[kept++] = vertices->picks ? vertices->picks[indices[i]] : indices[i];
+    }
+    vertices->index_count = kept;
+    free(vertices->picks);
+    free(vertices->positions);
+    vertices->picks = NULL;
+    vertices->positions = NULL;
+}
+
+static bool read_positions(pen_gltf *gltf, pen_gltf_vertices *vertices) {
+    vertices->positions = read_attribute(gltf, vertices, "POSITION", 3);
+    if (!vertices->positions || pen_all_finite(vertices->positions, 3 * (size_t)vertices->count))
+        return vertices->positions != NULL;
+    static const char *const nouns[] = {"triangles", "lines", "points"};
+    pen_json place = pen_json_get(vertices->attributes, "POSITION");
+    uint32_t before = vertices->index_count / corners_of(vertices);
+    drop_unplaced(vertices);
+    if (pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, place,
+                      "holds numbers that are not finite, so %u of %u %s are left out",
+                      before - vertices->index_count / corners_of(vertices), before,
+                      nouns[vertices->topology]) &&
+        vertices->index_count && pick_used_vertices(gltf, place, vertices))
+        vertices->positions = read_attribute(gltf, vertices, "POSITION", 3);
+    return vertices->positions != NULL;
+}
+
+/* Tangents mean nothing without the normals that they were made for. */
+static void read_normals(pen_gltf *gltf, pen_gltf_vertices *vertices) {
+    if (!(vertices->normals = pen_gltf_read_attribute(gltf, vertices, "NORMAL", 3)))
+        return;
+    vertices->tangents = pen_gltf_read_attribute(gltf, vertices, "TANGENT", 4);
+    vertices->normals_turned = vertices->topology == PEN_TOPOLOGY_TRIANGLES &&
+                               pen_normals_oppose_winding(vertices->positions, vertices->normals,
+                                                          vertices->indices, vertices->index_count);
+    if (!vertices->normals_turned)
+        return;
+    pen_negate(vertices->normals, 3 * (size_t)vertices->count);
+    for (size_t i = 0; vertices->tangents && i < vertices->count; i++)
+        vertices->tangents[4 * i + 3] *= -1; /* the bitangent stays */
+    pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, pen_json_get(vertices->attributes, "NORMAL"),
+                  "the normals oppose the winding, and are turned round");
+}
+
+/* Gives a longer array, in which the vertices are followed by their copies, and frees the old. */
+static void *append_copies(pen_gltf *gltf, const pen_gltf_vertices *vertices,
+                           const pen_tangents *made, void *old, size_t size) {
+    size_t count = vertices->count;
+    char *all = pen_gltf_allocate(gltf, vertices->attributes, count + made->sources.count, size);
+    if (all && old)
+        memcpy(all, old, count * size);
+    for (size_t i = 0; all && i < made->sources.count; i++)
+        memcpy(all + (count + i) * size, all + made->sources.items[i] * size, size);
+    free(old);
+    return all;
+}
+
+static void split_vertices(pen_gltf *gltf, pen_gltf_vertices *vertices, const pen_tangents *made) {
+    if (!vertices->picks) {
+        vertices->picks =
+            pen_gltf_allocate(gltf, vertices->attributes, vertices->count, sizeof(uint32_t));
+        for (uint32_t i = 0; vertices->picks && i < vertices->count; i++)
+            vertices->picks[i] = i;
+    }
+    vertices->picks = append_copies(gltf, vertices, made, vertices->picks, sizeof(uint32_t));
+    vertices->positions =
+        append_copies(gltf, vertices, made, vertices->positions, sizeof(float[3]));
+    vertices->normals = append_copies(gltf, vertices, made, vertices->normals, sizeof(float[3]));
+    vertices->count += (uint32_t)made->sources.count;
+}
+
+static void generate_tangents(pen_gltf *gltf, pen_gltf_vertices *vertices, uint32_t uv_set) {
+    char name[24];
+    snprintf(name, sizeof name, "TEXCOORD_%u", uv_set);
+    if (gltf->result)
+        return;
+    float *uvs = read_attribute(gltf, vertices, name, 2);
+    pen_tangent_input mesh = {gltf->import,    vertices->positions,   vertices->normals, uvs,
+                              vertices->count, vertices->index_count, vertices->indices};
+    uint64_t work = (uint64_t)PEN_TANGENT_BYTES_PER_VERTEX * mesh.vertex_count +
+                    (uint64_t)PEN_TANGENT_BYTES_PER_INDEX * mesh.index_count;
+    pen_tangents made = {0};
+    /* A fault in the UVs is reported when they are read for the mesh. */
+    if (pen_gltf_recover(gltf, NULL) && uvs && pen_gltf_spend(gltf, vertices->attributes, work) &&
+        pen_gltf_check(gltf, pen_tangents_generate(&mesh, &made)) && made.sources.count)
+        split_vertices(gltf, vertices, &made);
+    vertices->tangents = made.values.items;
+    free(made.sources.items);
+    free(uvs);
+}
+
+bool pen_gltf_open_vertices(pen_gltf *gltf, pen_json primitive, uint32_t tangent_uv_set,
+                            pen_gltf_vertices *vertices) {
+    if (!open_indices(gltf, primitive, vertices) || !read_positions(gltf, vertices))
+        return false;
+    read_normals(gltf, vertices);
+    if (vertices->normals && !vertices->tangents && tangent_uv_set != PEN_INDEX_NONE &&
+        vertices->topology == PEN_TOPOLOGY_TRIANGLES)
+        generate_tangents(gltf, vertices, tangent_uv_set);
+    return !gltf->result;
 }

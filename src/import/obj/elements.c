@@ -13,7 +13,7 @@ typedef struct parser {
     pen_lines *lines;
     size_t seen[KINDS], total[KINDS]; /* negative indices count back from what has been seen */
     uint32_t object, name, material, smoothing;
-    bool run_is_current;
+    bool run_is_current, warned[KINDS];
     pen_names part_keys;
     pen_obj_indices element[KINDS]; /* the corners of the current statement */
     pen_triangulator triangulator;
@@ -41,17 +41,29 @@ static bool take_integer(pen_word *word, int64_t *value) {
     return at > digits;
 }
 
-static pen_result out_of_range(const parser *p, pen_word corner, int kind, int64_t index) {
-    static const char *const nouns[] = {"vertex", "texture coordinate", "normal"};
+static const char *const nouns[KINDS] = {"vertex", "texture coordinate", "normal"};
+
+static pen_result out_of_range(const parser *p, pen_word corner, int64_t index) {
     const pen_excerpt spelt = pen_word_excerpt(corner);
     if (!index)
         return pen_lines_fail(p->lines, PEN_ERROR_BAD_FILE,
-                              "the %s index in \"%s\" is 0, but indices start at 1", nouns[kind],
+                              "the vertex index in \"%s\" is 0, but indices start at 1",
                               spelt.text);
     return pen_lines_fail(p->lines, PEN_ERROR_BAD_FILE,
-                          "the %s index in \"%s\" is out of range: the file has %zu%s", nouns[kind],
-                          spelt.text, index < 0 ? p->seen[kind] : p->total[kind],
+                          "the vertex index in \"%s\" is out of range: the file has %zu%s",
+                          spelt.text, index < 0 ? p->seen[POSITION] : p->total[POSITION],
                           index < 0 ? " so far" : "");
+}
+
+/* Exporters keep the indices of attributes that they were told to leave out, or write 0. */
+static pen_result forgo_attribute(parser *p, int kind) {
+    if (p->warned[kind])
+        return PEN_OK;
+    p->warned[kind] = true;
+    return pen_lines_warn(
+        p->lines, PEN_ERROR_BAD_FILE,
+        "a %s index is 0 or out of range (the file has %zu), and counts as absent", nouns[kind],
+        p->total[kind]);
 }
 
 /* v, v/vt, v//vn or v/vt/vn. */
@@ -61,8 +73,11 @@ static pen_result read_corner(parser *p, pen_word corner) {
         int64_t written, index = PEN_INDEX_NONE;
         if (take_integer(&rest, &written)) {
             index = written < 0 ? (int64_t)p->seen[kind] + written : written - 1;
-            if (index < 0 || index >= (int64_t)p->total[kind])
-                return out_of_range(p, corner, kind, written);
+            if (index < 0 || index >= (int64_t)p->total[kind]) {
+                PEN_TRY(kind == POSITION ? out_of_range(p, corner, written)
+                                         : forgo_attribute(p, kind));
+                index = PEN_INDEX_NONE;
+            }
         } else if (kind == POSITION) {
             break;
         }
@@ -85,6 +100,32 @@ static pen_result read_corners(parser *p) {
     for (pen_word word = pen_lines_word(p->lines); word.start < word.end;
          word = pen_lines_word(p->lines))
         PEN_TRY(read_corner(p, word));
+    /* Half a face's normals or UVs are of no use. */
+    for (int kind = UV; kind < KINDS; kind++) {
+        pen_obj_indices *indices = &p->element[kind];
+        bool whole = true;
+        for (size_t i = 0; p->warned[kind] && i < indices->count; i++)
+            whole &= indices->items[i] != PEN_INDEX_NONE;
+        for (size_t i = 0; !whole && i < indices->count; i++)
+            indices->items[i] = PEN_INDEX_NONE;
+    }
+    return PEN_OK;
+}
+
+static bool is_unplaced(const pen_obj *obj, uint32_t position) {
+    return position < obj->unplaced.count && obj->unplaced.items[position];
+}
+
+pen_result pen_obj_start_run(pen_obj *obj, pen_names *keys, const char *key, pen_obj_part part,
+                             uint32_t start, uint32_t smoothing) {
+    uint32_t index, run = (uint32_t)obj->runs.count;
+    PEN_TRY(pen_names_add(keys, key, &index));
+    PEN_TRY(PEN_PUSH(obj->runs, (pen_obj_run){start, start, index, smoothing, PEN_INDEX_NONE}));
+    part.first_run = part.last_run = run;
+    if (index == obj->parts.count)
+        return PEN_PUSH(obj->parts, part);
+    obj->runs.items[obj->parts.items[index].last_run].next = run;
+    obj->parts.items[index].last_run = run;
     return PEN_OK;
 }
 
@@ -92,20 +133,18 @@ static pen_result start_run(parser *p, uint32_t topology) {
     pen_obj *obj = p->obj;
     char key[48];
     snprintf(key, sizeof key, "%x %x %x %x", p->object, p->name, p->material, topology);
-    uint32_t part, run = (uint32_t)obj->runs.count, start = (uint32_t)obj->corner_positions.count;
-    PEN_TRY(pen_names_add(&p->part_keys, key, &part));
-    PEN_TRY(PEN_PUSH(obj->runs, (pen_obj_run){start, start, part, p->smoothing, PEN_INDEX_NONE}));
     p->run_is_current = true;
-    if (part == obj->parts.count)
-        return PEN_PUSH(obj->parts, (pen_obj_part){p->name, p->material, topology, run, run});
-    obj->runs.items[obj->parts.items[part].last_run].next = run;
-    obj->parts.items[part].last_run = run;
-    return PEN_OK;
+    pen_obj_part part = {.name = p->name, .material = p->material, .topology = topology};
+    return pen_obj_start_run(obj, &p->part_keys, key, part, (uint32_t)obj->corner_positions.count,
+                             p->smoothing);
 }
 
 /* Adds the statement's corner at each of `places` to the model. */
 static pen_result emit(parser *p, uint32_t topology, const uint32_t *places, size_t count) {
     pen_obj *obj = p->obj;
+    for (size_t i = 0; obj->unplaced.count && i < count; i++)
+        if (is_unplaced(obj, p->element[POSITION].items[places[i]]))
+            return PEN_OK;
     size_t start = obj->corner_positions.count;
     if (start + count > MOST_CORNERS)
         return pen_lines_fail(p->lines, PEN_ERROR_LIMIT, "there are more than %d corners",
@@ -249,8 +288,12 @@ static pen_result add_vertices_as_points(parser *p) {
     pen_obj *obj = p->obj;
     PEN_TRY(start_run(p, PEN_TOPOLOGY_POINTS));
     for (uint32_t i = 0; i < p->total[POSITION]; i++)
-        PEN_TRY(PEN_PUSH(obj->corner_positions, i));
+        if (!is_unplaced(obj, i))
+            PEN_TRY(PEN_PUSH(obj->corner_positions, i));
     obj->runs.items[0].end = (uint32_t)obj->corner_positions.count;
+    if (!obj->corner_positions.count)
+        return pen_import_fail(p->lines->import, PEN_ERROR_BAD_FILE,
+                               "its vertices are all not finite");
     return PEN_OK;
 }
 
@@ -281,14 +324,9 @@ pen_result pen_obj_read_elements(pen_obj *obj, pen_lines *lines) {
 }
 
 void pen_obj_release(pen_obj *obj) {
-    void *arrays[] = {obj->positions.items,
-                      obj->colors.items,
-                      obj->uvs.items,
-                      obj->normals.items,
-                      obj->corner_positions.items,
-                      obj->corner_uvs.items,
-                      obj->corner_normals.items,
-                      obj->runs.items,
+    void *arrays[] = {obj->positions.items,  obj->colors.items,         obj->uvs.items,
+                      obj->normals.items,    obj->unplaced.items,       obj->corner_positions.items,
+                      obj->corner_uvs.items, obj->corner_normals.items, obj->runs.items,
                       obj->parts.items};
     for (size_t i = 0; i < PEN_COUNT_OF(arrays); i++)
         free(arrays[i]);

@@ -184,3 +184,17 @@ pen_result pen_obj_add_unlit_twin(pen_model *model, pen_material_id lit, pen_mat
     PEN_TRY(pen_model_add_material(model, &desc, pen_scene_get_name(model->scene, lit.value), id));
     return pen_scene_set_material_map(model->scene, *id, PEN_MAP_BASE_COLOR, &map);
 }
+
+pen_result pen_obj_add_one_sided_twin(pen_model *model, pen_material_id both, pen_material_id *id) {
+    pen_material_desc desc = {.struct_size = sizeof desc};
+    PEN_TRY(pen_scene_get_material(model->scene, both, &desc));
+    desc.flags &= ~(uint32_t)PEN_MATERIAL_DOUBLE_SIDED;
+    PEN_TRY(pen_model_add_material(model, &desc, pen_scene_get_name(model->scene, both.value), id));
+    for (uint32_t slot = 0; slot < PEN_MAP_SLOT_COUNT; slot++) {
+        pen_map_desc map = {.struct_size = sizeof map};
+        PEN_TRY(pen_scene_get_material_map(model->scene, both, slot, &map));
+        if (map.texture.value)
+            PEN_TRY(pen_scene_set_material_map(model->scene, *id, slot, &map));
+    }
+    return PEN_OK;
+}

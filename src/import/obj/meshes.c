@@ -1,6 +1,9 @@
 /* OBJ indexes positions, UVs and normals apart: each combination in use becomes one vertex. */
 #include "import/obj/convert.h"
 
+#include "import/mesh/repair.h"
+#include "import/mesh/tangents.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -41,8 +44,11 @@ static pen_result index_corners(pen_obj_mesher *mesher, const pen_obj_part *part
         return pen_out_of_memory();
     mesher->vertices.count = 0;
     for (uint32_t r = part->first_run; r != PEN_INDEX_NONE; r = runs[r].next)
-        for (uint32_t corner = runs[r].start; corner < runs[r].end; corner++)
+        for (uint32_t corner = runs[r].start; corner < runs[r].end; corner++) {
+            if (corner % 65536 == 0)
+                PEN_TRY(pen_import_poll(mesher->import));
             PEN_TRY(find_or_add(mesher, corner, index++));
+        }
     desc->vertex_count = (uint32_t)mesher->vertices.count;
     return PEN_OK;
 }
@@ -82,6 +88,8 @@ static pen_result gather_colors(const pen_obj_mesher *mesher, const float **out)
             rgba[i] = given && i < 3
                           ? linear_from_srgb(fminf(colors->items[at + i] * mesher->color_scale, 1))
                           : 1;
+        if (at < colors->count && isnan(colors->items[at]))
+            rgba[0] = NAN; /* for pen_mend_colors() */
     }
     return PEN_OK;
 }
@@ -89,32 +97,117 @@ static pen_result gather_colors(const pen_obj_mesher *mesher, const float **out)
 static pen_result prepare(pen_obj_mesher *mesher) {
     const pen_obj *obj = mesher->obj;
     mesher->color_scale = 1;
-    for (size_t i = 0; i < obj->colors.count; i++)
+    mesher->all_black = true;
+    for (size_t i = 0; i < obj->colors.count; i++) {
+        mesher->all_black &= !(obj->colors.items[i] > 0);
         if (obj->colors.items[i] >= 2) /* so they run to 255 */
             mesher->color_scale = 1.0f / 255;
+    }
     mesher->latest = calloc(obj->positions.count / 3, sizeof *mesher->latest);
     return mesher->latest ? PEN_OK : pen_out_of_memory();
 }
 
-static pen_result fill(pen_obj_mesher *mesher, const pen_obj_part *part, pen_mesh_desc *desc) {
+static pen_result gather_all(const pen_obj_mesher *mesher, pen_mesh_desc *desc) {
     const pen_obj *obj = mesher->obj;
+    PEN_TRY(gather(mesher, offsetof(vertex, position), &obj->positions, 3, &desc->positions));
+    PEN_TRY(gather(mesher, offsetof(vertex, uv), &obj->uvs, 2, &desc->uvs[0]));
+    return gather(mesher, offsetof(vertex, normal), &obj->normals, 3, &desc->normals);
+}
+
+static pen_result warn_once(pen_obj_mesher *mesher, bool *warned, const pen_mesh_desc *desc,
+                            const char *text) {
+    if (*warned)
+        return PEN_OK;
+    *warned = true;
+    return pen_import_warn(mesher->import, PEN_ERROR_BAD_FILE, "%.100s%s%s", desc->name,
+                           *desc->name ? ": " : "", text);
+}
+
+static pen_result mend_normals(pen_obj_mesher *mesher, pen_mesh_desc *desc) {
+    if (!pen_normals_oppose_winding(desc->positions, desc->normals, desc->indices,
+                                    desc->index_count))
+        return PEN_OK;
+    pen_negate((float *)desc->normals, 3 * (size_t)desc->vertex_count);
+    return warn_once(mesher, &mesher->warned_of_normals, desc,
+                     "the normals oppose the winding, and are turned round");
+}
+
+static pen_result append_copies(const float **values, size_t count, size_t width,
+                                const pen_tangents *made) {
+    float *all = realloc((void *)*values, (count + made->sources.count) * width * sizeof *all);
+    if (!all)
+        return pen_out_of_memory();
+    for (size_t i = 0; i < made->sources.count; i++)
+        memcpy(all + (count + i) * width, all + made->sources.items[i] * width,
+               width * sizeof *all);
+    *values = all;
+    return PEN_OK;
+}
+
+/* Flat faces have no normals, and are right with the tangents that their own UVs give. */
+static pen_result add_tangents(const pen_obj_mesher *mesher, pen_mesh_desc *desc) {
+    for (size_t i = 0; i < mesher->vertices.count; i++)
+        if (mesher->vertices.items[i].normal == PEN_INDEX_NONE)
+            return PEN_OK;
+    pen_tangent_input mesh = {mesher->import,
+                              desc->positions,
+                              desc->normals,
+                              desc->uvs[0],
+                              desc->vertex_count,
+                              desc->index_count,
+                              (uint32_t *)desc->indices};
+    pen_tangents made;
+    pen_result result = pen_tangents_generate(&mesh, &made);
+    desc->tangents = made.values.items;
+    const float **arrays[] = {&desc->positions, &desc->normals, &desc->uvs[0], &desc->colors};
+    const size_t widths[] = {3, 3, 2, 4};
+    for (size_t i = 0; i < PEN_COUNT_OF(arrays) && !result; i++)
+        if (*arrays[i])
+            result = append_copies(arrays[i], desc->vertex_count, widths[i], &made);
+    desc->vertex_count += (uint32_t)made.sources.count;
+    free(made.sources.items);
+    return result;
+}
+
+/* Scanners write black where they mean no colour, and leave that to the material. */
+static pen_result add_colors(pen_obj_mesher *mesher, const pen_mtl *material, pen_mesh_desc *desc) {
+    PEN_TRY(gather_colors(mesher, &desc->colors));
+    if (!desc->colors)
+        return PEN_OK;
+    pen_mend_colors((float *)desc->colors, desc->vertex_count, desc->indices, desc->index_count,
+                    3 - desc->topology);
+    bool replaced = material->maps[PEN_MTL_MAP_KD].file ||
+                    (mesher->all_black && !isnan(material->colors[PEN_MTL_KD][0]));
+    if (!replaced || !pen_colors_are_black(desc->colors, desc->vertex_count))
+        return PEN_OK;
+    free((void *)desc->colors);
+    desc->colors = NULL;
+    return warn_once(mesher, &mesher->warned_of_black, desc,
+                     "the vertex colours are all black, and are left out");
+}
+
+static pen_result fill(pen_obj_mesher *mesher, const pen_obj_part *part, const pen_mtl *material,
+                       pen_mesh_desc *desc) {
     if (!mesher->latest)
         PEN_TRY(prepare(mesher));
     PEN_TRY(index_corners(mesher, part, desc));
-    PEN_TRY(gather(mesher, offsetof(vertex, position), &obj->positions, 3, &desc->positions));
-    PEN_TRY(gather(mesher, offsetof(vertex, uv), &obj->uvs, 2, &desc->uvs[0]));
-    PEN_TRY(gather(mesher, offsetof(vertex, normal), &obj->normals, 3, &desc->normals));
-    return gather_colors(mesher, &desc->colors);
+    PEN_TRY(gather_all(mesher, desc));
+    PEN_TRY(add_colors(mesher, material, desc));
+    if (desc->topology != PEN_TOPOLOGY_TRIANGLES || !desc->normals)
+        return PEN_OK;
+    PEN_TRY(mend_normals(mesher, desc));
+    bool mapped = material->maps[PEN_MTL_MAP_NORM].image || material->maps[PEN_MTL_MAP_BUMP].image;
+    return mapped && desc->uvs[0] ? add_tangents(mesher, desc) : PEN_OK;
 }
 
 pen_result pen_obj_make_mesh(pen_obj_mesher *mesher, const pen_obj_part *part,
-                             pen_mesh_desc *desc) {
+                             const pen_mtl *material, pen_mesh_desc *desc) {
     *desc = (pen_mesh_desc){.struct_size = sizeof *desc,
                             .topology = part->topology,
                             .name = mesher->obj->names.texts.items[part->name]};
-    pen_result result = fill(mesher, part, desc);
-    const void *arrays[] = {desc->indices, desc->positions, desc->uvs[0], desc->normals,
-                            desc->colors};
+    pen_result result = fill(mesher, part, material, desc);
+    const void *arrays[] = {desc->indices, desc->positions, desc->uvs[0],
+                            desc->normals, desc->tangents,  desc->colors};
     for (size_t i = 0; result && i < PEN_COUNT_OF(arrays); i++)
         free((void *)arrays[i]);
     return result;

@@ -185,6 +185,7 @@ static pen_result read_property(pen_lines *lines, pen_mtl *material) {
 static pen_result read_statements(pen_lines *lines, const pen_names *used, pen_mtl_set *set) {
     pen_mtl *material = NULL;
     for (;;) {
+        PEN_TRY(pen_import_poll(lines->import));
         PEN_TRY(pen_lines_next(lines));
         if (!lines->keyword.start)
             return PEN_OK;
@@ -260,6 +261,24 @@ static pen_result allocate(pen_mtl_set *set, size_t count) {
     return PEN_OK;
 }
 
+/* Some exporters write d for transparency, and nobody means a whole model to be invisible. */
+static pen_result mend_opacity(pen_import *import, pen_mtl_set *set) {
+    const pen_mtl *first = NULL;
+    for (const pen_mtl *each = set->materials; each < set->materials + set->count; each++) {
+        if (each->library && !(each->numbers[PEN_MTL_D] <= 0))
+            return PEN_OK;
+        if (each->library && !first && !each->maps[PEN_MTL_MAP_D].file)
+            first = each;
+    }
+    if (!first)
+        return PEN_OK;
+    for (size_t i = 0; i < set->count; i++)
+        set->materials[i].numbers[PEN_MTL_D] = 1;
+    return pen_import_warn(import, PEN_ERROR_BAD_FILE,
+                           "%s, line %u: every material has d 0, which is taken as opaque",
+                           first->library, first->line);
+}
+
 pen_result pen_mtl_read_libraries(pen_import *import, const pen_obj *obj, pen_mtl_set *set) {
     PEN_TRY(allocate(set, obj->materials.texts.count));
     bool warned = false;
@@ -276,6 +295,7 @@ pen_result pen_mtl_read_libraries(pen_import *import, const pen_obj *obj, pen_mt
     }
     if (first_undefined(obj, set) && !set->paths.texts.count)
         PEN_TRY(try_namesake(import, obj, set));
+    PEN_TRY(mend_opacity(import, set));
     const char *name = first_undefined(obj, set);
     if (name && !warned)
         return pen_import_warn(

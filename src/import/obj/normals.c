@@ -24,13 +24,14 @@ typedef struct incidence {
 enum { PLACE_SHIFT = 30 };
 
 typedef struct smoother {
+    pen_import *import;
     pen_obj *obj;
     uint32_t *bounds;      /* for each vertex, where its incidences end */
     incidence *incidences; /* NULL while they are being counted */
     PEN_ARRAY(wedge) wedges;
 } smoother;
 
-static size_t visit_smooth_corners(smoother *s) {
+static size_t list_smooth_corners(smoother *s) {
     const pen_obj *obj = s->obj;
     size_t count = 0;
     for (size_t r = 0; r < obj->runs.count; r++) {
@@ -154,7 +155,7 @@ static pen_result smooth_vertex(smoother *s, uint32_t first, uint32_t end) {
 }
 
 static pen_result smooth_all(smoother *s, size_t vertex_count) {
-    size_t count = visit_smooth_corners(s);
+    size_t count = list_smooth_corners(s);
     if (!count)
         return PEN_OK;
     for (uint32_t v = 0, start = 0; v < vertex_count; v++) {
@@ -165,16 +166,19 @@ static pen_result smooth_all(smoother *s, size_t vertex_count) {
     s->incidences = calloc(count, sizeof *s->incidences);
     if (!s->incidences)
         return pen_out_of_memory();
-    visit_smooth_corners(s);
+    list_smooth_corners(s);
     PEN_TRY(pen_obj_pad_indices(&s->obj->corner_normals, s->obj->corner_positions.count));
-    for (size_t v = 0; v < vertex_count; v++)
+    for (size_t v = 0; v < vertex_count; v++) {
+        if (v % 1024 == 0)
+            PEN_TRY(pen_import_poll(s->import));
         PEN_TRY(smooth_vertex(s, v ? s->bounds[v - 1] : 0, s->bounds[v]));
+    }
     return PEN_OK;
 }
 
-pen_result pen_obj_smooth(pen_obj *obj) {
+pen_result pen_obj_smooth(pen_import *import, pen_obj *obj) {
     size_t vertex_count = obj->positions.count / 3;
-    smoother s = {.obj = obj, .bounds = calloc(vertex_count, sizeof *s.bounds)};
+    smoother s = {.import = import, .obj = obj, .bounds = calloc(vertex_count, sizeof *s.bounds)};
     pen_result result = s.bounds ? smooth_all(&s, vertex_count) : pen_out_of_memory();
     free(s.bounds);
     free(s.incidences);

@@ -1,12 +1,13 @@
 /* Imports Wavefront OBJ: one instance for each combination of object or group and material. */
 #include "import/obj/convert.h"
+#include "import/obj/regroup.h"
 #include "scene/model.h"
 
 #include <string.h>
 
-typedef struct material_pair {
-    pen_material_id lit, unlit; /* null until a part needs it */
-} material_pair;
+typedef struct material_forms {
+    pen_material_id lit, unlit, one_sided; /* null until a part needs it */
+} material_forms;
 
 typedef struct importer {
     pen_import *import;
@@ -14,7 +15,7 @@ typedef struct importer {
     pen_mtl_set library;
     pen_obj_textures textures;
     pen_obj_mesher mesher;
-    material_pair *materials; /* for each of obj.materials */
+    material_forms *materials; /* for each of obj.materials */
 } importer;
 
 static pen_result parse(pen_import *import, const uint8_t *bytes, size_t size, pen_obj *obj) {
@@ -31,27 +32,32 @@ static pen_result parse(pen_import *import, const uint8_t *bytes, size_t size, p
     return result;
 }
 
-static pen_result get_material(importer *state, uint32_t index, bool lit, pen_material_id *id) {
-    material_pair *pair = &state->materials[index];
-    if (!pair->lit.value)
+static pen_result get_material(importer *state, const pen_obj_part *part, bool lit,
+                               pen_material_id *id) {
+    uint32_t index = part->material;
+    material_forms *forms = &state->materials[index];
+    if (!forms->lit.value)
         PEN_TRY(pen_obj_add_material(&state->textures, &state->library.materials[index],
                                      state->obj.materials.texts.items[index],
-                                     state->obj.colors.count > 0, &pair->lit));
-    if (!lit && !pair->unlit.value)
-        PEN_TRY(pen_obj_add_unlit_twin(state->textures.model, pair->lit, &pair->unlit));
-    *id = lit ? pair->lit : pair->unlit;
+                                     state->obj.colors.count > 0, &forms->lit));
+    if (!lit && !forms->unlit.value)
+        PEN_TRY(pen_obj_add_unlit_twin(state->textures.model, forms->lit, &forms->unlit));
+    if (part->one_sided && !forms->one_sided.value)
+        PEN_TRY(pen_obj_add_one_sided_twin(state->textures.model, forms->lit, &forms->one_sided));
+    *id = part->one_sided ? forms->one_sided : lit ? forms->lit : forms->unlit;
     return PEN_OK;
 }
 
 static pen_result add_part(importer *state, pen_model *model, const pen_obj_part *part) {
     pen_mesh_desc mesh;
-    PEN_TRY(pen_obj_make_mesh(&state->mesher, part, &mesh));
+    PEN_TRY(
+        pen_obj_make_mesh(&state->mesher, part, &state->library.materials[part->material], &mesh));
     bool lit = mesh.topology == PEN_TOPOLOGY_TRIANGLES || mesh.normals;
     pen_part_desc placed = {.name = mesh.name};
     pen_result result = pen_model_adopt_mesh(model, &mesh, &placed.mesh);
     if (result)
         return pen_import_fail(state->import, result, "%s", pen_last_error());
-    PEN_TRY(get_material(state, part->material, lit, &placed.material));
+    PEN_TRY(get_material(state, part, lit, &placed.material));
     return pen_model_add_part(model, &placed);
 }
 
@@ -77,7 +83,9 @@ static pen_result import_all(importer *state, const uint8_t *bytes, size_t size,
     pen_import *import = state->import;
     PEN_TRY(parse(import, bytes, size, &state->obj));
     PEN_TRY(pen_mtl_read_libraries(import, &state->obj, &state->library));
-    PEN_TRY(pen_obj_smooth(&state->obj));
+    PEN_TRY(pen_obj_split_tiles(&state->obj, &state->library));
+    PEN_TRY(pen_obj_split_sides(import, &state->obj));
+    PEN_TRY(pen_obj_smooth(import, &state->obj));
     PEN_TRY(pen_import_progress(import, 0.8f));
     PEN_TRY(pen_obj_textures_read(&state->textures, &state->library));
     pen_model *model;
@@ -89,7 +97,9 @@ static pen_result import_all(importer *state, const uint8_t *bytes, size_t size,
 }
 
 pen_result pen_import_obj(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id) {
-    importer state = {.import = import, .textures.import = import, .mesher.obj = &state.obj};
+    importer state = {.import = import,
+                      .textures.import = import,
+                      .mesher = {.import = import, .obj = &state.obj}};
     pen_result result = import_all(&state, bytes, size, id);
     free(state.materials);
     pen_obj_mesher_release(&state.mesher);

@@ -1,5 +1,6 @@
 #include "import/obj/textures.h"
 
+#include "import/budget.h"
 #include "import/obj/pixels.h"
 #include "scene/model.h"
 
@@ -13,19 +14,19 @@ static const float BUMP_RELIEF = 0.01f;
 static pen_result add_image(pen_obj_textures *textures, const char *path, pen_bytes file,
                             uint32_t *image) {
     uint32_t index = 0;
-    pen_result result = PEN_RESERVE(textures->images, textures->images.count + 1);
+    const uint8_t *bytes = pen_import_keep_file(textures->import, file);
+    pen_result result =
+        bytes ? PEN_RESERVE(textures->images, textures->images.count + 1) : pen_out_of_memory();
     if (!result)
         result = PEN_RESERVE(textures->uses, textures->uses.count + 1);
     if (!result)
         result = pen_names_add(&textures->paths, path, &index);
     *image = index + 1;
-    if (result || index < textures->images.count) {
-        free(file.data);
+    if (result || index < textures->images.count)
         return result;
-    }
     textures->uses.items[textures->uses.count++] = 0;
     textures->images.items[textures->images.count++] = (pen_image_job){
-        .bytes = file.data, .size = file.size, .place = textures->paths.texts.items[index]};
+        .bytes = bytes, .size = file.size, .place = textures->paths.texts.items[index]};
     return PEN_OK;
 }
 
@@ -55,14 +56,20 @@ static pen_result read_image(pen_obj_textures *textures, const char *library, pe
 
 pen_result pen_obj_textures_read(pen_obj_textures *textures, pen_mtl_set *set) {
     for (pen_mtl *material = set->materials; material < set->materials + set->count; material++)
-        for (pen_mtl_map *map = material->maps; map < material->maps + PEN_MTL_MAP_COUNT; map++) {
-            if (map->file)
+        for (pen_mtl_map *map = material->maps; map < material->maps + PEN_MTL_MAP_COUNT; map++)
+            if (map->file) {
+                PEN_TRY(pen_import_poll(textures->import));
                 PEN_TRY(read_image(textures, material->library, map));
-            if (map->image)
+            }
+    PEN_TRY(
+        pen_import_decode_images(textures->import, textures->images.items, textures->images.count));
+    for (pen_mtl *material = set->materials; material < set->materials + set->count; material++)
+        for (pen_mtl_map *map = material->maps; map < material->maps + PEN_MTL_MAP_COUNT; map++)
+            if (map->image) {
+                map->image = 1 + (uint32_t)textures->images.items[map->image - 1].original;
                 textures->uses.items[map->image - 1]++;
-        }
-    return pen_import_decode_images(textures->import, textures->images.items,
-                                    textures->images.count);
+            }
+    return PEN_OK;
 }
 
 static pen_pixels *image_of(const pen_obj_textures *textures, const pen_mtl_map *map) {
@@ -81,9 +88,14 @@ static int channel_of(const pen_mtl_map *map, int otherwise) {
     return name ? (int)(name - names) : otherwise;
 }
 
-static pen_result create_covering(pen_pixels *out, const pen_pixels *a, const pen_pixels *b) {
+static pen_result create_covering(pen_obj_textures *textures, pen_pixels *out, const pen_pixels *a,
+                                  const pen_pixels *b) {
     const pen_pixels *larger =
         !b || (a && (size_t)a->width * a->height >= (size_t)b->width * b->height) ? a : b;
+    if (pen_import_spend(textures->import, UINT64_C(4) * larger->width * larger->height))
+        return pen_import_fail(textures->import, PEN_ERROR_LIMIT, "its textures: %s",
+                               pen_last_error());
+    PEN_TRY(pen_import_poll(textures->import));
     return pen_pixels_create(out, larger->width, larger->height);
 }
 
@@ -95,7 +107,7 @@ static pen_result take_whole(pen_obj_textures *textures, const pen_mtl_map *map,
         image->data = NULL;
         return PEN_OK;
     }
-    PEN_TRY(create_covering(out, image, NULL));
+    PEN_TRY(create_covering(textures, out, image, NULL));
     memcpy(out->data, image->data, (size_t)image->width * image->height * 4);
     return PEN_OK;
 }
@@ -104,7 +116,7 @@ static pen_result mix_opacity(pen_obj_textures *textures, const pen_mtl_map *col
                               const pen_mtl_map *opacity_map, pen_pixels *out) {
     const pen_pixels *color = image_of(textures, color_map),
                      *opacity = image_of(textures, opacity_map);
-    PEN_TRY(create_covering(out, color, opacity));
+    PEN_TRY(create_covering(textures, out, color, opacity));
     for (int channel = 0; color && channel < 3; channel++)
         pen_pixels_copy_channel(out, channel, color, channel);
     /* Exporters name the colour's own image to mean its alpha, even where that is opaque. */
@@ -118,7 +130,7 @@ static pen_result mix_opacity(pen_obj_textures *textures, const pen_mtl_map *col
 static pen_result mix_roughness_metallic(pen_obj_textures *textures,
                                          const pen_mtl_map *const maps[2], pen_pixels *out) {
     const pen_pixels *images[] = {image_of(textures, maps[0]), image_of(textures, maps[1])};
-    PEN_TRY(create_covering(out, images[0], images[1]));
+    PEN_TRY(create_covering(textures, out, images[0], images[1]));
     /* One image for both is packed as glTF packs them, in green and blue. */
     for (int i = 0; i < 2; i++)
         if (images[i])
@@ -137,20 +149,16 @@ static pen_result mix(pen_obj_textures *textures, pen_obj_recipe recipe,
         return mix_opacity(textures, maps[0], maps[1], out);
     if (recipe != PEN_OBJ_BUMP || pen_pixels_are_normals(first))
         return take_whole(textures, maps[0], out);
-    PEN_TRY(create_covering(out, first, NULL));
+    PEN_TRY(create_covering(textures, out, first, NULL));
     pen_pixels_derive_normals(out, first, channel_of(maps[0], PEN_CHANNEL_LUMINANCE), BUMP_RELIEF);
     return PEN_OK;
 }
 
 static pen_result make(pen_obj_textures *textures, pen_obj_recipe recipe,
                        const pen_mtl_map *const maps[2], const char *name) {
-    if (textures->pixels_made > PEN_MOST_PIXELS_IN_MODEL)
-        return pen_import_fail(textures->import, PEN_ERROR_LIMIT,
-                               "its textures have more than %llu pixels together",
-                               (unsigned long long)PEN_MOST_PIXELS_IN_MODEL);
     pen_pixels pixels;
     PEN_TRY(mix(textures, recipe, maps, &pixels));
-    textures->pixels_made += (uint64_t)pixels.width * pixels.height;
+
     pen_obj_texture texture = {.alpha_mode =
                                    maps[1] ? pen_pixels_alpha_mode(&pixels) : PEN_ALPHA_OPAQUE};
     pen_texture_desc desc =
@@ -179,10 +187,8 @@ pen_result pen_obj_textures_get(pen_obj_textures *textures, pen_obj_recipe recip
 }
 
 void pen_obj_textures_release(pen_obj_textures *textures) {
-    for (size_t i = 0; i < textures->images.count; i++) {
-        free((void *)textures->images.items[i].bytes);
+    for (size_t i = 0; i < textures->images.count; i++)
         free(textures->images.items[i].pixels.data);
-    }
     free(textures->images.items);
     free(textures->reference_images.items);
     free(textures->uses.items);

@@ -29,7 +29,7 @@ typedef struct pen_obj_textures {
     pen_obj_indices uses;            /* for each image, the maps that have yet to ask for it */
     pen_names recipes;
     PEN_ARRAY(pen_obj_texture) made; /* for each recipe */
-    uint64_t pixels_made;
+
 } pen_obj_textures;
 
 /* Reads and decodes every map's image, and sets its `image`. */

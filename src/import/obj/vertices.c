@@ -36,6 +36,16 @@ static void make_relative(pen_obj *obj, double position[3]) {
     }
 }
 
+/* It keeps its number, so that the later ones keep theirs. */
+static pen_result add_unplaced(pen_obj *obj, pen_lines *lines) {
+    while (obj->unplaced.count < obj->positions.count / 3)
+        PEN_TRY(PEN_PUSH(obj->unplaced, false));
+    PEN_TRY(PEN_PUSH(obj->unplaced, true));
+    PEN_TRY(append(&obj->positions, (double[3]){0}, 3));
+    return pen_lines_warn(lines, PEN_ERROR_BAD_FILE,
+                          "a vertex is not finite, and what uses it is left out");
+}
+
 static pen_result read_position(pen_obj *obj, pen_lines *lines) {
     double values[6]; /* a fourth alone is a weight, which only curves use */
     size_t count;
@@ -43,13 +53,17 @@ static pen_result read_position(pen_obj *obj, pen_lines *lines) {
     if (count < 3)
         return pen_lines_fail(lines, PEN_ERROR_BAD_FILE,
                               "a vertex needs three coordinates, and this has %zu", count);
-    if (has_nan(values, count))
-        return pen_lines_fail(lines, PEN_ERROR_BAD_FILE, "a vertex has a value that is not finite");
+    if (has_nan(values, 3))
+        return add_unplaced(obj, lines);
     if (count == 6) {
+        bool sound = !has_nan(values + 3, 3);
+        if (!sound)
+            PEN_TRY(pen_lines_warn(lines, PEN_ERROR_BAD_FILE,
+                                   "a colour is not finite, and is taken from a neighbour"));
         while (obj->colors.count < obj->positions.count)
             PEN_TRY(PEN_PUSH(obj->colors, -1));
         for (size_t c = 3; c < 6; c++)
-            values[c] = fmax(values[c], 0);
+            values[c] = sound ? fmax(values[c], 0) : NAN;
         PEN_TRY(append(&obj->colors, values + 3, 3));
     }
     make_relative(obj, values);

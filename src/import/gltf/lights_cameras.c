@@ -1,4 +1,4 @@
-#include "import/gltf/fixtures.h"
+#include "import/gltf/lights_cameras.h"
 
 #include "import/gltf/nodes.h"
 
@@ -26,10 +26,10 @@ static const pen_gltf_property camera_properties[][4] = {
         {"orthographic/znear", CAMERA(z_near), 0, FLT_MAX, GLTF_AS_IS},
         {"orthographic/zfar", CAMERA(z_far), 0, FLT_MAX, GLTF_UNBOUNDED}}};
 
-typedef struct fixture {
+typedef struct definition {
     uint32_t first_node; /* of a list that `next_node` continues */
     uint32_t copies, in_model;
-} fixture;
+} definition;
 
 static bool read_light(pen_gltf *gltf, pen_json object, pen_light_desc *light) {
     static const char *const types[] = {[PEN_LIGHT_POINT] = "point",
@@ -60,8 +60,8 @@ static bool read_camera(pen_gltf *gltf, pen_json object, pen_camera_desc *camera
 }
 
 /* A light goes by its node's name, and a camera by its own; each falls back on the other. */
-static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object, const fixture *placed,
-                         const uint32_t *next_node) {
+static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object,
+                         const definition *placed, const uint32_t *next_node) {
     const pen_gltf_node *nodes = pen_gltf_nodes(gltf);
     pen_gltf_name own_name = pen_gltf_name_of(gltf, object);
     pen_light_desc light;
@@ -81,44 +81,44 @@ static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object, co
     }
 }
 
-bool pen_gltf_load_fixtures(pen_gltf *gltf, pen_gltf_kind kind) {
+bool pen_gltf_load_lights_or_cameras(pen_gltf *gltf, pen_gltf_kind kind) {
     const char *path = kind == GLTF_LIGHTS ? "extensions/KHR_lights_punctual/light" : "camera";
     uint32_t node_count = gltf->counts[GLTF_NODES];
     const pen_gltf_node *nodes = pen_gltf_nodes(gltf);
-    fixture *fixtures = pen_gltf_states(gltf, kind, sizeof *fixtures);
+    definition *definitions = pen_gltf_states(gltf, kind, sizeof *definitions);
     uint32_t *next_node = pen_gltf_temporary(gltf, gltf->root, node_count, sizeof *next_node);
-    if (!nodes || !fixtures || !next_node)
+    if (!nodes || !definitions || !next_node)
         return false;
     for (uint32_t node = node_count; node--;) {
         uint32_t index = pen_gltf_get_index(gltf, gltf->objects[GLTF_NODES][node], path, kind);
         if (index == PEN_INDEX_NONE || !nodes[node].in_scene)
             continue;
-        next_node[node] = fixtures[index].first_node;
-        fixtures[index].first_node = node;
-        fixtures[index].copies++;
+        next_node[node] = definitions[index].first_node;
+        definitions[index].first_node = node;
+        definitions[index].copies++;
     }
     for (uint32_t i = 0, placed = 0; i < gltf->counts[kind] && !gltf->result; i++) {
-        fixtures[i].in_model = placed;
-        placed += fixtures[i].copies;
-        if (fixtures[i].copies)
-            place_copies(gltf, kind, gltf->objects[kind][i], &fixtures[i], next_node);
+        definitions[i].in_model = placed;
+        placed += definitions[i].copies;
+        if (definitions[i].copies)
+            place_copies(gltf, kind, gltf->objects[kind][i], &definitions[i], next_node);
     }
     return !gltf->result;
 }
 
-bool pen_gltf_aim_at_fixture(pen_gltf *gltf, pen_gltf_kind kind, uint32_t index, const char *path,
-                             pen_gltf_aim *aim) {
-    const fixture *fixtures = pen_gltf_states(gltf, kind, sizeof *fixtures);
+bool pen_gltf_aim_at_light_or_camera(pen_gltf *gltf, pen_gltf_kind kind, uint32_t index,
+                                     const char *path, pen_gltf_aim *aim) {
+    const definition *definitions = pen_gltf_states(gltf, kind, sizeof *definitions);
     /* Pixels are square, so the picture's shape alone sets a camera's width. */
-    if (!fixtures || !fixtures[index].copies || !strcmp(path, "perspective/aspectRatio") ||
+    if (!definitions || !definitions[index].copies || !strcmp(path, "perspective/aspectRatio") ||
         !strcmp(path, "orthographic/xmag"))
         return true;
-    uint32_t first = fixtures[index].in_model;
+    uint32_t first = definitions[index].in_model;
     bool found =
         kind == GLTF_LIGHTS
             ? pen_gltf_aim_at(light_properties, path, PEN_TARGET_LIGHT, first, aim)
             : pen_gltf_aim_at(camera_properties[gltf->model->cameras.items[first].desc.projection],
                               path, PEN_TARGET_CAMERA, first, aim);
-    aim->target.copies = fixtures[index].copies;
+    aim->target.copies = definitions[index].copies;
     return found;
 }

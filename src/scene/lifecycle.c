@@ -1,5 +1,7 @@
+/* Creating, describing and destroying a scene. */
 #include "scene/extent.h"
 #include "scene/light_profile.h"
+#include "scene/model.h"
 #include "scene/objects.h"
 
 #include <stdatomic.h>

@@ -1,0 +1,158 @@
+/* glTF files as exporters flaw them, and corners of the specification. */
+#include "document.h"
+
+#include <stdio.h>
+
+#define WITH(attributes, more)                                                                     \
+    "'meshes':[{'primitives':[{'attributes':{" attributes "}" more "}]}]," ONE_NODE
+#define MAPPED(map)                                                                                \
+    ",'textures':[{'source':0}],'images':[{'bufferView':%d}],'materials':[{" map "}]"
+#define BASE_MAP "'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}"
+
+static void a_bad_position_costs_its_triangles(void **state) {
+    (void)state;
+    int positions = add_floats("VEC3", 9, 9, 9, 0, NAN, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    int indices = add_indices(1, 2, 3, 2, 3, 4);
+    assert_warns("so 1 of 2 triangles are left out", WITH("'POSITION':%d", ",'indices':%d"),
+                 positions, indices);
+    assert_is_triangle();
+}
+
+static void a_bad_colour_is_its_neighbours(void **state) {
+    (void)state;
+    int colors = add_floats("VEC3", NAN, 0, 0, 0, 1, 0, 0, 1, 0);
+    assert_warns("COLOR_0: holds numbers that are not finite",
+                 WITH("'POSITION':0,'COLOR_0':%d", ""), colors);
+    assert_floats(mesh_of(0)->colors, 0, 1, 0, 1);
+}
+
+static void a_bad_instance_is_left_out(void **state) {
+    (void)state;
+    int places = add_floats("VEC3", NAN, 0, 0, 0, 0, 0);
+    assert_warns("1 of 2 instances",
+                 MESH("") ",'nodes':[{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'"
+                          "attributes':{'TRANSLATION':%d}}}}]",
+                 places);
+    assert_is_triangle();
+}
+
+static void the_other_channels_play_beside_a_bad_one(void **state) {
+    (void)state;
+    int times = add_floats("SCALAR", 0), bad = add_floats("VEC4", NAN, 0, 0, 1),
+        good = add_floats("VEC3", 5, 0, 0);
+    assert_warns("this channel is left out",
+                 TRIANGLE
+                 ",'animations':[{'channels':[{'sampler':0,'target':{'node':0,'path':'rotation'}},"
+                 "{'sampler':1,'target':{'node':0,'path':'translation'}}],"
+                 "'samplers':[{'input':%d,'output':%d},{'input':%d,'output':%d}]}]",
+                 times, bad, times, good);
+    assert_ok(pen_scene_set_model_pose(doc.scene, doc.model, 0, 0));
+    assert_corner(0, 1, 6, 0, 0);
+}
+
+static void inward_normals_are_turned_round(void **state) {
+    (void)state;
+    int down = add_floats("VEC3", 0, 0, -1, 0, 0, -1, 0, 0, -1);
+    assert_warns("NORMAL: the normals oppose the winding", WITH("'POSITION':0,'NORMAL':%d", ""),
+                 down);
+    assert_floats(mesh_of(0)->normals, 0, 0, 1);
+}
+
+static void cesium_rtc_moves_the_model(void **state) {
+    (void)state;
+    assert_loads(MESH("") ",'nodes':[{'mesh':0},{'children':[0],'scale':[2,2,2]}],"
+                          "'extensionsRequired':['CESIUM_RTC'],'extensions':{'CESIUM_RTC':{'center'"
+                          ":[100,200,300]}}");
+    assert_corner(0, 1, 102, 200, 300);
+}
+
+static void an_empty_default_scene_gives_way(void **state) {
+    (void)state;
+#define SCENES                                                                                     \
+    MESH("")                                                                                       \
+    ",'nodes':[{'mesh':0},{},{'children':[0]}],'scene':0,'scenes':[{'nodes':[1]},{},{'nodes':[2]," \
+    "'name':'Product'}]"
+    assert_warns("so scene 2 \"Product\" is shown", SCENES);
+    assert_is_triangle();
+    doc.desc.scene = "0";
+    assert_warns("shows none", SCENES);
+}
+
+static void black_colours_stay_with_a_warning(void **state) {
+    (void)state;
+    int black = add_floats("VEC3", 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    assert_warns("vertex colours are all black", WITH("'POSITION':0,'COLOR_0':%d", ""), black);
+    assert_floats(mesh_of(0)->colors, 0, 0, 0, 1);
+}
+
+static void an_infinite_index_is_not_animated(void **state) {
+    (void)state;
+    int times = add_floats("SCALAR", 0), values = add_floats("SCALAR", 2);
+    for (int ior = 0; ior < 2; ior++) {
+        assert_loads(
+            MESH(",'material':0") "," ONE_NODE
+                                  ",'materials':[{'extensions':{'KHR_materials_ior':{'ior':%d}}}],"
+                                  "'animations':[{'channels':[{'sampler':0,'target':{'path':'"
+                                  "pointer','extensions':{'KHR_animation_pointer':"
+                                  "{'pointer':'/materials/0/extensions/KHR_materials_ior/"
+                                  "ior'}}}}],'samplers':[{'input':%d,'output':%d}]}]",
+            ior, times, values);
+        assert_ok(pen_scene_set_model_pose(doc.scene, doc.model, 0, 0));
+        assert_near(material_of(0)->desc.ior, ior ? 2 : 1e4, 0);
+    }
+}
+
+static void an_unreadable_webp_falls_back(void **state) {
+    (void)state;
+    int png = add_png(10, 20, 30);
+    assert_warns("images[1]",
+                 MAPPED_MESH(",'material':0") "," ONE_NODE ",'materials':[{" BASE_MAP "}],"
+                                              "'images':[{'bufferView':%d},{'bufferView':0}],"
+                                              "'textures':[{'source':0,'extensions':{'EXT_texture_"
+                                              "webp':{'source':1}}}]",
+                 png);
+    const pen_texture *texture =
+        pen_pool_find(&doc.scene->textures, material_of(0)->maps[PEN_MAP_BASE_COLOR].texture.value);
+    assert_memory_equal(texture->pixels, "\x0a\x14\x1e", 3);
+}
+
+/* Two triangles meet at the origin, with angles of 90 and 45 degrees. In the first u runs along x,
+ * and in the second along (1, 1) or, where it is mirrored, against x. */
+static void missing_tangents_are_mikktspace(void **state) {
+    (void)state;
+    int positions = add_floats("VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 1, 0);
+    int normals = add_floats("VEC3", 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1);
+    int indices = add_indices(0, 1, 2, 0, 2, 3), png = add_png(128, 128, 255);
+#define FAN                                                                                        \
+    WITH("'POSITION':%d,'NORMAL':%d,'TEXCOORD_0':%d", ",'indices':%d,'material':0")                \
+    MAPPED("'normalTexture':{'index':0}")
+
+    int sheared = add_floats("VEC2", 0, 0, 1, 0, 0, -1, -1, -2);
+    assert_loads(FAN, positions, normals, sheared, indices, png);
+    double x = 2 + M_SQRT1_2, y = M_SQRT1_2;
+    assert_int_equal(mesh_of(0)->vertex_count, 4);
+    assert_floats(mesh_of(0)->tangents, (float)(x / hypot(x, y)), (float)(y / hypot(x, y)), 0, 1);
+
+    int mirrored = add_floats("VEC2", 0, 0, 1, 0, 0, -1, 1, -1);
+    assert_loads(FAN, positions, normals, mirrored, indices, png);
+    const pen_mesh *mesh = mesh_of(0);
+    assert_int_equal(mesh->vertex_count, 6);
+    assert_floats(mesh->tangents + 4 * (size_t)mesh->indices[0], 1, 0, 0, 1);
+    assert_floats(mesh->tangents + 4 * (size_t)mesh->indices[3], -1, 0, 0, -1);
+    assert_corner(0, 4, 0, 1, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {document_test(a_bad_position_costs_its_triangles),
+                                       document_test(a_bad_colour_is_its_neighbours),
+                                       document_test(a_bad_instance_is_left_out),
+                                       document_test(the_other_channels_play_beside_a_bad_one),
+                                       document_test(inward_normals_are_turned_round),
+                                       document_test(cesium_rtc_moves_the_model),
+                                       document_test(an_empty_default_scene_gives_way),
+                                       document_test(black_colours_stay_with_a_warning),
+                                       document_test(an_infinite_index_is_not_animated),
+                                       mapped_test(an_unreadable_webp_falls_back),
+                                       document_test(missing_tangents_are_mikktspace)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
