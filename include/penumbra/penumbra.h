@@ -866,6 +866,8 @@ typedef struct pen_frame_stats {
     uint32_t pass_count; /* 0 without PEN_RENDERER_TIME_PASSES */
     float pass_ms[PEN_MAX_TIMED_PASSES];
     char pass_names[PEN_MAX_TIMED_PASSES][16];
+    uint32_t reduced_textures; /* drawn smaller than they are, to fit; the environment counts */
+    uint32_t reserved;
 } pen_frame_stats;
 
 #define PEN_FRAME_STATS_INIT                                                                       \

@@ -6,7 +6,6 @@
 #include "import/ies.h"
 #include "import/image.h"
 #include "import/mesh/repair.h"
-#include "import/overdraw.h"
 #include "import/signature.h"
 #include "scene/model.h"
 
@@ -128,9 +127,7 @@ static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t 
     pen_import_open_budget(import, size);
     PEN_TRY(type.kind == PEN_FILE_GLTF ? pen_import_gltf(import, bytes, size, &model)
                                        : pen_import_obj(import, bytes, size, &model));
-    pen_result result = pen_check_overdraw(import, model);
-    if (!result)
-        result = check_uv_sets(import, model);
+    pen_result result = check_uv_sets(import, model);
     if (!result)
         result = complete_model(import, model);
     if (result)

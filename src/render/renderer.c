@@ -115,5 +115,10 @@ pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *i
 
 pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_frame_stats *stats) {
     PEN_TRY(pen_renderer_check_ready(renderer));
-    return PEN_DESC_WRITE(pen_frame_stats, stats, &renderer->stats);
+    pen_frame_stats latest = renderer->stats;
+    const pen_atlas *atlas = &renderer->textures.atlas;
+    latest.reduced_textures = renderer->environment.reduced;
+    for (size_t i = 0; i < atlas->count; i++)
+        latest.reduced_textures += atlas->entries[i].first_level > 0;
+    return PEN_DESC_WRITE(pen_frame_stats, stats, &latest);
 }

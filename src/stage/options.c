@@ -116,7 +116,8 @@ static const param rows[] = {
     {"strict", PARAM_SWITCH, FIELD(strict), .flags = PARAM_LOCAL, .initial = "off",
      .help = "Treat a file's warnings as errors"},
     {"asset-root", PARAM_PATH, FIELD(asset_root), .flags = PARAM_LOCAL, .placeholder = "DIR",
-     .help = "Let models and scene files read nothing outside this folder"},
+     .help = "All that may be read; without it, a model reads only its own folder, and images in "
+             "../textures"},
 
     {"turntable", PARAM_INTEGER, FIELD(turntable), .max = 1e6, .step = 1, .group = "Sequences",
      .help = "Circle the scene once in N frames"},
@@ -134,6 +135,12 @@ static const param rows[] = {
     {"threads", PARAM_INTEGER, AUTO(threads), .flags = PARAM_LOCAL, .min = 1,
      .max = PEN_MAX_THREADS, .step = 1,
      .help = "For all of the process's work; auto is the cores that it may use"},
+    {"timeout", PARAM_FLOAT, FIELD(timeout), PARAM_WORD(render_options, timeout_none, "none"),
+     .flags = PARAM_POSITIVE | PARAM_LOCAL, .max = 1e9, .initial = "none", .placeholder = "SECONDS",
+     .help = "A job that takes longer fails"},
+    {"max-memory", PARAM_INTEGER, FIELD(max_memory),
+     PARAM_WORD(render_options, max_memory_none, "none"), .flags = PARAM_LOCAL, .min = 1,
+     .max = 1e9, .initial = "none", .placeholder = "MB", .help = "A job that needs more fails"},
 };
 
 const param_table option_params = PARAM_TABLE("option", rows);
@@ -149,6 +156,10 @@ static param_set bit(const char *name) {
 
 param_set options_viewpoints(void) {
     return bit("eye") | bit("orbit") | bit("camera");
+}
+
+param_set options_of_machine(void) {
+    return bit("adapter") | bit("threads") | bit("timeout") | bit("max-memory");
 }
 
 void options_overlay(render_options *options, const render_options *layer, param_set which) {

@@ -74,6 +74,9 @@ typedef struct render_options {
 
     char adapter[OPTION_NAME_MAX];
     uint32_t threads, threads_auto;
+    float timeout; /* seconds */
+    uint32_t timeout_none;
+    uint32_t max_memory, max_memory_none; /* MiB */
 } render_options;
 
 enum { OPTION_SHADOWS_OFF, OPTION_SHADOWS_LIGHTS, OPTION_SHADOWS_ALL };
@@ -89,6 +92,9 @@ void options_init(render_options *options);
 
 /* The options that each choose where the camera is. */
 param_set options_viewpoints(void);
+
+/* The rows that say where and within what limits to draw, and not what. */
+param_set options_of_machine(void);
 
 /* Copies the rows in `which`. A layer that chooses a viewpoint (eye, orbit or camera) also clears
  * the viewpoint that was there, so that --orbit wins over a file's eye. */

@@ -33,6 +33,8 @@ void scene_file_add_layer(setup *wanted, option_layer layer, int version);
 
 /* Writes the models and lights, and the options that are in `given`. */
 bool scene_file_write(const char *path, const setup *saved, app_error *error);
+/* Prints what that would write. False if memory ran out. */
+bool scene_file_print(const char *path, const setup *saved, FILE *out);
 /* The value of "models". With a NULL `path`, the models' paths are written as they are. */
 bool scene_file_write_models(const setup *saved, const char *path, FILE *out);
 

@@ -122,12 +122,7 @@ static bool write_options(const char *path, const setup *saved, FILE *out) {
     return ok;
 }
 
-bool scene_file_write(const char *path, const setup *saved, app_error *error) {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return app_out_of_memory(error);
+bool scene_file_print(const char *path, const setup *saved, FILE *out) {
     fprintf(out, "{\n  \"version\": %d,\n  \"models\": ", SCENE_FILE_VERSION);
     bool ok = scene_file_write_models(saved, path, out);
     for (size_t i = 0; i < saved->lights.count; i++) {
@@ -137,6 +132,16 @@ bool scene_file_write(const char *path, const setup *saved, app_error *error) {
     }
     ok = write_options(path, saved, out) && ok;
     fputs("\n}\n", out);
+    return ok;
+}
+
+bool scene_file_write(const char *path, const setup *saved, app_error *error) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return app_out_of_memory(error);
+    bool ok = scene_file_print(path, saved, out);
     ok = (!fclose(out) && ok) || app_out_of_memory(error);
     int failure = ok ? pen_write_whole_file(path, &(pen_file_part){text, size}, 1) : 0;
     free(text);

@@ -94,6 +94,9 @@ bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
             return false;
         frames->stats = (pen_frame_stats)PEN_FRAME_STATS_INIT;
         pen_renderer_get_stats(renderer, &frames->stats);
+        if (frames->options.strict && frames->stats.reduced_textures)
+            return app_fail_with(error, PEN_ERROR_LIMIT,
+                                 "strict: a texture was reduced to fit the adapter");
         if (frame || !image_count || !is_blank(frames, renderer, camera, images))
             return true;
         if (!can_turn_round(frames))

@@ -177,6 +177,10 @@ static pen_result upload_importance(pen_environment *environment, pen_device *gp
     return pen_device_check(gpu);
 }
 
+static bool is_too_large(const pen_texture *texture) {
+    return texture->width > WIDEST || texture->height > WIDEST / 2;
+}
+
 /* Odd, as content_hash() is. */
 static uint64_t daylight_hash(const pen_environment_desc *desc) {
     uint64_t words[2] = {0};
@@ -195,7 +199,7 @@ static pen_result load_picture(const pen_device *gpu, const pen_environment_desc
     const uint32_t widest = PEN_MIN(WIDEST, gpu->limits.texture_size - 2);
     const uint32_t width = PEN_MIN(texture->width, widest);
     const uint32_t height = PEN_MIN(texture->height, WIDEST / 2);
-    if (texture->width > WIDEST || texture->height > WIDEST / 2)
+    if (is_too_large(texture))
         pen_log(&gpu->logger, PEN_LOG_WARNING, "the environment is reduced from %ux%u to %ux%u",
                 texture->width, texture->height, width, height);
     return pen_panorama_resample(texture, width, height, picture);
@@ -231,6 +235,7 @@ static pen_result upload_content(pen_environment *environment, pen_device *gpu,
 pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
                                 const pen_scene *scene, bool sampled) {
     const pen_environment_desc *desc = &scene->environment;
+    environment->reduced = false;
     if (desc->source == PEN_ENVIRONMENT_NONE)
         return PEN_OK;
     const pen_texture *texture = desc->source == PEN_ENVIRONMENT_TEXTURE
@@ -245,6 +250,7 @@ pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
         environment->texture_content = content_hash(texture);
         environment->synced = pen_scene_version_of(scene);
     }
+    environment->reduced = texture && is_too_large(texture);
     PEN_TRY(upload_content(environment, gpu, desc, texture, sampled));
 
     const double turns = desc->rotation / (2 * pi);

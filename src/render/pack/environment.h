@@ -13,6 +13,7 @@ typedef struct pen_environment {
     uint64_t texture_content;                   /* a hash of it */
     uint64_t atlas_content, importance_content; /* of what the GPU holds; 0 for nothing */
     float unit;                                 /* the radiance that 1 in the atlas stands for */
+    bool reduced;
     pen_environment_uniform uniform;
 } pen_environment;
 

@@ -1,4 +1,5 @@
 #include "render/pack/geometry_state.h"
+#include "render/pack/overdraw.h"
 #include "scene/extent.h"
 
 /* A larger heap is not kept for the next scene, whose shaders would pay for its pages. */
@@ -12,6 +13,7 @@ static void forget_scene(pen_geometry_state *state) {
     state->meshes.count = state->traced.count = 0;
     state->heap.gaps.count = state->heap.pending.count = state->heap.used = 0;
     state->heap.generation++;
+    state->checked_instance = 0;
     state->synced = (pen_scene_version){0};
 }
 
@@ -34,6 +36,12 @@ static pen_result sync_scene(pen_geometry *geometry, pen_device *gpu, const pen_
         const pen_resource *heap = pen_device_find(gpu, "geometry");
         if (heap && heap->bytes > MOST_KEPT_BYTES)
             pen_device_drop(gpu, "geometry");
+    }
+    /* Only when instances are added, so that moving them costs nothing more. */
+    size_t count = scene->instances.count;
+    if (count && scene->instances.ids.items[count - 1] != state->checked_instance) {
+        PEN_TRY(pen_check_overdraw(scene));
+        state->checked_instance = scene->instances.ids.items[count - 1];
     }
     bool meshes_changed = pen_changed_since(state->synced, scene, scene->meshes_revision);
     if (meshes_changed)

@@ -58,6 +58,7 @@ typedef struct pen_geometry_state {
     pen_heap heap;
     PEN_ARRAY(pen_stored_mesh) meshes; /* by the slots of their ids */
     pen_scene_version synced;
+    uint64_t checked_instance; /* the id of the last one, when overdraw was checked */
     PEN_ARRAY(pen_instance_block) blocks;
     PEN_ARRAY(uint32_t) drawn_slots; /* each instance's mesh, or PEN_INDEX_NONE if it is hidden */
     PEN_ARRAY(uint32_t) material_flags; /* the INSTANCE_* bits that each material gives */

@@ -1,9 +1,7 @@
 /* By Cauchy's formula, a random line through a convex body meets the surfaces inside it, on
  * average, twice their area over the body's. The body here is a box with the surfaces' own variance
  * along each axis, which a speck far away does not widen as it would their bounds. */
-#include "import/overdraw.h"
-
-#include "scene/model.h"
+#include "render/pack/overdraw.h"
 
 #include <math.h>
 
@@ -68,30 +66,27 @@ static void add_instance(spread *all, const pen_mesh *mesh, const float transfor
     }
 }
 
-pen_result pen_check_overdraw(pen_import *import, pen_model_id id) {
-    enum { SAMPLES = 1 << 16 }; /* in all, but at least one an instance */
-    const pen_scene *scene = import->scene;
-    pen_model *model;
-    PEN_TRY(pen_model_find(scene, id, &model));
+pen_result pen_check_overdraw(const pen_scene *scene) {
+    enum { SAMPLES = 1 << 12 }; /* in all, but at least one an instance */
+    const pen_instance *parts = scene->instances.items;
     spread all = {0};
     uint64_t random = 0, triangles = 0;
-    for (size_t i = 0; i < model->instances.count; i++) {
-        const pen_instance *part =
-            pen_pool_find(&scene->instances, model->instances.items[i].value);
+    for (size_t i = 0; i < scene->instances.count; i++) {
+        const pen_instance *part = &parts[i];
         const pen_mesh *mesh = pen_pool_find(&scene->meshes, part->desc.mesh.value);
         if (mesh->topology != PEN_TOPOLOGY_TRIANGLES || part->desc.flags & PEN_INSTANCE_HIDDEN)
             continue;
         triangles += mesh->index_count / 3;
         add_instance(&all, mesh, part->desc.transform,
-                     PEN_MIN(mesh->index_count / 3, SAMPLES / model->instances.count + 1), &random);
+                     PEN_MIN(mesh->index_count / 3, SAMPLES / scene->instances.count + 1), &random);
     }
     double x = sqrt(12 * all.variance[0]), y = sqrt(12 * all.variance[1]);
     double z = sqrt(12 * all.variance[2]);
     double depth = fmin(all.area / (x * y + y * z + z * x), (double)triangles);
     if (all.area > 0 && depth > MOST_DEPTH)
-        return pen_import_fail(
-            import, PEN_ERROR_LIMIT,
-            "its surfaces lie about %.0f deep in one place, and the limit is %d; "
+        return pen_fail(
+            PEN_ERROR_LIMIT,
+            "the scene's surfaces lie about %.0f deep in one place, and the limit is %d; "
             "remove the copies that overlap",
             depth, MOST_DEPTH);
     return PEN_OK;
