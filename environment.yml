@@ -6,3 +6,4 @@ dependencies:
   - wgpu-native=27.0.4.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - mesa-lavapipe=26.2.3
+  - openimagedenoise=2.5.1

@@ -807,7 +807,16 @@ typedef struct pen_render_desc {
     float background_color[3]; /* the output's own value: no exposure, tone map or encoding */
     uint32_t visibility;       /* PEN_VISIBILITY_* */
     float ground_y;            /* for PEN_RENDER_FIXED_GROUND; the floor faces +Y */
+    uint32_t seed;             /* another gives the same picture with other noise */
 } pen_render_desc;
+
+/* The command's picture: traced, denoised and metered. A zeroed desc has direct light alone. */
+#define PEN_RENDER_DESC_INIT                                                                       \
+    {                                                                                              \
+        .struct_size = sizeof(pen_render_desc), .width = 1280, .height = 720,                      \
+        .flags = PEN_RENDER_AUTO_EXPOSURE | PEN_RENDER_DITHER, .shadows = PEN_SHADOWS_ALL,         \
+        .bounces = 32, .background_color = {0.6f, 0.6f, 0.6f},                                     \
+    }
 
 /* What an image receives. All but the picture are taken at pixel centres, and never blended. */
 enum {
@@ -820,7 +829,7 @@ enum {
     PEN_CONTENT_ID = 4      /* R32U */
 };
 
-/* Your memory for a picture: top row first, rows tightly packed. */
+/* Your memory for a picture: top row first. */
 typedef struct pen_image_desc {
     uint32_t struct_size;
     uint32_t content; /* PEN_CONTENT_* */
@@ -829,6 +838,7 @@ typedef struct pen_image_desc {
     uint32_t reserved; /* 0 */
     void *pixels;
     size_t pixels_size; /* bytes available at `pixels` */
+    size_t row_stride;  /* bytes from one row to the next; 0 if they are tightly packed */
 } pen_image_desc;
 
 /* A finished picture in RGBA8. */

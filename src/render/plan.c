@@ -1,7 +1,7 @@
-/* Decides how a frame is drawn. Only the request, the scene and the adapter have a say, so the same
- * input gives the same picture whatever was drawn before. */
-#include "base/parallel.h"
-#include "render/renderer.h"
+#include "render/plan.h"
+
+#include "render/views.h"
+#include "scene/camera.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,6 +15,7 @@ enum {
     MOST_REGION_PIXELS = 1 << 24,
     MOST_KEPT_PIXELS = 1 << 26,
     FILTER_MARGIN = 64,
+    LEAST_REGION_SIDE = 4 * FILTER_MARGIN,
     /* With more lights than this that cannot be culled, interactive frames sample them. */
     MOST_UNLIMITED_LISTED = 64,
     MOST_UNLIMITED_TRACED = 16, /* the same for traced pictures */
@@ -22,8 +23,7 @@ enum {
     RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
 
-/* Data-centre GPUs trace a picture's rays faster than their small rasterisers draw it. */
-static bool has_small_rasteriser(const pen_adapter_info *adapter) {
+static bool is_data_centre_gpu(const pen_adapter_info *adapter) {
     static const char *const names[] = {"A100", "A800", "H100", "H200", "H800",
                                         "H20",  "B100", "B200", "B300"};
     for (size_t i = 0; i < PEN_COUNT_OF(names); i++) {
@@ -34,95 +34,138 @@ static bool has_small_rasteriser(const pen_adapter_info *adapter) {
     return false;
 }
 
-static uint32_t samples_for(const pen_renderer *renderer, const pen_render_desc *desc) {
-    const pen_features features = renderer->job.plan.features;
-    if (desc->view >= PEN_VIEW_ALBEDO)
-        return 1;
-    if (desc->samples)
-        return desc->samples;
-    bool has_penumbras = features & FEATURE_SHADOWS && renderer->lights.counts.soft;
-    return has_penumbras || features & PEN_INDIRECT_FEATURES ? NOISY_SAMPLES : EDGE_SAMPLES;
+pen_device_traits pen_device_traits_of(const pen_device *device) {
+    const bool is_software = device->info.kind == PEN_ADAPTER_SOFTWARE;
+    return (pen_device_traits){
+        .is_software = is_software,
+        .can_rasterise = pen_device_can_draw(device),
+        .prefers_rays = is_data_centre_gpu(&device->info), /* whose rasterisers are small */
+        .cuts_loops = pen_device_is_old_lavapipe(device),
+        .storage_buffers = device->limits.storage_buffers,
+        .texture_size = device->limits.texture_size,
+        .binding_bytes = pen_device_page_bytes(device),
+        /* WebGPU does not tell how much there is: a frame that runs out starts again with less. */
+        .memory_bytes = (uint64_t)(is_software ? 1 : 4) << 30,
+    };
 }
 
-static bool lighting_traces(const pen_renderer *renderer) {
-    const pen_features features = renderer->job.plan.features;
-    return features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
-           (features & FEATURE_SHADOWS && renderer->lights.counts.shadowed);
+/* ---- Light ---- */
+
+bool pen_is_traced(const pen_render_desc *desc) {
+    return pen_view_traits_of(desc->view)->is_lit &&
+           (desc->bounces || desc->shadows == PEN_SHADOWS_ALL);
 }
 
-static bool should_rasterise(const pen_renderer *renderer, const pen_render_desc *desc) {
-    const pen_geometry *geometry = &renderer->geometry;
-    if (geometry->features & FEATURE_LINES_OR_POINTS) /* which no ray can meet */
-        return true;
-    if (desc->visibility != PEN_VISIBILITY_AUTO)
-        return desc->visibility == PEN_VISIBILITY_RASTER;
-    if (has_small_rasteriser(&renderer->gpu.info))
-        return false;
-    /* A ray costs about as much as four triangles, and building the BVH as drawing them 8 times. */
-    uint64_t pixels = (uint64_t)desc->width * desc->height;
-    bool repays_build = lighting_traces(renderer) || desc->flags & PEN_RENDER_INTERACTIVE ||
-                        geometry->drawn_primitives * renderer->job.plan.pattern_samples >=
-                            8 * geometry->stored_primitives;
-    return geometry->drawn_primitives <= PEN_MAX(4 * pixels, 1u << 19) || !repays_build;
-}
-
-static bool is_traced(const pen_render_desc *desc) {
-    return desc->view < PEN_VIEW_ALBEDO && (desc->bounces || desc->shadows == PEN_SHADOWS_ALL);
-}
-
-static pen_features lighting_features(const pen_scene *scene, const pen_render_desc *desc) {
+static pen_features requested_lighting(const pen_render_desc *desc, pen_features content) {
     pen_features features = 0;
-    if (scene->environment.source != PEN_ENVIRONMENT_NONE)
-        features |= FEATURE_ENVIRONMENT;
-    if (desc->view >= PEN_VIEW_ALBEDO)
-        return features;
     if (desc->shadows != PEN_SHADOWS_OFF)
-        features |= FEATURE_SHADOWS;
-    if (desc->shadows != PEN_SHADOWS_OFF && desc->flags & PEN_RENDER_GROUND)
-        features |= FEATURE_GROUND;
+        features |= FEATURE_SHADOWS | (desc->flags & PEN_RENDER_GROUND ? FEATURE_GROUND : 0);
     if (desc->flags & PEN_RENDER_BRUTE_FORCE)
         features |= FEATURE_BRUTE_FORCE;
     if (desc->bounces)
-        features |= FEATURE_BOUNCES | FEATURE_NOISY;
+        features |= FEATURE_BOUNCES;
     /* A ray that bounces off a surface cannot also see the environment behind it. */
-    if (features & FEATURE_ENVIRONMENT && (desc->shadows == PEN_SHADOWS_ALL || desc->bounces))
-        features |= FEATURE_SAMPLED_ENVIRONMENT | FEATURE_NOISY;
+    if (content & FEATURE_ENVIRONMENT && pen_is_traced(desc))
+        features |= FEATURE_SAMPLED_ENVIRONMENT;
     return features;
 }
 
-static void describe_camera(const pen_camera *camera, const float anchor[3],
-                            pen_frame_uniform *frame) {
-    for (int i = 0; i < 3; i++) {
-        frame->eye[i] = (float)(camera->eye[i] - anchor[i]);
-        frame->right[i] = (float)camera->right[i];
-        frame->up[i] = (float)camera->up[i];
-        frame->forward[i] = (float)camera->forward[i];
+static void plan_lighting(const pen_plan_input *input, pen_plan *plan) {
+    const pen_render_desc *desc = &input->request.desc;
+    plan->features |= requested_lighting(desc, input->scene.features);
+    if (pen_is_traced(desc) && !(plan->features & FEATURE_BRUTE_FORCE) &&
+        input->scene.unlimited_lights > MOST_UNLIMITED_TRACED) {
+        plan->features |= FEATURE_SAMPLED_LIGHTS;
+        plan->listed_lights -= input->scene.unlimited_lights;
     }
-    frame->orthographic = camera->orthographic;
-    frame->z_near = (float)camera->z_near;
-    frame->z_far = (float)PEN_MIN(camera->z_far, 1e30);
-    frame->pixel_size = (float)(2 * camera->half_height / frame->picture_size[1]);
+    if (plan->features & PEN_PATH_FEATURES)
+        plan->features |= FEATURE_NOISY;
+    if (plan->features & FEATURE_NOISY && !(desc->flags & PEN_RENDER_NO_DENOISE))
+        plan->features |= FEATURE_DENOISED;
+    plan->is_metered = desc->flags & PEN_RENDER_AUTO_EXPOSURE;
 }
 
-static void describe_scene(const pen_scene *scene, const pen_box *bounds,
-                           pen_frame_uniform *frame) {
-    double diagonal_squared = 0;
-    for (int i = 0; i < 3; i++) {
-        double extent = (double)bounds->max[i] - bounds->min[i];
-        diagonal_squared += extent * extent;
-        frame->scene_center[i] = (float)(bounds->min[i] + extent / 2);
-        frame->ambient[i] = scene->environment.ambient[i];
-    }
-    frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
+static void plan_samples(const pen_plan_input *input, pen_plan *plan) {
+    const pen_render_desc *desc = &input->request.desc;
+    const bool has_penumbras = plan->features & FEATURE_SHADOWS && input->scene.soft_lights;
+    const bool is_noisy = has_penumbras || plan->features & PEN_PATH_FEATURES;
+    plan->pattern_samples = !plan->is_lit   ? 1
+                            : desc->samples ? desc->samples
+                            : is_noisy      ? NOISY_SAMPLES
+                                            : EDGE_SAMPLES;
+    plan->sample_count = plan->pattern_samples;
+    if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
+        (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
+        plan->features |= FEATURE_NOISELESS;
 }
 
-/* Tighter than pen_within_reach(), since intersect.wgsl divides it by as little as 1e-9. */
-static float ground_height(pen_geometry *geometry, const pen_scene *scene,
-                           const pen_render_desc *desc) {
-    return desc->flags & PEN_RENDER_FIXED_GROUND
-               ? fmaxf(fminf(desc->ground_y - geometry->anchor[1], 1e18f), -1e18f)
-               : pen_geometry_lowest(geometry, scene);
+/* A moving view gets the ray budget. A resting one gets a still's samples, one a call, unless its
+ * lights are too many to sum in a frame's time. */
+static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
+    const pen_scene_summary *scene = &input->scene;
+    plan->interactive = input->request.desc.flags & PEN_RENDER_INTERACTIVE && plan->is_lit &&
+                        pen_region_count(plan) == 1 && !(plan->features & FEATURE_BRUTE_FORCE);
+    /* With layers it takes one buffer more than the 8 that WebGPU promises. */
+    plan->can_budget = plan->interactive &&
+                       (input->device.storage_buffers > 8 || !(plan->features & FEATURE_LAYERS));
+    if (!plan->can_budget)
+        return;
+    if (scene->unlimited_lights > MOST_UNLIMITED_LISTED &&
+        !(plan->features & FEATURE_SAMPLED_LIGHTS)) {
+        plan->light_picks = LIGHT_PICKS;
+        plan->listed_lights -= scene->unlimited_lights;
+        plan->sample_count = PEN_MAX(plan->pattern_samples, RESTING_SAMPLES);
+    }
+    const bool over_budget =
+        plan->features & FEATURE_SHADOWS && scene->shadowed_lights > plan->frame.ray_budget;
+    if (plan->light_picks || (over_budget && !input->at_rest)) {
+        plan->features |= FEATURE_BUDGET;
+        plan->moving = !input->at_rest;
+        if (!(plan->features & FEATURE_GROUND))
+            plan->frame.lights_per_round = UNSHADOWED_PER_ROUND;
+    }
 }
+
+static double most_rays(const pen_plan *plan) {
+    enum { LIGHTS_FOR_A_RAY = 8, RAYS_A_VERTEX = 3, MEAN_VERTICES = 8 };
+    double lights =
+        PEN_MIN(plan->listed_lights, plan->frame.lights_per_round * PEN_ROUNDS_PER_SUBMISSION);
+    if (!(plan->features & FEATURE_SHADOWS))
+        lights /= LIGHTS_FOR_A_RAY;
+    const double vertices = PEN_MIN(plan->frame.bounces + 1, MEAN_VERTICES);
+    const double rays =
+        lights + (plan->features & PEN_PATH_FEATURES ? RAYS_A_VERTEX * vertices : 0);
+    return (1 + rays) * (plan->features & FEATURE_LAYERS ? 2 : 1);
+}
+
+/* ---- Visibility ---- */
+
+static bool lighting_traces(const pen_scene_summary *scene, pen_features features) {
+    return features & (FEATURE_LAYERS | FEATURE_NOISY | FEATURE_GROUND) ||
+           (features & FEATURE_SHADOWS && scene->shadowed_lights);
+}
+
+static bool should_rasterise(const pen_plan_input *input, const pen_plan *plan) {
+    const pen_render_desc *desc = &input->request.desc;
+    const pen_scene_summary *scene = &input->scene;
+    if (!input->device.can_rasterise)
+        return false;
+    if (scene->features & FEATURE_LINES_OR_POINTS) /* which no ray can meet */
+        return true;
+    if (desc->visibility != PEN_VISIBILITY_AUTO)
+        return desc->visibility == PEN_VISIBILITY_RASTER;
+    /* Beside a path's other rays the first costs little, and rays keep decals whole. */
+    if (input->device.prefers_rays || pen_is_traced(desc))
+        return false;
+    /* A ray costs about as much as four triangles, and building the BVH as drawing them 8 times. */
+    const uint64_t pixels = (uint64_t)desc->width * desc->height;
+    const bool repays_build =
+        lighting_traces(scene, plan->features) || desc->flags & PEN_RENDER_INTERACTIVE ||
+        scene->drawn_primitives * plan->pattern_samples >= 8 * scene->stored_primitives;
+    return scene->drawn_primitives <= PEN_MAX(4 * pixels, 1u << 19) || !repays_build;
+}
+
+/* ---- What the shaders are told ---- */
 
 static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen_plan *plan) {
     const float *color = desc->background_color;
@@ -139,12 +182,63 @@ static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen
         .exposure_ev = desc->exposure_ev,
         .bounces = desc->bounces,
         .ray_budget = desc->ray_budget ? desc->ray_budget : 2,
+        .seed = desc->seed,
         .lights_per_round =
             plan->features & FEATURE_SHADOWS ? SHADOWED_PER_ROUND : UNSHADOWED_PER_ROUND,
     };
 }
 
-/* Numbers the planes that the frame has; pen_region_select() turns the numbers into places. */
+static void describe_camera(const pen_camera *camera, const float anchor[3],
+                            pen_frame_uniform *frame) {
+    for (int i = 0; i < 3; i++) {
+        frame->eye[i] = (float)(camera->eye[i] - anchor[i]);
+        frame->right[i] = (float)camera->right[i];
+        frame->up[i] = (float)camera->up[i];
+        frame->forward[i] = (float)camera->forward[i];
+    }
+    frame->orthographic = camera->orthographic;
+    frame->z_near = (float)camera->z_near;
+    frame->z_far = (float)PEN_MIN(camera->z_far, 1e30);
+    frame->pixel_size = (float)(2 * camera->half_height / frame->picture_size[1]);
+}
+
+static void describe_scene(const pen_scene_summary *scene, pen_frame_uniform *frame) {
+    double diagonal_squared = 0;
+    for (int i = 0; i < 3; i++) {
+        double extent = (double)scene->bounds_max[i] - scene->bounds_min[i];
+        diagonal_squared += extent * extent;
+        frame->scene_center[i] = (float)(scene->bounds_min[i] + extent / 2);
+        frame->ambient[i] = scene->ambient[i];
+    }
+    frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
+}
+
+/* Tighter than pen_within_reach(), since intersect.wgsl divides it by as little as 1e-9. */
+static float ground_height(const pen_scene_summary *scene, const pen_render_desc *desc) {
+    return desc->flags & PEN_RENDER_FIXED_GROUND
+               ? fmaxf(fminf(desc->ground_y - scene->anchor[1], 1e18f), -1e18f)
+               : scene->lowest;
+}
+
+static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
+    const pen_request *request = &input->request;
+    const pen_render_desc *desc = &request->desc;
+    pen_camera camera;
+    PEN_TRY(pen_camera_resolve(&request->camera, &camera));
+    PEN_TRY(pen_camera_get_matrices(&request->camera, (float)desc->width / (float)desc->height,
+                                    NULL, plan->clip_from_view));
+    plan->frame = describe_request(desc, plan);
+    describe_camera(&camera, input->scene.anchor, &plan->frame);
+    describe_scene(&input->scene, &plan->frame);
+    if (plan->features & FEATURE_GROUND)
+        plan->frame.ground_height =
+            ground_height(&input->scene, desc) - 1e-4f * plan->frame.scene_radius;
+    return PEN_OK;
+}
+
+/* ---- Memory ---- */
+
+/* Numbers the planes that the frame has; pen_region_frame() turns the numbers into places. */
 static void number_planes(pen_plan *plan) {
     const bool has[PLANE_COUNT] = {
         [PLANE_LIT] = true,
@@ -161,131 +255,64 @@ static void number_planes(pen_plan *plan) {
         plan->frame.planes[plane / 4][plane % 4] = has[plane] ? plan->plane_count++ : 0;
 }
 
-static void divide_into_regions(const pen_device *gpu, pen_plan *plan) {
+static uint64_t most_region_pixels(const pen_device_traits *device, const pen_plan *plan) {
+    /* Hits, light lists, the rasteriser's targets, an image and its copy for the host. */
+    enum { ROW = 16, OTHER_BYTES = sizeof(pen_hit) + 4 * ROW };
+    const uint64_t film = (uint64_t)ROW * plan->plane_count;
+    const uint64_t in_all = film * (plan->pattern_samples > 1 ? 2 : 1) + OTHER_BYTES +
+                            (plan->features & FEATURE_LAYERS ? sizeof(pen_sight_path) : 0) +
+                            (plan->features & FEATURE_DENOISED ? 4 * ROW : 0);
+    const uint64_t fit = PEN_MIN(device->binding_bytes / PEN_MAX(film, sizeof(pen_sight_path)),
+                                 device->memory_bytes / in_all);
+    return PEN_MAX(PEN_MIN(fit, MOST_REGION_PIXELS),
+                   (uint64_t)LEAST_REGION_SIDE * LEAST_REGION_SIDE);
+}
+
+static void divide_into_regions(const pen_device_traits *device, pen_plan *plan) {
+    enum { KEPT_BYTES = 8 }; /* of colour and depth */
     const uint32_t *size = plan->frame.picture_size;
-    const uint32_t pixel_bytes = PEN_MAX(16 * plan->plane_count, (uint32_t)sizeof(pen_sight_path));
-    const uint64_t most_pixels =
-        PEN_MIN(pen_device_page_bytes(gpu) / pixel_bytes, MOST_REGION_PIXELS);
+    const uint64_t most_pixels = most_region_pixels(device, plan);
     const uint64_t pixels = (uint64_t)size[0] * size[1];
-    const bool fits_texture = PEN_MAX(size[0], size[1]) <= gpu->limits.texture_size;
+    const bool fits_texture = PEN_MAX(size[0], size[1]) <= device->texture_size;
     /* Whole tiles count, since the light lists are kept by tile. */
-    const bool whole = fits_texture && pen_divide_up(size[0], TILE_SIZE) * TILE_SIZE *
-                                               pen_divide_up(size[1], TILE_SIZE) * TILE_SIZE <=
-                                           most_pixels;
-    plan->keeps_picture = fits_texture && pixels <= MOST_KEPT_PIXELS;
-    plan->margin = !whole && plan->features & (FEATURE_NOISY | FEATURE_GROUND) ? FILTER_MARGIN : 0;
-    uint32_t side = PEN_MIN((uint32_t)sqrt((double)most_pixels), gpu->limits.texture_size);
-    side = side / TILE_SIZE * TILE_SIZE - 2 * plan->margin;
+    const uint64_t tiles = pen_divide_up(size[0], TILE_SIZE) * pen_divide_up(size[1], TILE_SIZE);
+    const bool whole = fits_texture && tiles * TILE_SIZE * TILE_SIZE <= most_pixels;
+    plan->keeps_picture =
+        fits_texture && pixels <= PEN_MIN(MOST_KEPT_PIXELS, device->memory_bytes / KEPT_BYTES);
+
+    pen_region_grid *grid = &plan->regions;
+    grid->margin = !whole && plan->features & (FEATURE_NOISY | FEATURE_GROUND) ? FILTER_MARGIN : 0;
+    uint32_t side = PEN_MIN((uint32_t)sqrt((double)most_pixels), device->texture_size);
+    side = side / TILE_SIZE * TILE_SIZE - 2 * grid->margin;
     for (int axis = 0; axis < 2; axis++) {
-        plan->region_size[axis] = whole ? size[axis] : side;
-        plan->region_counts[axis] = (uint32_t)pen_divide_up(size[axis], plan->region_size[axis]);
+        grid->size[axis] = whole ? size[axis] : side;
+        grid->counts[axis] = (uint32_t)pen_divide_up(size[axis], grid->size[axis]);
     }
 }
 
-/* A moving view gets the ray budget. A resting one gets a still's samples, one a call, unless its
- * lights are too many to sum in a frame's time. */
-static void plan_interaction(const pen_renderer *renderer, pen_plan *plan) {
-    const pen_light_counts *counts = &renderer->lights.counts;
-    const pen_frame_uniform *frame = &plan->frame;
-    plan->sample_count = plan->pattern_samples;
-    plan->interactive = frame->flags & PEN_RENDER_INTERACTIVE && pen_region_count(plan) == 1 &&
-                        frame->view < PEN_VIEW_ALBEDO && !(plan->features & FEATURE_BRUTE_FORCE);
-    /* With layers it takes one buffer more than the 8 that WebGPU promises. */
-    plan->can_budget = plan->interactive && (renderer->gpu.limits.storage_buffers > 8 ||
-                                             !(plan->features & FEATURE_LAYERS));
-    if (!plan->can_budget)
-        return;
-    if (counts->unlimited > MOST_UNLIMITED_LISTED && !(plan->features & FEATURE_SAMPLED_LIGHTS)) {
-        plan->light_picks = LIGHT_PICKS;
-        plan->listed_lights -= counts->unlimited;
-        plan->sample_count = PEN_MAX(plan->pattern_samples, RESTING_SAMPLES);
-    }
-    bool over_budget = plan->features & FEATURE_SHADOWS && counts->shadowed > frame->ray_budget;
-    if (plan->light_picks || (over_budget && !renderer->job.unchanged)) {
-        plan->features |= FEATURE_BUDGET;
-        if (!(plan->features & FEATURE_GROUND))
-            plan->frame.lights_per_round = UNSHADOWED_PER_ROUND;
-    }
-}
-
-/* All that the plan depends on. */
-static pen_result upload_scene(pen_renderer *renderer, const pen_scene *scene) {
-    pen_device *gpu = &renderer->gpu;
-    PEN_TRY(pen_geometry_sync(&renderer->geometry, gpu, scene));
-    PEN_TRY(pen_materials_sync(&renderer->materials, gpu, scene));
-    return pen_lights_sync(&renderer->lights, gpu, scene, renderer->geometry.anchor,
-                           is_traced(&renderer->job.request.desc));
-}
-
-static pen_result prepare_rays(pen_renderer *renderer, const pen_scene *scene) {
-    const bool traces =
-        !(renderer->job.plan.features & FEATURE_RASTER) || lighting_traces(renderer);
-    const double started = pen_now_ms();
-    PEN_TRY(pen_geometry_sync_bvh(&renderer->geometry, &renderer->gpu, scene, traces));
-    renderer->job.stats.bvh_build_ms = (float)(pen_now_ms() - started);
-    return PEN_OK;
-}
-
-/* The rest is uploaded while the shaders compile. */
-static pen_result upload_images(pen_renderer *renderer, const pen_scene *scene) {
-    pen_device *gpu = &renderer->gpu;
-    pen_kernels_begin(renderer);
-    pen_result result = pen_textures_sync(&renderer->textures, gpu, scene);
-    if (!result)
-        result = pen_environment_sync(&renderer->environment, gpu, scene,
-                                      renderer->job.plan.features & FEATURE_SAMPLED_ENVIRONMENT);
-    pen_device_compile_end(gpu);
-    return result;
-}
-
-pen_result pen_plan_frame(pen_renderer *renderer, const pen_scene *scene) {
-    const pen_request *request = &renderer->job.request;
-    const pen_render_desc *desc = &request->desc;
-    pen_plan *plan = &renderer->job.plan;
-    PEN_TRY(upload_scene(renderer, scene));
-
-    *plan = (pen_plan){.features = lighting_features(scene, desc) | renderer->geometry.features |
-                                   renderer->materials.features | renderer->lights.features,
-                       .listed_lights = renderer->lights.counts.shining};
-    if (is_traced(desc) && !(plan->features & FEATURE_BRUTE_FORCE) &&
-        renderer->lights.counts.unlimited > MOST_UNLIMITED_TRACED) {
-        plan->features |= FEATURE_SAMPLED_LIGHTS;
-        plan->listed_lights -= renderer->lights.counts.unlimited;
-    }
-    if (plan->features & PEN_INDIRECT_FEATURES)
-        plan->features |= FEATURE_NOISY;
-    if (pen_device_is_old_lavapipe(&renderer->gpu))
+pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
+    const pen_scene_summary *scene = &input->scene;
+    *plan = (pen_plan){.features = scene->features,
+                       .is_lit = pen_view_traits_of(input->request.desc.view)->is_lit,
+                       .listed_lights = scene->lights};
+    if (input->device.cuts_loops)
         plan->features |= FEATURE_LOOP_GUARD;
     if (plan->features & FEATURE_LINES_OR_POINTS)
         plan->features |= FEATURE_UNLIT;
-    plan->pattern_samples = samples_for(renderer, desc);
-    if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
-        (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
-        plan->features |= FEATURE_NOISELESS;
-    if (should_rasterise(renderer, desc))
+    if (plan->is_lit)
+        plan_lighting(input, plan);
+    plan_samples(input, plan);
+    if (should_rasterise(input, plan))
         plan->features |= FEATURE_RASTER;
+    plan->traces = !(plan->features & FEATURE_RASTER) || lighting_traces(scene, plan->features);
 
-    pen_camera camera;
-    PEN_TRY(pen_camera_resolve(&request->camera, &camera));
-    PEN_TRY(pen_camera_get_matrices(&request->camera, (float)desc->width / (float)desc->height,
-                                    NULL, plan->clip_from_view));
-    plan->frame = describe_request(desc, plan);
-    describe_camera(&camera, renderer->geometry.anchor, &plan->frame);
-    describe_scene(scene, &renderer->geometry.bounds, &plan->frame);
-    if (plan->features & FEATURE_GROUND)
-        plan->frame.ground_height =
-            ground_height(&renderer->geometry, scene, desc) - 1e-4f * plan->frame.scene_radius;
+    PEN_TRY(describe_frame(input, plan));
     number_planes(plan);
-    divide_into_regions(&renderer->gpu, plan);
-    plan_interaction(renderer, plan);
+    divide_into_regions(&input->device, plan);
+    plan_interaction(input, plan);
     if (plan->sample_count > 1 || plan->interactive)
         plan->features |= FEATURE_SUMMED;
-
-    PEN_TRY(prepare_rays(renderer, scene));
-    PEN_TRY(upload_images(renderer, scene));
-    pen_light_tree_build(&renderer->lights, &renderer->gpu, scene);
-    if (plan->features & FEATURE_RASTER)
-        PEN_TRY(
-            pen_raster_cull(&renderer->raster, &renderer->gpu, &renderer->geometry, &plan->frame));
-    return pen_device_check(&renderer->gpu);
+    plan->lights_are_noiseless = !(plan->features & FEATURE_BUDGET) && !scene->soft_lights;
+    plan->most_rays = most_rays(plan);
+    return PEN_OK;
 }

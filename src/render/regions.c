@@ -1,52 +1,66 @@
-/* The parts in which a picture is drawn. Most pictures are one region. */
-#include "render/renderer.h"
+#include "render/regions.h"
+
+#include "render/views.h"
 
 #include <string.h>
 
 enum { METERING_SIDE = 256 };
 
+typedef struct span {
+    uint32_t start, end;
+} span;
+
 /* The region's own pixels along one axis, without its margins. */
-static void own_span(const pen_job *job, int axis, uint32_t *start, uint32_t *end) {
-    const pen_plan *plan = &job->plan;
-    uint32_t columns = plan->region_counts[0];
-    *start = (axis ? job->region / columns : job->region % columns) * plan->region_size[axis];
-    *end = PEN_MIN(*start + plan->region_size[axis], plan->frame.picture_size[axis]);
+static span own_span(const pen_plan *plan, uint32_t region, int axis) {
+    const pen_region_grid *grid = &plan->regions;
+    const uint32_t place = axis ? region / grid->counts[0] : region % grid->counts[0];
+    const uint32_t start = place * grid->size[axis];
+    return (span){start, PEN_MIN(start + grid->size[axis], plan->frame.picture_size[axis])};
 }
 
-static void select_small_copy(pen_frame_uniform *frame) {
-    const uint32_t height = frame->picture_size[1];
-    const uint32_t longest = PEN_MAX(PEN_MAX(frame->picture_size[0], height), METERING_SIDE);
-    for (int axis = 0; axis < 2; axis++)
-        frame->size[axis] = frame->picture_size[axis] =
-            PEN_MAX(frame->picture_size[axis] * METERING_SIDE / longest, 1);
-    frame->pixel_size *= (float)longest / METERING_SIDE;
-}
-
-void pen_region_select(pen_job *job) {
-    pen_frame_uniform *frame = &job->frame;
-    *frame = job->plan.frame;
-    if (job->metering)
-        select_small_copy(frame);
-    for (int axis = 0; axis < 2 && !job->metering; axis++) {
-        uint32_t start = 0, end = 0;
-        own_span(job, axis, &start, &end);
-        frame->origin[axis] = start - PEN_MIN(start, job->plan.margin);
-        frame->size[axis] =
-            PEN_MIN(end + job->plan.margin, frame->picture_size[axis]) - frame->origin[axis];
-    }
+static pen_frame_uniform with_planes_placed(pen_frame_uniform frame) {
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
-        frame->planes[plane / 4][plane % 4] *= frame->size[0] * frame->size[1];
+        frame.planes[plane / 4][plane % 4] *= frame.size[0] * frame.size[1];
+    return frame;
 }
 
-void pen_region_deliver(const pen_job *job, const pen_image_desc *image, const void *pixels) {
-    const pen_frame_uniform *frame = &job->frame;
+pen_frame_uniform pen_region_frame(const pen_plan *plan, uint32_t region) {
+    pen_frame_uniform frame = plan->frame;
+    const uint32_t margin = plan->regions.margin;
+    for (int axis = 0; axis < 2; axis++) {
+        const span own = own_span(plan, region, axis);
+        frame.origin[axis] = own.start - PEN_MIN(own.start, margin);
+        frame.size[axis] = PEN_MIN(own.end + margin, frame.picture_size[axis]) - frame.origin[axis];
+    }
+    return with_planes_placed(frame);
+}
+
+pen_frame_uniform pen_metering_frame(const pen_plan *plan) {
+    pen_frame_uniform frame = plan->frame;
+    const uint32_t longest =
+        PEN_MAX(PEN_MAX(frame.picture_size[0], frame.picture_size[1]), METERING_SIDE);
+    for (int axis = 0; axis < 2; axis++)
+        frame.size[axis] = frame.picture_size[axis] =
+            PEN_MAX(frame.picture_size[axis] * METERING_SIDE / longest, 1);
+    frame.pixel_size *= (float)longest / METERING_SIDE;
+    return with_planes_placed(frame);
+}
+
+void pen_largest_region(const pen_plan *plan, uint32_t size[2]) {
+    for (int axis = 0; axis < 2; axis++)
+        size[axis] = PEN_MIN(plan->regions.size[axis] + 2 * plan->regions.margin,
+                             plan->frame.picture_size[axis]);
+}
+
+void pen_region_deliver(const pen_plan *plan, uint32_t region, const pen_image_desc *image,
+                        const void *pixels) {
+    const pen_frame_uniform frame = pen_region_frame(plan, region);
     const size_t pixel_bytes = pen_format_bytes(image->format);
-    uint32_t left = 0, right = 0, top = 0, bottom = 0;
-    own_span(job, 0, &left, &right);
-    own_span(job, 1, &top, &bottom);
-    for (size_t y = top; y < bottom; y++) {
-        size_t from = (y - frame->origin[1]) * frame->size[0] + left - frame->origin[0];
-        memcpy((char *)image->pixels + (y * image->width + left) * pixel_bytes,
-               (const char *)pixels + from * pixel_bytes, (right - left) * pixel_bytes);
+    const span across = own_span(plan, region, 0), down = own_span(plan, region, 1);
+    for (size_t y = down.start; y < down.end; y++) {
+        size_t from = (y - frame.origin[1]) * frame.size[0] + across.start - frame.origin[0];
+        memcpy((char *)image->pixels + y * image->row_stride + across.start * pixel_bytes,
+               (const char *)pixels + from * pixel_bytes,
+               (across.end - across.start) * pixel_bytes);
     }
 }

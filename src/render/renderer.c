@@ -16,7 +16,7 @@ static pen_result allocate(const pen_renderer_desc *given, pen_renderer_desc *de
     *renderer = calloc(1, sizeof **renderer);
     if (!*renderer)
         return pen_out_of_memory();
-    (*renderer)->gpu.logger = (pen_logger){desc->log, desc->user};
+    (*renderer)->device.logger = (pen_logger){desc->log, desc->user};
     (*renderer)->progress = desc->progress;
     (*renderer)->user = desc->user;
     return PEN_OK;
@@ -34,15 +34,15 @@ pen_result pen_renderer_create_begin(const pen_renderer_desc *given, pen_rendere
     pen_renderer_desc desc;
     PEN_TRY(allocate(given, &desc, renderer));
     bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
-    return keep_unless_failed(pen_device_open_begin(&(*renderer)->gpu, desc.adapter, timed),
+    return keep_unless_failed(pen_device_open_begin(&(*renderer)->device, desc.adapter, timed),
                               renderer);
 }
 
 pen_result pen_renderer_create_poll(pen_renderer *renderer, int *ready) {
     if (!renderer || !ready)
         return pen_invalid("pen_renderer_create_poll: renderer or ready is NULL");
-    pen_result result = pen_device_open_poll(&renderer->gpu);
-    *ready = !result && renderer->gpu.ready;
+    pen_result result = pen_device_open_poll(&renderer->device);
+    *ready = !result && renderer->device.ready;
     return result;
 }
 
@@ -50,7 +50,7 @@ pen_result pen_renderer_create(const pen_renderer_desc *desc, pen_renderer **ren
     if (!PEN_CAN_BLOCK)
         return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser needs pen_renderer_create_begin()");
     PEN_TRY(pen_renderer_create_begin(desc, renderer));
-    return keep_unless_failed(pen_device_open_poll(&(*renderer)->gpu), renderer);
+    return keep_unless_failed(pen_device_open_poll(&(*renderer)->device), renderer);
 }
 
 pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
@@ -60,17 +60,13 @@ pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
     pen_renderer_desc desc;
     PEN_TRY(allocate(given, &desc, renderer));
     bool timed = desc.flags & PEN_RENDERER_TIME_PASSES;
-    return keep_unless_failed(pen_webgpu_adopt(&(*renderer)->gpu, adapter, device, timed),
+    return keep_unless_failed(pen_webgpu_adopt(&(*renderer)->device, adapter, device, timed),
                               renderer);
 }
 
 void pen_renderer_reset(pen_renderer *renderer) {
-    pen_device_recover(&renderer->gpu);
-    pen_geometry_release(&renderer->geometry);
-    pen_textures_release(&renderer->textures);
-    pen_materials_release(&renderer->materials);
-    pen_environment_release(&renderer->environment);
-    pen_lights_release(&renderer->lights);
+    pen_device_recover(&renderer->device);
+    pen_device_scene_release(&renderer->scene);
     pen_raster_release(&renderer->raster);
     renderer->job = (pen_job){0};
     renderer->budget = (pen_budget){0};
@@ -81,7 +77,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
     if (!renderer)
         return;
     pen_renderer_reset(renderer);
-    pen_device_close(&renderer->gpu);
+    pen_device_close(&renderer->device);
     free(renderer);
     pen_parallel_rest();
 }
@@ -89,7 +85,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
 pen_result pen_renderer_check_ready(const pen_renderer *renderer) {
     if (!renderer)
         return pen_invalid("the renderer is NULL");
-    if (!renderer->gpu.ready)
+    if (!renderer->device.ready)
         return pen_invalid(
             "the renderer is not ready: call pen_renderer_create_poll() until it is");
     return PEN_OK;
@@ -97,13 +93,13 @@ pen_result pen_renderer_check_ready(const pen_renderer *renderer) {
 
 pen_result pen_renderer_get_adapter(const pen_renderer *renderer, pen_adapter_info *info) {
     PEN_TRY(pen_renderer_check_ready(renderer));
-    return PEN_DESC_WRITE(pen_adapter_info, info, &renderer->gpu.info);
+    return PEN_DESC_WRITE(pen_adapter_info, info, &renderer->device.info);
 }
 
 pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *instance,
                                    WGPUAdapter *adapter, WGPUDevice *device) {
     PEN_TRY(pen_renderer_check_ready(renderer));
-    const pen_webgpu_handles handles = pen_webgpu_handles_of(&renderer->gpu);
+    const pen_webgpu_handles handles = pen_webgpu_handles_of(&renderer->device);
     if (instance)
         *instance = handles.instance;
     if (adapter)
@@ -116,8 +112,8 @@ pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *i
 pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_frame_stats *stats) {
     PEN_TRY(pen_renderer_check_ready(renderer));
     pen_frame_stats latest = renderer->stats;
-    const pen_atlas *atlas = &renderer->textures.atlas;
-    latest.reduced_textures = renderer->environment.reduced;
+    const pen_atlas *atlas = &renderer->scene.textures.atlas;
+    latest.reduced_textures = renderer->scene.environment.reduced;
     for (size_t i = 0; i < atlas->count; i++)
         latest.reduced_textures += atlas->entries[i].first_level > 0;
     return PEN_DESC_WRITE(pen_frame_stats, stats, &latest);

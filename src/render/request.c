@@ -1,6 +1,8 @@
-/* Checks the arguments of a render call. */
+#include "render/request.h"
+
 #include "base/desc.h"
-#include "render/renderer.h"
+#include "render/views.h"
+#include "scene/camera.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,9 +28,10 @@ static pen_result check_desc(const pen_render_desc *desc) {
     CHECK(ray_budget, 0, MOST_RAYS);
     CHECK(tonemap, 0, PEN_TONEMAP_NONE);
     CHECK(transfer, 0, PEN_TRANSFER_LINEAR);
-    CHECK(view, 0, PEN_VIEW_LIGHT_COUNT);
     CHECK(background, 0, PEN_BACKGROUND_ENVIRONMENT);
     CHECK(visibility, 0, PEN_VISIBILITY_RAYS);
+    if (!pen_view_traits_of(desc->view))
+        return pen_invalid("pen_render_desc.view is %u, which is no PEN_VIEW_*", desc->view);
     if (!(fabsf(desc->exposure_ev) <= 64))
         return pen_invalid("pen_render_desc.exposure_ev is %g; it runs from -64 to 64",
                            desc->exposure_ev);
@@ -61,24 +64,32 @@ bool pen_request_equal(const pen_request *a, const pen_request *b) {
            !memcmp(descs[0], descs[1], sizeof a->desc);
 }
 
-size_t pen_format_bytes(uint32_t format) {
-    return format == PEN_FORMAT_RGBA32F ? 16 : 4;
-}
-
 static bool format_suits(uint32_t content, uint32_t format) {
-    if (content == PEN_CONTENT_DEPTH)
-        return format == PEN_FORMAT_R32F;
-    if (content == PEN_CONTENT_ID)
-        return format == PEN_FORMAT_R32U;
-    return content < PEN_CONTENT_DEPTH && format <= PEN_FORMAT_RGBA32F;
+    const pen_content_traits *traits = pen_content_traits_of(content);
+    return traits && format < 32 && traits->formats >> format & 1;
 }
 
-pen_result pen_images_read(pen_image_desc images[PEN_MOST_IMAGES], const pen_image_desc *given,
-                           size_t count, const pen_render_desc *desc) {
+static pen_result check_room(pen_image_desc *image, size_t index) {
+    const size_t row_bytes = (size_t)image->width * pen_format_bytes(image->format);
+    if (!image->row_stride)
+        image->row_stride = row_bytes;
+    if (image->row_stride < row_bytes || image->row_stride > SIZE_MAX / image->height)
+        return pen_invalid("images[%zu]: row_stride is %zu, but a row takes %zu bytes", index,
+                           image->row_stride, row_bytes);
+    const size_t bytes = image->row_stride * (image->height - 1) + row_bytes;
+    if (!image->pixels || image->pixels_size < bytes)
+        return pen_invalid("images[%zu]: pixels is NULL, or pixels_size is under %zu", index,
+                           bytes);
+    return PEN_OK;
+}
+
+pen_result pen_images_read(pen_images *images, const pen_image_desc *given, size_t count,
+                           const pen_render_desc *desc) {
     if (count > PEN_MOST_IMAGES || (count && !given))
         return pen_invalid("images is NULL, or there are more than %d", PEN_MOST_IMAGES);
+    images->count = count;
     for (size_t i = 0; i < count; i++) {
-        pen_image_desc *image = &images[i];
+        pen_image_desc *image = &images->items[i];
         PEN_TRY(PEN_DESC_READ(pen_image_desc, image, pen_desc_at(given, i)));
         if (!format_suits(image->content, image->format) || image->reserved)
             return pen_invalid("images[%zu]: content %u cannot have format %u, and reserved is 0",
@@ -86,10 +97,7 @@ pen_result pen_images_read(pen_image_desc images[PEN_MOST_IMAGES], const pen_ima
         if (image->width != desc->width || image->height != desc->height)
             return pen_invalid("images[%zu] is %ux%u, but the picture is %ux%u", i, image->width,
                                image->height, desc->width, desc->height);
-        uint64_t bytes = (uint64_t)image->width * image->height * pen_format_bytes(image->format);
-        if (!image->pixels || image->pixels_size < bytes)
-            return pen_invalid("images[%zu]: pixels is NULL, or pixels_size is under %llu", i,
-                               (unsigned long long)bytes);
+        PEN_TRY(check_room(image, i));
     }
     return PEN_OK;
 }

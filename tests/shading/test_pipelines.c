@@ -6,7 +6,7 @@
 
 static void a_kernel_that_does_not_compile_is_an_error_and_no_more(void **state) {
     bench *b = start(state);
-    pen_device *gpu = &b->renderer->gpu;
+    pen_device *gpu = &b->renderer->device;
     const pen_kernel kernels[] = {
         {"passes/next_layer.wgsl", 0, true},
         {"@compute @workgroup_size(1)\nfn main() { nonsense(); }", 0, true}};
@@ -32,7 +32,7 @@ static void a_still_compiles_only_what_it_uses(void **state) {
         add_bulb(b, 2);
         draw(b);
     }
-    const pen_webgpu *gpu = b->renderer->gpu.state;
+    const pen_webgpu *gpu = b->renderer->device.state;
     assert_true(gpu->pipelines.count > 10);
     for (size_t i = 0; i < gpu->pipelines.count; i++)
         require(gpu->pipelines.items[i]->group, "%s is unused", gpu->pipelines.items[i]->kernel);

@@ -39,14 +39,14 @@ static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture 
         .clip_per_depth = {-clip[10], -clip[11]},
         .clip_at_eye = {clip[14], clip[15]},
         .target_is_srgb = is_srgb(wgpuTextureGetFormat(color))};
-    pen_device_pass(&renderer->gpu, NULL);
-    pen_webgpu_draw(&renderer->gpu, color, depth, &draw, 1, PEN_WITH_ARGS((pen_step){0}, args));
+    pen_device_pass(&renderer->device, NULL);
+    pen_webgpu_draw(&renderer->device, color, depth, &draw, 1, PEN_WITH_ARGS((pen_step){0}, args));
 }
 
 pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
     PEN_TRY(pen_renderer_check_ready(renderer));
     PEN_TRY(check_targets(color, depth));
-    PEN_TRY(pen_device_check(&renderer->gpu));
+    PEN_TRY(pen_device_check(&renderer->device));
     if (renderer->job.active)
         return pen_fail(PEN_ERROR_IN_USE,
                         "pen_present: a frame is under way: poll it until it is done");
@@ -54,9 +54,9 @@ pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture de
         return pen_invalid("pen_present: no frame has been drawn, or the last one did not finish");
     if (!renderer->job.plan.keeps_picture)
         return pen_fail(PEN_ERROR_LIMIT, "pen_present: the picture is too large for a texture");
-    if (pen_webgpu_encoder(&renderer->gpu))
+    if (pen_webgpu_encoder(&renderer->device))
         draw_picture(renderer, color, depth);
-    pen_result result = pen_device_submit(&renderer->gpu);
+    pen_result result = pen_device_submit(&renderer->device);
     if (result)
         pen_renderer_reset(renderer);
     return result;

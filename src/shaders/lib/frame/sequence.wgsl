@@ -28,5 +28,5 @@ fn stratified_pair(sample: u32, stream: u32) -> vec2f {
 // The first of a pixel's streams in the current layer; those that follow it are its own too.
 fn pixel_stream(pixel: vec2u) -> u32 {
     let place = pixel + frame.origin;
-    return hash(hash(place.x | (place.y << 16u)) + current.layer);
+    return hash(hash(place.x | (place.y << 16u)) + current.layer + hash(frame.seed));
 }

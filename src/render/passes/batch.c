@@ -1,0 +1,58 @@
+/* One submission, and the memory that it needs. */
+#include "render/passes/passes.h"
+#include "render/views.h"
+
+static void reserve_picture(pen_device *device, const pen_plan *plan) {
+    pen_texture_shape shape = {.format = PEN_TEXEL_RGBA8_UNORM,
+                               .width = plan->keeps_picture ? plan->frame.picture_size[0] : 1,
+                               .height = plan->keeps_picture ? plan->frame.picture_size[1] : 1,
+                               .stored_to = true};
+    pen_device_texture(device, "picture", shape);
+    shape.format = PEN_TEXEL_R32_FLOAT;
+    pen_device_texture(device, "picture_depth", shape);
+}
+
+void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
+    uint32_t size[2];
+    pen_largest_region(plan, size);
+    const uint64_t pixels = (uint64_t)size[0] * size[1], plane = pixels * sizeof(float[4]);
+    reserve_picture(device, plan);
+    pen_device_buffer(device, "status", sizeof(pen_status));
+    pen_device_buffer(device, "hits", pixels * sizeof(pen_hit));
+    pen_device_buffer(device, "film", plan->plane_count * plane);
+    if (plan->features & FEATURE_SUMMED)
+        pen_device_buffer(device, "sums", plan->plane_count * plane);
+    if (plan->features & FEATURE_DENOISED)
+        pen_device_buffer(device, "denoised",
+                          (plan->features & FEATURE_TRANSMISSION ? 4 : 3) * plane);
+    if (plan->features & FEATURE_LAYERS) {
+        pen_device_buffer(device, "paths", pixels * sizeof(pen_sight_path));
+        pen_device_buffer(device, "live_tiles", sizeof(pen_live_tiles));
+    }
+}
+
+static uint64_t bytes_to_read(const pen_recorder *recorder) {
+    uint64_t bytes = sizeof(pen_status);
+    for (size_t i = 0; recorder->batch->finishes && i < recorder->images->count; i++)
+        bytes +=
+            pen_frame_pixels(recorder->frame) * pen_format_bytes(recorder->images->items[i].format);
+    return bytes;
+}
+
+void pen_record_batch(const pen_recorder *recorder, float metered_ev) {
+    pen_device *device = recorder->device;
+    const pen_batch *batch = recorder->batch;
+    const pen_status status = {.samples_done = batch->first_sample, .exposure_ev = metered_ev};
+    const uint64_t uploaded = device->uploaded_bytes;
+    pen_device_write(device, "status", 0, &status, sizeof status);
+    device->uploaded_bytes = uploaded; /* which counts scene data */
+    pen_device_write_uniform(device, "frame", recorder->frame, sizeof *recorder->frame);
+    pen_device_read_reserve(device, bytes_to_read(recorder));
+
+    const uint32_t end = batch->first_sample + batch->sample_count;
+    for (uint32_t sample = batch->first_sample; sample < end && recorder->plan->is_lit; sample++)
+        pen_record_sample(recorder, sample);
+    if (batch->finishes)
+        pen_record_finish(recorder, (pen_step){.sample = end - 1});
+    pen_device_read_copy(device, "status", 0, sizeof status);
+}

@@ -1,0 +1,42 @@
+/* Records a frame's passes. This code is the one description of a frame: the kernels to compile
+ * ahead are found by running it. So it changes nothing but the device that it is given. */
+#ifndef PEN_RENDER_PASSES_H
+#define PEN_RENDER_PASSES_H
+
+#include "render/passes/budget.h"
+#include "render/passes/raster.h"
+#include "render/schedule.h"
+
+typedef struct pen_recorder {
+    pen_device *device;
+    const pen_plan *plan;
+    const pen_frame_uniform *frame; /* of the region being drawn */
+    const pen_batch *batch;
+    const pen_images *images;
+    const pen_raster *raster;
+    const pen_budget *budget;
+} pen_recorder;
+
+/* Runs a kernel at each pixel, with the plan's features. `pass` names it in the timings. */
+static inline void pen_record_pixels(const pen_recorder *recorder, const char *pass,
+                                     const char *kernel, const pen_step *step) {
+    pen_device_pass(recorder->device, pass);
+    pen_dispatch_pixels(recorder->device, kernel, recorder->plan->features, recorder->frame, step);
+}
+
+/* batch.c: makes the buffers and textures of the plan's largest region, so that a lack of memory
+ * shows before the frame is under way. */
+void pen_reserve_frame(pen_device *device, const pen_plan *plan);
+/* Records a batch, and the copies of what the host reads back: a Status and then, if the batch
+ * finishes a region, each image's pixels. */
+void pen_record_batch(const pen_recorder *recorder, float metered_ev);
+
+/* sample.c */
+void pen_record_sample(const pen_recorder *recorder, uint32_t sample);
+void pen_record_first_hits(const pen_recorder *recorder, pen_step step);
+
+/* denoise.c and finish.c. `step.sample` is the region's last. */
+void pen_record_denoising(const pen_recorder *recorder, pen_step step);
+void pen_record_finish(const pen_recorder *recorder, pen_step step);
+
+#endif

@@ -1,0 +1,25 @@
+/* The parts in which a picture is drawn. Most pictures are one region. */
+#ifndef PEN_RENDER_REGIONS_H
+#define PEN_RENDER_REGIONS_H
+
+#include "render/plan.h"
+
+/* What the shaders are told of a region, with its margins. */
+pen_frame_uniform pen_region_frame(const pen_plan *plan, uint32_t region);
+/* The same for a small copy of the whole picture, on which several regions' exposure is metered. */
+pen_frame_uniform pen_metering_frame(const pen_plan *plan);
+/* The size of the largest region, with its margins. */
+void pen_largest_region(const pen_plan *plan, uint32_t size[2]);
+/* Copies a region's pixels of one image, less the margins, to their place in it. */
+void pen_region_deliver(const pen_plan *plan, uint32_t region, const pen_image_desc *image,
+                        const void *pixels);
+
+static inline uint64_t pen_frame_pixels(const pen_frame_uniform *frame) {
+    return (uint64_t)frame->size[0] * frame->size[1];
+}
+
+static inline uint32_t pen_tile_rows(const pen_frame_uniform *frame) {
+    return (uint32_t)pen_divide_up(frame->size[1], TILE_SIZE);
+}
+
+#endif
