@@ -7,9 +7,9 @@
 static const double DEFAULT_TURBIDITY = 2.5;
 static const float SUN_ANGULAR_RADIUS = 0.00465f;
 static const double SUN_KELVIN = 5778, SUN_LUX_IN_SPACE = 128000;
-/* The model ends at sunset. From there the sky's light falls by this many e-folds a degree, which
- * is from about 500 lux to the 3 lux that end civil twilight. */
-static const double DUSK_FADE = 0.85;
+/* The model is ten times too bright at sunset, and ends there. A logistic curve, of this middle and
+ * slope in degrees, takes it to some hundred lux then, and to the few that end civil twilight. */
+static const double DUSK_MIDDLE = 2.5, DUSK_FADE = 0.85;
 
 /* Each coefficient is the first number times the turbidity, plus the second. */
 static const double PEREZ[3][5][2] = {
@@ -92,8 +92,7 @@ pen_daylight pen_daylight_prepare(const pen_environment_desc *desc) {
     }
     if (desc->sun_elevation >= 0)
         sun_irradiance(turbidity, sun_zenith, day.sun_irradiance);
-    else
-        day.scale[0] *= exp(DUSK_FADE * desc->sun_elevation * 180 / M_PI);
+    day.scale[0] /= 1 + exp(DUSK_FADE * (DUSK_MIDDLE - desc->sun_elevation * 180 / M_PI));
     return day;
 }
 

@@ -1,4 +1,4 @@
-add_library(shading_probe STATIC probe.c bench.c)
+add_library(shading_probe STATIC probe.c bench.c lamps.c)
 target_link_libraries(shading_probe PUBLIC test_support)
 target_include_directories(shading_probe PUBLIC ${PROJECT_SOURCE_DIR}/include/penumbra)
 

@@ -187,7 +187,7 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, first
     if !first {
         var emitted = m.emissive;
         if greatest(emitted) > 0.0 {
-            emitted *= emission_weight((*walk).receiver, (*walk).pdf, s, primitive);
+            emitted = weighted_emission((*walk).receiver, (*walk).pdf, s, primitive, emitted);
         }
         let own = select(emitted + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
         (*walk).radiance += (*walk).throughput * own;

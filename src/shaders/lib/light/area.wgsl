@@ -77,7 +77,17 @@ fn least_alpha(b: Bsdf) -> f32 {
     return alpha;
 }
 
-// random.xy shifts the directions, and random.zw picks among them.
+// A lattice whose points come in the order of their first coordinate. Each odd one mirrors the one
+// before, which steadies their sum.
+fn lattice_point(shift: vec2f, number: u32, count: u32) -> vec2f {
+    let point = vec2f(shift.x, fract(shift.y + f32(number / 2u) * 0.618034));
+    let placed = select(point, 0.99999994 - point, (number & 1u) != 0u);
+    return vec2f((placed.x + f32(number)) / f32(count), placed.y);
+}
+
+// random.zy shifts the directions. random.x picks the diffuse light's, by inverting their distribution
+// in order, so that a pixel's shadow rays are as well spread over the light as random.xy is over the
+// square. random.w picks among the rest.
 fn area_light(index: u32, position: vec3f, b: Bsdf, random: vec4f) -> Contributions {
     let source = light_source(light_at(index), position);
     if greatest(source.radiance) <= 0.0 {
@@ -88,18 +98,21 @@ fn area_light(index: u32, position: vec3f, b: Bsdf, random: vec4f) -> Contributi
     let light_samples = select(select(8u, 4u, size < 0.4), 1u, size < min(0.05, 0.25 * alpha));
     let lobe_samples = select(0u, LOBE_SAMPLES, size > alpha);
 
-    var diffuse = Candidates(Contribution(), 0.0, random.z);
+    var diffuse = vec3f(0.0);
+    var diffuse_weight = 0.0;
+    var early_sums = vec4f(0.0); // of that weight, up to each light sample
+    var late_sums = vec4f(0.0);
     var rest = Candidates(Contribution(), 0.0, random.w);
     var sampled_solid_angle = 0.0; // projected
     var last = Contribution();
     for (var i = 0u; i < light_samples + lobe_samples; i++) {
         let of_light = i < light_samples;
-        let number = select(i - light_samples, i, of_light);
-        let point = fract(random.xy + f32(number) * vec2f(1.0 / f32(select(lobe_samples, light_samples, of_light)), 0.618034));
         var ray = SourceRay();
         if of_light {
-            ray = source_sample(source, point);
+            ray = source_sample(source, lattice_point(random.zy, i, light_samples));
         } else {
+            let number = i - light_samples;
+            let point = fract(random.zy + f32(number) * vec2f(1.0 / f32(LOBE_SAMPLES), 0.618034));
             ray = source_hit(source, glossy_direction(b, f32(number & 1u) * coat_share(b) > 0.0, point) * source.axes);
         }
         if ray.pdf <= 0.0 {
@@ -119,13 +132,19 @@ fn area_light(index: u32, position: vec3f, b: Bsdf, random: vec4f) -> Contributi
         last = Contribution(pattern * b.diffuse, direction, ray.distance);
         if of_light && cosine > 0.0 {
             sampled_solid_angle += cosine / own_pdf;
-            add_candidate(&diffuse, Contribution(pattern * scattered, direction, ray.distance), luminance(pattern) * cosine / own_pdf);
+            let weight = luminance(pattern) * cosine / own_pdf;
+            diffuse += pattern * scattered;
+            diffuse_weight += weight;
+            early_sums += select(vec4f(0.0), vec4f(weight), vec4u(0u, 1u, 2u, 3u) >= vec4u(i));
+            late_sums += select(vec4f(0.0), vec4f(weight), vec4u(4u, 5u, 6u, 7u) >= vec4u(i));
         }
     }
 
     // The samples give the mean colour, and the closed form how much of it there is.
-    var mean = diffuse.sum;
-    mean.light /= max(sampled_solid_angle, 1e-37);
+    let wanted = vec4f(random.x * diffuse_weight);
+    let passed = u32(dot(vec4f(early_sums <= wanted) + vec4f(late_sums <= wanted), vec4f(1.0)));
+    let aim = source_sample(source, lattice_point(random.zy, min(passed, light_samples - 1u), light_samples));
+    var mean = Contribution(diffuse / max(sampled_solid_angle, 1e-37), source.axes * aim.direction, aim.distance);
     if sampled_solid_angle <= 0.0 {
         // Only a sliver stands above the horizon, if anything.
         mean = last;

@@ -57,8 +57,8 @@ fn descend_emitter_tree(to: Receiver, random: f32, seed: u32, wanted: u32) -> Pi
     return picked;
 }
 
-// What leaves a point of a triangle along a direction at this cosine.
-fn emitted_radiance(instance: u32, corners: vec3u, weights: vec3f, cosine: f32) -> vec3f {
+// What leaves a point of a triangle along a direction at this cosine, and its alpha.
+fn emitted_radiance(instance: u32, corners: vec3u, weights: vec3f, cosine: f32) -> vec4f {
     let record = material_record(instances[instance].material);
     var emitted = vec4f(record.emissive, 1.0);
     var slots = 1u << PEN_MAP_EMISSIVE;
@@ -81,9 +81,14 @@ fn emitted_radiance(instance: u32, corners: vec3u, weights: vec3f, cosine: f32) 
     }
 #endif
 #if CLEARCOAT
-    emitted.a *= 1.0 - record.clearcoat * clearcoat_fresnel(cosine);
+    emitted *= vec4f(vec3f(1.0 - record.clearcoat * clearcoat_fresnel(cosine)), 1.0);
 #endif
-    return emitted.rgb * saturate(emitted.a);
+    return emitted;
+}
+
+// A mesh that casts no shadow would not hide its own far side, so its backs are left to scattered rays.
+fn is_aimed_at(instance: u32, front: bool) -> bool {
+    return front || (instances[instance].flags & INSTANCE_NO_SHADOW) == 0u;
 }
 
 fn emitter_sample(to: Receiver, random: vec3f) -> LightSample {
@@ -104,15 +109,17 @@ fn emitter_sample(to: Receiver, random: vec3f) -> LightSample {
     let seen = spherical_triangle(corners);
     let place = triangle_sample(corners, seen, random.yz);
     let ray = triangle_ray(corners, seen.solid_angle, place);
-    let cosine = abs(dot(unit_or(cross(corners[1], corners[2]), ray.direction), ray.direction));
-    let radiance = emitted_radiance(instance, vertices, corner_weights(place), cosine);
-    return LightSample(ray.direction, ray.distance, radiance * f32(ray.pdf > 0.0), ray.pdf * picked.probability, true, 0.0);
+    let cosine = dot(unit_or(cross(corners[1], corners[2]), ray.direction), ray.direction);
+    let front = (cosine < 0.0) != ((instances[instance].flags & INSTANCE_MIRRORED) != 0u);
+    let emitted = emitted_radiance(instance, vertices, corner_weights(place), abs(cosine));
+    let radiance = emitted.rgb * (saturate(emitted.a) * f32(ray.pdf > 0.0 && is_aimed_at(instance, front)));
+    return LightSample(ray.direction, ray.distance, radiance, ray.pdf * picked.probability, true, 0.0);
 }
 
 // With which emitter_sample() would have chosen this point of a surface.
 fn emitter_pdf(to: Receiver, s: Surface, primitive: u32) -> f32 {
     let start = light_buffer_word(light_tree.emitter_map_start, s.instance);
-    if start == NO_HIT {
+    if start == NO_HIT || !is_aimed_at(s.instance, s.front) {
         return 0.0;
     }
     let leaf = light_buffer_word(light_tree.emitter_map_start, start + primitive);

@@ -196,6 +196,9 @@ fn source_projected_solid_angle(source: Source, normal: vec3f) -> f32 {
     if (source.flags & LIGHT_SPHERE) != 0u {
         return sphere_projected_solid_angle(source.size.x, source.at, normal);
     }
+    if (source.flags & LIGHT_DISC) != 0u && disc_is_above_horizon(source.size.x, source.at, normal) {
+        return disc_projected_solid_angle(source.size.x, source.at, normal);
+    }
     let count = select(select(TUBE_CORNERS, DISC_CORNERS, (source.flags & LIGHT_DISC) != 0u), RECT_CORNERS,
                        (source.flags & LIGHT_RECT) != 0u);
     var sum = 0.0;

@@ -68,16 +68,20 @@ fn light_shadow_ray(to: Receiver, found: LightSample, origin: vec3f) -> ShadowRa
 // A mesh that lights nothing still shows in a mirror.
 const LEAST_MIRROR_PDF = 100.0;
 
-// What multiplies the emission of a surface that a scattered ray has met. Call it only if there is some.
-fn emission_weight(to: Receiver, bsdf_pdf: f32, s: Surface, primitive: u32) -> f32 {
+// The weighted emission of a surface that a scattered ray has met. Call it only if there is some.
+fn weighted_emission(to: Receiver, bsdf_pdf: f32, s: Surface, primitive: u32, filtered: vec3f) -> vec3f {
     if (instances[s.instance].flags & INSTANCE_NO_LIGHT) != 0u {
-        return f32(bsdf_pdf > LEAST_MIRROR_PDF);
+        return filtered * f32(bsdf_pdf > LEAST_MIRROR_PDF);
     }
-#if EMITTERS
-    return power_heuristic(bsdf_pdf, emitter_pdf(to, s, primitive) * emitter_share(to));
-#else
-    return 1.0;
+    var emitted = filtered;
+#if EMITTERS && TEXTURES
+    // The two weights sum to 1 only if both rays see the same texels.
+    emitted = emitted_radiance(s.instance, s.corners, s.weights, abs(dot(s.face_normal, s.view))).rgb;
 #endif
+#if EMITTERS
+    emitted *= power_heuristic(bsdf_pdf, emitter_pdf(to, s, primitive) * emitter_share(to));
+#endif
+    return emitted;
 }
 
 // The weighted radiance of the lights that a scattered ray passes through within `reach`.

@@ -53,11 +53,14 @@ fn tube_hit(size: vec2f, at: vec3f, direction: vec3f) -> SourceRay {
 
 const TUBE_CORNERS = 12u;
 
-// Along the near side of one end's rim, and back along the other's.
+// Along the near side of one end's rim, and back along the other's. The corners within an arc stand
+// out, to give back the area that its chords cut off.
 fn tube_corner(size: vec2f, at: vec3f, corner: u32) -> vec3f {
     let first_end = corner < TUBE_CORNERS / 2u;
     let share = f32(select(TUBE_CORNERS - 1u - corner, corner, first_end)) / f32(TUBE_CORNERS / 2u - 1u);
-    let turn = (0.5 * PI - tube_half_angle(size, at)) * (2.0 * share - 1.0);
+    let half_arc = 0.5 * PI - tube_half_angle(size, at);
+    let turn = half_arc * (2.0 * share - 1.0);
+    let radius = size.x * (1.0 + select(0.0, half_arc * half_arc / 60.0, abs(share - 0.5) < 0.49));
     let outwards = normalize(at.xy);
-    return vec3f((outwards * cos(turn) + vec2f(-outwards.y, outwards.x) * sin(turn)) * size.x, select(size.y, -size.y, first_end));
+    return vec3f((outwards * cos(turn) + vec2f(-outwards.y, outwards.x) * sin(turn)) * radius, select(size.y, -size.y, first_end));
 }
