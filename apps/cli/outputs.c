@@ -18,11 +18,16 @@ static const param rows[] = {
     [PEN_CONTENT_NORMAL] = {"normals", PATH(PEN_CONTENT_NORMAL),
                             .help = "Also write world-space normals: .npy, .exr or .png"},
     [PEN_CONTENT_DEPTH] = {"depth", PATH(PEN_CONTENT_DEPTH),
-                           .help = "Also write distances along the view axis: .npy or .exr"},
+                           .help =
+                               "Also write distances along the view axis: .npy, .exr, or .png in "
+                               "16-bit millimetres"},
     [PEN_CONTENT_ID] = {"ids", PATH(PEN_CONTENT_ID),
-                        .help = "Also write instance ids: .npy or .exr"},
+                        .help = "Also write instance ids: .npy, .exr or 16-bit .png"},
+    [PEN_CONTENT_OBJECT] = {"objects", PATH(PEN_CONTENT_OBJECT),
+                            .help = "The same, with one id for each placed model"},
     [OUTPUT_CAMERA] = {"camera-json", PATH(OUTPUT_CAMERA),
-                       .help = "Also write the camera's intrinsics and pose, and the ids' names"},
+                       .help = "Also write the camera's intrinsics and pose, the ids' names, and "
+                               "each object's pose, boxes and pixel count"},
 };
 
 const param_table output_params = PARAM_TABLE("option", rows);
@@ -39,9 +44,13 @@ static bool holds_floats(const char *path) {
     return app_has_extension(path, ".npy") || app_has_extension(path, ".exr");
 }
 
+static bool holds_ids(size_t content) {
+    return content == PEN_CONTENT_ID || content == PEN_CONTENT_OBJECT;
+}
+
 uint32_t outputs_format(const outputs *to, uint32_t content) {
     return content == PEN_CONTENT_DEPTH       ? PEN_FORMAT_R32F
-           : content == PEN_CONTENT_ID        ? PEN_FORMAT_R32U
+           : holds_ids(content)               ? PEN_FORMAT_R32U
            : holds_floats(to->paths[content]) ? PEN_FORMAT_RGBA32F
                                               : PEN_FORMAT_RGBA8;
 }
@@ -60,8 +69,9 @@ static bool check_extension(size_t index, const char *path, app_error *error) {
                app_fail(error, "%s: the name of camera-json must end in .json", path);
     if (holds_floats(path))
         return true;
-    if (index == PEN_CONTENT_DEPTH || index == PEN_CONTENT_ID)
-        return app_fail(error, "%s: the name for %s must end in .npy or .exr", path,
+    if (index == PEN_CONTENT_DEPTH || holds_ids(index))
+        return app_has_extension(path, ".png") ||
+               app_fail(error, "%s: the name for %s must end in .npy, .exr or .png", path,
                         rows[index].name);
     return app_has_extension(path, ".png") || is_jpeg(path) ||
            app_fail(error, "%s: the name must end in .png, .jpg, .exr or .npy", path);

@@ -101,8 +101,8 @@ static bool render_shot(press *shop, pen_renderer *renderer, sequence *frames, s
     if (!*frame->to.paths[OUTPUT_CAMERA])
         return true;
     free(frame->camera_json);
-    frame->camera_json = camera_json(stage_scene(frames->shown), &camera, &frames->options,
-                                     frames->stats.exposure_ev, error);
+    frame->camera_json =
+        camera_json(frames, renderer, &camera, frame->images, frame->image_count, error);
     return frame->camera_json != NULL;
 }
 

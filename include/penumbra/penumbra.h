@@ -231,6 +231,10 @@ PEN_API pen_result pen_scene_add_texture(pen_scene *scene, const pen_texture_des
 /* Replaces the pixels; the size may change, the format may not. */
 PEN_API pen_result pen_scene_set_texture(pen_scene *scene, pen_texture_id id,
                                          const pen_texture_desc *desc);
+/* The pixels are the scene's own, tightly packed, and last until the texture changes or goes. They
+ * are NULL for a texture that lives on a device. */
+PEN_API pen_result pen_scene_get_texture(const pen_scene *scene, pen_texture_id id,
+                                         pen_texture_desc *desc);
 /* PEN_ERROR_IN_USE while a material, a light, a model or the environment has it. */
 PEN_API pen_result pen_scene_remove_texture(pen_scene *scene, pen_texture_id id);
 
@@ -501,8 +505,8 @@ PEN_API pen_result pen_scene_convert_light_intensity(const pen_scene *scene,
 /* The colour of a black body, at luminance 1, from PEN_KELVIN_LEAST to _MOST. 0 gives white. */
 PEN_API pen_result pen_kelvin_to_rgb(float kelvin, float rgb[3]);
 
-/* The name of whatever has an id of this value: a loaded instance or light has its node's. It is
- * "" if there is no name, and NULL if the id is stale. */
+/* The name of whatever has an id of this value: a loaded instance or light has its node's, and
+ * a model its file's. It is "" if there is no name, and NULL if the id is stale. */
 PEN_API const char *pen_scene_get_name(const pen_scene *scene, uint64_t id_value);
 
 /* ---- Light from all around ------------------------------------------------------------------ */
@@ -545,7 +549,7 @@ PEN_API pen_result pen_scene_get_environment(const pen_scene *scene, pen_environ
 
 enum { PEN_PROJECTION_PERSPECTIVE = 0, PEN_PROJECTION_ORTHOGRAPHIC = 1 };
 
-/* Pixels are square: the picture's shape sets the horizontal extent. */
+/* The picture's shape sets the horizontal extent. */
 typedef struct pen_camera_desc {
     uint32_t struct_size;
     uint32_t projection; /* PEN_PROJECTION_* */
@@ -555,6 +559,9 @@ typedef struct pen_camera_desc {
     float height; /* orthographic: the full vertical extent, in world units */
     float z_near; /* along the view axis; 0 means a ten-thousandth of the way to the target */
     float z_far;  /* 0 means no limit */
+    /* Lens shift: moves the view right and up, in shares of the picture's width and height. */
+    float shift[2];
+    float pixel_aspect; /* a pixel's width over its height, which is fy / fx; 0 means 1 */
 } pen_camera_desc;
 
 /* Looks at the origin from +Z. */
@@ -571,6 +578,17 @@ PEN_API pen_result pen_scene_frame_camera(const pen_scene *scene, float aspect,
  * camera with no z_far reaches 0 at 1,000 times the target's distance. Either may be NULL. */
 PEN_API pen_result pen_camera_get_matrices(const pen_camera_desc *camera, float aspect,
                                            float view_from_world[16], float clip_from_view[16]);
+/* Intrinsics are fx, fy, cx and cy, in pixels from the top left corner of a picture of this size:
+ * pixel (x, y) has its centre at (x + 0.5, y + 0.5), so add 0.5 to OpenCV's cx and cy. For an
+ * orthographic camera, fx and fy are pixels to a unit. They stand for fov_y or height, shift and
+ * pixel_aspect. */
+PEN_API pen_result pen_camera_set_intrinsics(pen_camera_desc *camera, uint32_t width,
+                                             uint32_t height, const float intrinsics[4]);
+PEN_API pen_result pen_camera_get_intrinsics(const pen_camera_desc *camera, uint32_t width,
+                                             uint32_t height, float intrinsics[4]);
+/* Sets eye, target and up from a matrix that only turns and moves. The camera looks down its -Z
+ * with +Y up. The target keeps its distance, unless floats could then not hold the direction. */
+PEN_API pen_result pen_camera_set_pose(pen_camera_desc *camera, const float world_from_camera[16]);
 
 /* ---- Files ---------------------------------------------------------------------------------- */
 
@@ -756,7 +774,12 @@ enum {
 
 enum { PEN_TRANSFER_SRGB = 0, PEN_TRANSFER_GAMMA_22 = 1, PEN_TRANSFER_LINEAR = 2 };
 
-enum { PEN_BACKGROUND_COLOR = 0, PEN_BACKGROUND_TRANSPARENT = 1, PEN_BACKGROUND_ENVIRONMENT = 2 };
+enum {
+    PEN_BACKGROUND_COLOR = 0,
+    PEN_BACKGROUND_TRANSPARENT = 1,
+    PEN_BACKGROUND_ENVIRONMENT = 2,
+    PEN_BACKGROUND_IMAGE = 3
+};
 
 /* From PEN_VIEW_ALBEDO on, a view shows data at pixel centres, with no exposure or tone map. A
  * float image holds the values themselves, and a byte image a picture of them. */
@@ -808,6 +831,10 @@ typedef struct pen_render_desc {
     uint32_t visibility;       /* PEN_VISIBILITY_* */
     float ground_y;            /* for PEN_RENDER_FIXED_GROUND; the floor faces +Y */
     uint32_t seed;             /* another gives the same picture with other noise */
+    /* For PEN_BACKGROUND_IMAGE: an RGBA8 photograph in sRGB, scaled to cover the picture and
+     * cropped about its middle. It takes no exposure or tone map, lights nothing, and its alpha is
+     * unused. */
+    pen_texture_id background_image;
 } pen_render_desc;
 
 /* The command's picture: traced, denoised and metered. A zeroed desc has direct light alone. */
@@ -826,7 +853,8 @@ enum {
     PEN_CONTENT_ALBEDO = 1, /* RGBA32F or RGBA8 */
     PEN_CONTENT_NORMAL = 2, /* RGBA32F or RGBA8 */
     PEN_CONTENT_DEPTH = 3,  /* R32F */
-    PEN_CONTENT_ID = 4      /* R32U */
+    PEN_CONTENT_ID = 4,     /* R32U */
+    PEN_CONTENT_OBJECT = 5  /* R32U: pen_label.id, or 0 for nothing */
 };
 
 /* Your memory for a picture: top row first. */
@@ -890,6 +918,31 @@ PEN_API pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_fram
  * failure leaves an earlier one as it was. Gives PEN_ERROR_IO or _UNSUPPORTED. */
 PEN_API pen_result pen_image_save(const pen_image_desc *image, const char *path);
 
+/* ---- Labels, for data sets ------------------------------------------------------------------ */
+
+/* An object is a model, or an instance that belongs to none. The models come first. */
+typedef struct pen_label {
+    uint32_t struct_size;
+    uint32_t id;        /* 1 + its place in the list */
+    pen_model_id model; /* one of these two is null */
+    pen_instance_id instance;
+    const char *name; /* as pen_scene_get_name() gives it */
+    float world_from_object[16];
+    /* Around what is not hidden of it, in its own space and in the world's; zeros if all is. */
+    float box_min[3], box_max[3];
+    float bounds_min[3], bounds_max[3];
+    uint64_t pixel_count; /* of its pixels in the image */
+    uint32_t rect[4];     /* around those: x, y, width and height; zeros if there are none */
+} pen_label;
+
+#define PEN_LABEL_INIT                                                                             \
+    { .struct_size = sizeof(pen_label) }
+
+/* Fills up to `capacity` entries, and sets *count to how many objects there are. `objects` is NULL,
+ * or a PEN_CONTENT_OBJECT image of the scene as it is now. */
+PEN_API pen_result pen_scene_get_labels(const pen_scene *scene, const pen_image_desc *objects,
+                                        pen_label *labels, size_t capacity, size_t *count);
+
 /* ---- Stages: the command's picture, in a few calls ------------------------------------------ */
 
 /* Files and options, from which it makes a scene, a camera, light and exposure as `penumbra render`
@@ -929,10 +982,10 @@ PEN_API pen_result pen_stage_add(pen_stage *stage, const char *path);
 
 /* Sets an option as its flag does, over any scene file's key: ("size", "512x512"). An underscore
  * in the name stands for a hyphen. A repeated option, such as "light", adds to its list. Of "eye",
- * "orbit" and "camera", the latest holds. A NULL value takes back what was set, or empties a list.
- * Whether the options suit each other and the models is checked at the next call that needs them.
- * Set "scene", "strict" and "asset-root" before adding files, which are otherwise loaded again,
- * with new ids. */
+ * "pose", "orbit" and "camera", the latest holds. A NULL value takes back what was set, or empties
+ * a list. Whether the options suit each other and the models is checked at the next call that needs
+ * them. Set "scene", "strict" and "asset-root" before adding files, which are otherwise loaded
+ * again, with new ids. */
 PEN_API pen_result pen_stage_set(pen_stage *stage, const char *name, const char *value);
 /* The value that holds, as pen_stage_set() takes it. It lasts until the next call on the stage. */
 PEN_API pen_result pen_stage_get(pen_stage *stage, const char *name, const char **value);
@@ -946,6 +999,13 @@ PEN_API pen_result pen_stage_render(pen_stage *stage, pen_renderer *renderer, ui
 /* The camera and the statistics of the frame that was drawn last. Either may be NULL. */
 PEN_API pen_result pen_stage_get_drawn(const pen_stage *stage, pen_camera_desc *camera,
                                        pen_frame_stats *stats);
+
+/* What --camera-json writes for that frame: the camera, and each object's pose, boxes and pixel
+ * count. It finds the pixels with a quick picture of its own, on a renderer as for
+ * pen_stage_render(). Call it before changing the stage; the text lasts until it is called again.
+ */
+PEN_API pen_result pen_stage_get_camera_json(pen_stage *stage, pen_renderer *renderer,
+                                             const char **json);
 
 typedef struct pen_stage_info {
     uint32_t struct_size;

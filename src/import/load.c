@@ -111,6 +111,7 @@ static pen_result complete_model(pen_import *import, pen_model_id id) {
     pen_model *model;
     PEN_TRY(pen_model_find(import->scene, id, &model));
     model->free_allowance_used = pen_import_free_allowance_used(import);
+    PEN_TRY(pen_scene_set_name(import->scene, id.value, import->name));
     return check_colors(import, model);
 }
 

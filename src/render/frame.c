@@ -4,6 +4,7 @@
 #include "render/kernels.h"
 #include "render/renderer.h"
 #include "render/views.h"
+#include "scene/labels.h"
 
 #include <string.h>
 
@@ -40,10 +41,12 @@ static pen_result submit_batch(pen_renderer *renderer) {
     return result;
 }
 
-static void deliver_images(const pen_job *job, const unsigned char *pixels) {
+static void deliver_images(const pen_renderer *renderer, const unsigned char *pixels) {
+    const pen_job *job = &renderer->job;
     for (size_t i = 0; i < job->images.count; i++) {
         const pen_image_desc *image = &job->images.items[i];
-        pen_region_deliver(&job->plan, job->schedule.region, image, pixels);
+        pen_region_deliver(&job->plan, job->schedule.region, image, pixels,
+                           renderer->object_ids.items);
         pixels += pen_frame_pixels(&job->schedule.frame) * pen_format_bytes(image->format);
     }
 }
@@ -56,7 +59,7 @@ static void accept_batch(pen_renderer *renderer, const pen_status *status,
         pen_pace_measure(&renderer->pace, pen_batch_pixel_samples(&job->schedule),
                          pen_now_ms() - job->submitted_ms, batch->ends_samples);
     if (batch->finishes && !batch->meters_only)
-        deliver_images(job, pixels);
+        deliver_images(renderer, pixels);
     pen_schedule_accept(&job->schedule, &job->plan, status);
 }
 
@@ -141,6 +144,18 @@ static pen_result prepare_device(pen_renderer *renderer, const pen_scene *scene)
     return pen_device_check(device);
 }
 
+/* Now, since the scene may go before the pixels come. */
+static pen_result number_objects(pen_renderer *renderer, const pen_scene *scene) {
+    const pen_images *images = &renderer->job.images;
+    for (size_t i = 0; i < images->count; i++) {
+        if (images->items[i].content != PEN_CONTENT_OBJECT)
+            continue;
+        PEN_TRY(PEN_RESERVE(renderer->object_ids, scene->instances.count + 1));
+        pen_scene_number_objects(scene, renderer->object_ids.items);
+    }
+    return PEN_OK;
+}
+
 static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
                             const pen_request *request, const pen_images *images) {
     const double started = pen_now_ms();
@@ -157,6 +172,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
 
     PEN_TRY(pen_device_check(device));
     PEN_TRY(pen_device_scene_sync(&renderer->scene, device, scene, &request->desc, &input.scene));
+    PEN_TRY(number_objects(renderer, scene));
     PEN_TRY(pen_plan_make(&input, &job->plan));
     const uint32_t summed = job->plan.interactive && input.at_rest ? renderer->summed : 0;
     pen_schedule_begin(&job->schedule, &job->plan, summed, last_depth);

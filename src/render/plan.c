@@ -200,6 +200,9 @@ static void describe_camera(const pen_camera *camera, const float anchor[3],
     frame->z_near = (float)camera->z_near;
     frame->z_far = (float)PEN_MIN(camera->z_far, 1e30);
     frame->pixel_size = (float)(2 * camera->half_height / frame->picture_size[1]);
+    frame->pixel_aspect = (float)camera->pixel_aspect;
+    frame->principal_point[0] = (float)(frame->picture_size[0] * (0.5 - camera->shift[0]));
+    frame->principal_point[1] = (float)(frame->picture_size[1] * (0.5 + camera->shift[1]));
 }
 
 static void describe_scene(const pen_scene_summary *scene, pen_frame_uniform *frame) {

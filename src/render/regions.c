@@ -39,9 +39,11 @@ pen_frame_uniform pen_metering_frame(const pen_plan *plan) {
     pen_frame_uniform frame = plan->frame;
     const uint32_t longest =
         PEN_MAX(PEN_MAX(frame.picture_size[0], frame.picture_size[1]), METERING_SIDE);
-    for (int axis = 0; axis < 2; axis++)
+    for (int axis = 0; axis < 2; axis++) {
         frame.size[axis] = frame.picture_size[axis] =
             PEN_MAX(frame.picture_size[axis] * METERING_SIDE / longest, 1);
+        frame.principal_point[axis] *= METERING_SIDE / (float)longest;
+    }
     frame.pixel_size *= (float)longest / METERING_SIDE;
     return with_planes_placed(frame);
 }
@@ -53,14 +55,19 @@ void pen_largest_region(const pen_plan *plan, uint32_t size[2]) {
 }
 
 void pen_region_deliver(const pen_plan *plan, uint32_t region, const pen_image_desc *image,
-                        const void *pixels) {
+                        const void *pixels, const uint32_t *object_ids) {
     const pen_frame_uniform frame = pen_region_frame(plan, region);
     const size_t pixel_bytes = pen_format_bytes(image->format);
     const span across = own_span(plan, region, 0), down = own_span(plan, region, 1);
     for (size_t y = down.start; y < down.end; y++) {
         size_t from = (y - frame.origin[1]) * frame.size[0] + across.start - frame.origin[0];
-        memcpy((char *)image->pixels + y * image->row_stride + across.start * pixel_bytes,
-               (const char *)pixels + from * pixel_bytes,
-               (across.end - across.start) * pixel_bytes);
+        char *row = (char *)image->pixels + y * image->row_stride + across.start * pixel_bytes;
+        const size_t count = across.end - across.start;
+        if (image->content != PEN_CONTENT_OBJECT)
+            memcpy(row, (const char *)pixels + from * pixel_bytes, count * pixel_bytes);
+        else
+            for (size_t x = 0; x < count; x++)
+                memcpy(row + x * pixel_bytes, &object_ids[((const uint32_t *)pixels)[from + x]],
+                       pixel_bytes);
     }
 }

@@ -10,9 +10,10 @@ pen_frame_uniform pen_region_frame(const pen_plan *plan, uint32_t region);
 pen_frame_uniform pen_metering_frame(const pen_plan *plan);
 /* The size of the largest region, with its margins. */
 void pen_largest_region(const pen_plan *plan, uint32_t size[2]);
-/* Copies a region's pixels of one image, less the margins, to their place in it. */
+/* Copies a region's pixels of one image, less the margins, to their place in it. For
+ * PEN_CONTENT_OBJECT they are instances' ids, which `object_ids` translates. */
 void pen_region_deliver(const pen_plan *plan, uint32_t region, const pen_image_desc *image,
-                        const void *pixels);
+                        const void *pixels, const uint32_t *object_ids);
 
 static inline uint64_t pen_frame_pixels(const pen_frame_uniform *frame) {
     return (uint64_t)frame->size[0] * frame->size[1];

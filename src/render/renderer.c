@@ -78,6 +78,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
         return;
     pen_renderer_reset(renderer);
     pen_device_close(&renderer->device);
+    free(renderer->object_ids.items);
     free(renderer);
     pen_parallel_rest();
 }

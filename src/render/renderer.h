@@ -29,6 +29,7 @@ struct pen_renderer {
     pen_pace pace;
 
     pen_job job;
+    PEN_ARRAY(uint32_t) object_ids; /* for each PEN_CONTENT_ID, if the job has PEN_CONTENT_OBJECT */
     pen_frame_stats stats; /* of the last finished frame */
     uint32_t summed;       /* samples of it that a resting view can go on from */
     bool has_picture;

@@ -1,6 +1,7 @@
 #include "render/request.h"
 
 #include "base/desc.h"
+#include "render/pack/photograph.h"
 #include "render/views.h"
 #include "scene/camera.h"
 
@@ -28,7 +29,7 @@ static pen_result check_desc(const pen_render_desc *desc) {
     CHECK(ray_budget, 0, MOST_RAYS);
     CHECK(tonemap, 0, PEN_TONEMAP_NONE);
     CHECK(transfer, 0, PEN_TRANSFER_LINEAR);
-    CHECK(background, 0, PEN_BACKGROUND_ENVIRONMENT);
+    CHECK(background, 0, PEN_BACKGROUND_IMAGE);
     CHECK(visibility, 0, PEN_VISIBILITY_RAYS);
     if (!pen_view_traits_of(desc->view))
         return pen_invalid("pen_render_desc.view is %u, which is no PEN_VIEW_*", desc->view);
@@ -53,7 +54,8 @@ pen_result pen_request_read(pen_request *request, const pen_scene *scene,
     PEN_TRY(pen_camera_resolve(camera, &resolved));
     PEN_TRY(PEN_DESC_READ(pen_camera_desc, &request->camera, camera));
     PEN_TRY(PEN_DESC_READ(pen_render_desc, &request->desc, desc));
-    return check_desc(&request->desc);
+    PEN_TRY(check_desc(&request->desc));
+    return pen_photograph_check(scene, &request->desc);
 }
 
 bool pen_request_equal(const pen_request *a, const pen_request *b) {

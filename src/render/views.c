@@ -21,6 +21,7 @@ static const pen_content_traits contents[] = {
     [PEN_CONTENT_NORMAL] = {PEN_VIEW_NORMAL, FORMAT(RGBA8) | FORMAT(RGBA32F)},
     [PEN_CONTENT_DEPTH] = {PEN_VIEW_DEPTH, FORMAT(R32F)},
     [PEN_CONTENT_ID] = {PEN_VIEW_ID, FORMAT(R32U)},
+    [PEN_CONTENT_OBJECT] = {PEN_VIEW_ID, FORMAT(R32U)},
 };
 
 const pen_view_traits *pen_view_traits_of(uint32_t view) {

@@ -59,3 +59,24 @@ bool pen_affine_mirrors(const pen_affine *affine) {
                          x[2] * (y[0] * z[1] - y[1] * z[0]);
     return determinant < 0;
 }
+
+bool pen_affine_invert(const pen_affine *affine, pen_affine *inverse) {
+    const double(*m)[3] = affine->columns;
+    double cofactors[3][3], determinant = 0;
+    for (int c = 0; c < 3; c++)
+        for (int r = 0; r < 3; r++)
+            cofactors[c][r] = m[(c + 1) % 3][(r + 1) % 3] * m[(c + 2) % 3][(r + 2) % 3] -
+                              m[(c + 1) % 3][(r + 2) % 3] * m[(c + 2) % 3][(r + 1) % 3];
+    for (int r = 0; r < 3; r++)
+        determinant += m[0][r] * cofactors[0][r];
+    if (!isnormal(determinant))
+        return false;
+    for (int r = 0; r < 3; r++) {
+        inverse->columns[3][r] = 0;
+        for (int c = 0; c < 3; c++) {
+            inverse->columns[c][r] = cofactors[r][c] / determinant;
+            inverse->columns[3][r] -= inverse->columns[c][r] * m[3][c];
+        }
+    }
+    return true;
+}

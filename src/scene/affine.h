@@ -19,6 +19,8 @@ pen_affine pen_affine_from_matrix(const float matrix[16]);
 /* Returns false, with a matrix that shrinks everything to a point, if floats cannot hold it. */
 bool pen_affine_to_matrix(const pen_affine *affine, float matrix[16]);
 pen_affine pen_affine_multiply(const pen_affine *a_from_b, const pen_affine *b_from_c);
+/* False if there is no inverse. */
+bool pen_affine_invert(const pen_affine *affine, pen_affine *inverse);
 bool pen_affine_mirrors(const pen_affine *affine);
 
 #endif

@@ -12,7 +12,12 @@ static const pen_field fields[] = {PEN_FIELD(pen_camera_desc, eye, -FLT_MAX, FLT
                                    PEN_FIELD(pen_camera_desc, fov_y, 0, 3.1415925f),
                                    PEN_FIELD(pen_camera_desc, height, 0, FLT_MAX),
                                    PEN_FIELD(pen_camera_desc, z_near, 0, FLT_MAX),
-                                   PEN_FIELD(pen_camera_desc, z_far, 0, FLT_MAX)};
+                                   PEN_FIELD(pen_camera_desc, z_far, 0, FLT_MAX),
+                                   PEN_FIELD(pen_camera_desc, shift, -1000, 1000),
+                                   PEN_FIELD(pen_camera_desc, pixel_aspect, 0, 1000)};
+
+/* Of the way to the target, where no z_near is given. */
+static const double NEAR_SHARE = 1e-4;
 
 static double dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -65,7 +70,9 @@ pen_result pen_camera_resolve(const pen_camera_desc *desc, pen_camera *camera) {
         return pen_invalid("pen_camera_desc.height is 0: an orthographic camera needs one");
     camera->half_height =
         camera->orthographic ? d.height / 2.0 : tan((d.fov_y > 0 ? d.fov_y : M_PI_4) / 2);
-    camera->z_near = d.z_near > 0 ? d.z_near : distance * 1e-4;
+    camera->shift[0] = d.shift[0], camera->shift[1] = d.shift[1];
+    camera->pixel_aspect = d.pixel_aspect > 0 ? fmax(d.pixel_aspect, 1e-3) : 1;
+    camera->z_near = d.z_near > 0 ? d.z_near : distance * NEAR_SHARE;
     camera->z_far = d.z_far > 0 ? d.z_far : camera->orthographic ? distance * 1e3 : INFINITY;
     if (camera->z_far <= camera->z_near)
         return pen_invalid("pen_camera_desc.z_far is %g, which is not beyond z_near at %g",
@@ -94,8 +101,11 @@ static void write_view(const pen_camera *camera, float m[16]) {
 static void write_projection(const pen_camera *camera, double aspect, float m[16]) {
     double span = camera->z_far - camera->z_near;
     memset(m, 0, 16 * sizeof *m);
-    m[0] = (float)(1 / (camera->half_height * aspect));
+    m[0] = (float)(1 / (camera->half_height * aspect * camera->pixel_aspect));
     m[5] = (float)(1 / camera->half_height);
+    for (int axis = 0; axis < 2; axis++)
+        m[(camera->orthographic ? 12 : 8) + axis] =
+            (float)((camera->orthographic ? -2 : 2) * camera->shift[axis] + 0.0);
     if (camera->orthographic) {
         m[10] = (float)(1 / span);
         m[14] = (float)(camera->z_far / span);
@@ -117,6 +127,88 @@ pen_result pen_camera_get_matrices(const pen_camera_desc *camera, float aspect,
     if (clip_from_view)
         write_projection(&resolved, aspect, clip_from_view);
     return PEN_OK;
+}
+
+/* ---- Intrinsics and pose -------------------------------------------------------------------- */
+
+pen_result pen_camera_set_intrinsics(pen_camera_desc *camera, uint32_t width, uint32_t height,
+                                     const float intrinsics[4]) {
+    pen_camera_desc d;
+    PEN_TRY(PEN_DESC_READ(pen_camera_desc, &d, camera));
+    PEN_REQUIRE(intrinsics);
+    PEN_TRY(pen_check_finite("intrinsics", intrinsics, 4));
+    const double fx = intrinsics[0], fy = intrinsics[1];
+    if (!width || !height || fx <= 0 || fy <= 0)
+        return pen_invalid("the size, fx and fy must be above 0");
+    if (fx > 1000 * fy || fy > 1000 * fx)
+        return pen_invalid("fx and fy differ by more than a factor of 1000");
+    if (d.projection == PEN_PROJECTION_ORTHOGRAPHIC)
+        d.height = (float)(height / fy);
+    else
+        d.fov_y = (float)(2 * atan(height / (2 * fy)));
+    d.pixel_aspect = (float)(fy / fx);
+    d.shift[0] = (float)(0.5 - (double)intrinsics[2] / width);
+    d.shift[1] = (float)((double)intrinsics[3] / height - 0.5);
+    PEN_TRY(pen_check_fields(&d, fields, PEN_COUNT_OF(fields)));
+    return PEN_DESC_WRITE(pen_camera_desc, camera, &d);
+}
+
+pen_result pen_camera_get_intrinsics(const pen_camera_desc *camera, uint32_t width, uint32_t height,
+                                     float intrinsics[4]) {
+    pen_camera resolved;
+    PEN_TRY(pen_camera_resolve(camera, &resolved));
+    PEN_REQUIRE(intrinsics);
+    if (!width || !height)
+        return pen_invalid("the size must be above 0");
+    const double fy = height / (2 * resolved.half_height);
+    intrinsics[0] = (float)(fy / resolved.pixel_aspect);
+    intrinsics[1] = (float)fy;
+    intrinsics[2] = (float)(width * (0.5 - resolved.shift[0]));
+    intrinsics[3] = (float)(height * (0.5 + resolved.shift[1]));
+    return PEN_OK;
+}
+
+/* Loose enough for a matrix that was printed with three decimals. */
+static pen_result check_rigid(const float m[16], double axes[3][3]) {
+    static const double TOLERANCE = 0.01;
+    PEN_TRY(pen_check_finite("world_from_camera", m, 16));
+    if (fabsf(m[3]) + fabsf(m[7]) + fabsf(m[11]) + fabsf(m[15] - 1) > 1e-5f)
+        return pen_invalid("the matrix's last row is not 0, 0, 0, 1: is it transposed?");
+    for (int i = 0; i < 9; i++)
+        axes[i / 3][i % 3] = m[i / 3 * 4 + i % 3];
+    for (int i = 0; i < 9; i++)
+        if (fabs(dot(axes[i / 3], axes[i % 3]) - (i / 3 == i % 3)) > TOLERANCE)
+            return pen_invalid("the matrix scales or shears, but a pose only turns and moves");
+    double third[3];
+    cross(axes[0], axes[1], third);
+    if (dot(third, axes[2]) < 0)
+        return pen_invalid("the matrix mirrors, but a pose only turns and moves");
+    return PEN_OK;
+}
+
+pen_result pen_camera_set_pose(pen_camera_desc *camera, const float world_from_camera[16]) {
+    pen_camera_desc d;
+    double axes[3][3], sight[3], eye[3];
+    PEN_TRY(PEN_DESC_READ(pen_camera_desc, &d, camera));
+    PEN_REQUIRE(world_from_camera);
+    PEN_TRY(check_rigid(world_from_camera, axes));
+    for (int i = 0; i < 3; i++) {
+        sight[i] = (double)d.target[i] - d.eye[i];
+        eye[i] = world_from_camera[12 + i];
+    }
+    const double length = normalize(sight), before = length > 0 ? length : 1;
+    /* Rounding the target then turns the view by less than a millionth of a radian. */
+    const double distance = fmax(before, sqrt(dot(eye, eye)) / 8);
+    if (distance > before && d.z_near == 0)
+        d.z_near = (float)(before * NEAR_SHARE);
+    normalize(axes[2]);
+    for (int i = 0; i < 3; i++) {
+        d.eye[i] = (float)eye[i];
+        d.target[i] = (float)(eye[i] - distance * axes[2][i]);
+        d.up[i] = (float)axes[1][i];
+    }
+    PEN_TRY(pen_check_fields(&d, fields, PEN_COUNT_OF(fields)));
+    return PEN_DESC_WRITE(pen_camera_desc, camera, &d);
 }
 
 /* ---- Framing, in the camera's axes: x to the right, y up and z forward ----------------------- */
@@ -203,9 +295,15 @@ pen_result pen_scene_frame_camera(const pen_scene *scene, float aspect, pen_came
     PEN_TRY(check_aspect(aspect));
     PEN_TRY(resolve_direction(desc, &view));
 
+    /* The scene stays on the lens's axis, so a shift leaves it less of the picture. */
+    const double room[] = {fmax(1 - 2 * fabs(view.shift[0]), 0.1),
+                           fmax(1 - 2 * fabs(view.shift[1]), 0.1)};
+    const double shape = aspect * view.pixel_aspect * room[0] / room[1];
+    view.half_height *= room[1];
+
     fit box = fit_sides(scene, &view, (double[2]){0, 0});
     double radius = sqrt(dot(box.half_size, box.half_size));
-    double half_height = fmax(box.half_size[0] / aspect, box.half_size[1]) / FILL;
+    double half_height = fmax(box.half_size[0] / shape, box.half_size[1]) / FILL / room[1];
     /* Any closer, and floats could not tell the eye from the target. */
     double least = 2e-6 * sqrt(dot(box.centre, box.centre));
     bool has_size = radius > 1e-7 * least;
@@ -216,7 +314,7 @@ pen_result pen_scene_frame_camera(const pen_scene *scene, float aspect, pen_came
         desc.height = (float)fmin(2 * fmax(half_height, 0.01 * radius), FLT_MAX);
     } else if (has_size) {
         eye[2] = box.centre[2] - box.half_size[2] - fmax(0.1 * radius, least);
-        place_perspective_eye(scene, &view, aspect, eye);
+        place_perspective_eye(scene, &view, shape, eye);
     }
     PEN_TRY(store_point(&view, eye, desc.eye));
     PEN_TRY(store_point(&view, (double[3]){eye[0], eye[1], box.centre[2]}, desc.target));

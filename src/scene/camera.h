@@ -10,6 +10,7 @@ typedef struct pen_camera {
     double eye[3], right[3], up[3], forward[3]; /* the last three are orthonormal */
     /* Of the picture: at unit distance in perspective, in world units when orthographic. */
     double half_height;
+    double shift[2], pixel_aspect;
     double z_near, z_far; /* z_far is INFINITY for a perspective camera without one */
     bool orthographic;
 } pen_camera;

@@ -127,7 +127,8 @@ static char **find_name(const pen_scene *scene, uint64_t id) {
         if (item)
             return (char **)(item + kinds[i].name_offset);
     }
-    return NULL;
+    pen_model **model = pen_pool_find(&scene->models, id);
+    return model ? &(*model)->name : NULL;
 }
 
 const char *pen_scene_get_name(const pen_scene *scene, uint64_t id_value) {
@@ -135,7 +136,7 @@ const char *pen_scene_get_name(const pen_scene *scene, uint64_t id_value) {
         return NULL;
     char **name = find_name(scene, id_value);
     if (!name)
-        return pen_pool_find(&scene->models, id_value) ? "" : NULL;
+        return NULL;
     return *name ? *name : "";
 }
 

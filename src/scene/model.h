@@ -57,6 +57,7 @@ typedef struct pen_model_camera {
 
 typedef struct pen_model {
     pen_scene *scene;
+    char *name;
     pen_affine world_from_model;
     uint32_t scene_count, animation_count;
     uint64_t free_allowance_used; /* see import/budget.h */

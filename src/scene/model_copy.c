@@ -139,6 +139,7 @@ static pen_result copy_all(copier *work) {
     PEN_TRY(pen_rig_copy(copy, model));
     PEN_TRY(copy_deformed_meshes(copy));
     PEN_TRY(copy_parts(work));
+    PEN_TRY(pen_copy_name(model->name, &copy->name));
     PEN_TRY(copy_lights_and_cameras(copy, model));
     return pen_model_copy_animations(copy, model);
 }

@@ -51,6 +51,7 @@ void pen_model_free(pen_model *model) {
         free(model->variants.items[i]);
     pen_rig_free(model->rig);
     pen_timeline_free(model->timeline);
+    free(model->name);
     free(model->meshes.items);
     free(model->textures.items);
     free(model->materials.items);

@@ -144,6 +144,22 @@ pen_result pen_scene_set_texture(pen_scene *scene, pen_texture_id id,
     return PEN_OK;
 }
 
+pen_result pen_scene_get_texture(const pen_scene *scene, pen_texture_id id,
+                                 pen_texture_desc *desc) {
+    PEN_REQUIRE(scene);
+    uint32_t index;
+    PEN_TRY(pen_find_object(&scene->textures, id.value, "texture", &index));
+    const pen_texture *texture = (const pen_texture *)scene->textures.items + index;
+    const pen_texture_desc current = {.struct_size = sizeof current,
+                                      .format = texture->format,
+                                      .width = texture->width,
+                                      .height = texture->height,
+                                      .flags = texture->flags,
+                                      .pixels = texture->pixels,
+                                      .name = texture->name ? texture->name : ""};
+    return PEN_DESC_WRITE(pen_texture_desc, desc, &current);
+}
+
 pen_result pen_scene_remove_texture(pen_scene *scene, pen_texture_id id) {
     PEN_REQUIRE(scene);
     uint32_t index;

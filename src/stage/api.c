@@ -1,7 +1,7 @@
 /* The public calls of a stage. */
 #include "base/array.h"
 #include "base/desc.h"
-#include "stage/sequence.h"
+#include "stage/camera_json.h"
 
 #include <string.h>
 
@@ -21,6 +21,7 @@ struct pen_stage {
     void *lent[MOST_IMAGES];
     pen_camera_desc drawn_camera; /* struct_size is 0 until a frame has been drawn */
     pen_frame_stats drawn_stats;
+    char *json;
     char text[PARAM_TEXT_MAX];
     app_error error;
 };
@@ -68,6 +69,7 @@ void pen_stage_destroy(pen_stage *self) {
     setup_free(&self->wanted);
     for (size_t i = 0; i < MOST_IMAGES; i++)
         free(self->lent[i]);
+    free(self->json);
     free(self);
 }
 
@@ -282,6 +284,21 @@ pen_result pen_stage_get_drawn(const pen_stage *self, pen_camera_desc *camera,
     if (camera)
         PEN_TRY(PEN_DESC_WRITE(pen_camera_desc, camera, &self->drawn_camera));
     return stats ? PEN_DESC_WRITE(pen_frame_stats, stats, &self->drawn_stats) : PEN_OK;
+}
+
+pen_result pen_stage_get_camera_json(pen_stage *self, pen_renderer *renderer, const char **json) {
+    REQUIRE(json);
+    PEN_TRY(pen_stage_get_drawn(self, NULL, NULL));
+    if (!self->is_planned || !self->frames.stats.struct_size)
+        return pen_invalid("the stage has changed since it drew");
+    if (!renderer)
+        PEN_TRY(make_renderer(self));
+    free(self->json);
+    PEN_TRY(ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,
+                    self->json = camera_json(&self->frames, renderer ? renderer : self->renderer,
+                                             &self->drawn_camera, NULL, 0, &self->error)));
+    *json = self->json;
+    return PEN_OK;
 }
 
 /* ---- The tables ---- */

@@ -18,8 +18,9 @@ static const param rows[] = {
      .help = "What is shown; the last five are data, with no exposure or tone map"},
     {"background", PARAM_COLOR, FIELD(background),
      PARAM_WORD(render_options, background_word, "transparent", "env"), .max = 1, .step = 0.01,
-     .flags = PARAM_ENCODED, .placeholder = "white|black|#RRGGBB|R,G,B", .initial = "0.6,0.6,0.6",
-     .help = "What lies behind; a colour is written as it is"},
+     .image_offset = offsetof(render_options, background_image), .flags = PARAM_ENCODED,
+     .placeholder = "white|black|#RRGGBB|R,G,B|PHOTO", .initial = "0.6,0.6,0.6",
+     .help = "What lies behind; a colour or a photograph is written as it is"},
     {"exposure", PARAM_FLOAT, FIELD(exposure),
      PARAM_WORD(render_options, exposure_auto, "auto", "meter"), .initial = "auto", .min = -64,
      .max = 64, .step = 0.1, .placeholder = "EV",
@@ -40,12 +41,21 @@ static const param rows[] = {
 
     {"eye", PARAM_FLOAT, AUTO(eye), .group = "Camera",
      .help = "Where the camera is; auto frames the scene"},
+    {"pose", PARAM_FLOAT, AUTO(pose), .flags = PARAM_ROWS, .placeholder = "MATRIX",
+     .help = "Where the camera is and how it is turned: world_from_camera, row by row"},
     {"target", PARAM_FLOAT, AUTO(target),
      .help = "The point that it looks at; auto is the middle of the scene"},
     {"up", PARAM_FLOAT, FIELD(up), .initial = "0,1,0",
      .help = "The camera's up; it follows world-up unless given"},
     {"fov", PARAM_FLOAT, AUTO(fov), .flags = PARAM_DEGREES | PARAM_POSITIVE, .max = 179, .step = 1,
      .help = "Vertical field of view; auto is 45 with an eye, and 30 when framing"},
+    {"intrinsics", PARAM_FLOAT, AUTO(intrinsics), .placeholder = "FX,FY,CX,CY",
+     .help =
+         "The lens in pixels from the top left corner, in place of fov, shift and pixel-aspect"},
+    {"shift", PARAM_FLOAT, FIELD(shift), .min = -1000, .max = 1000, .step = 0.01, .initial = "0,0",
+     .help = "Moves the view right and up, in shares of the picture, without turning it"},
+    {"pixel-aspect", PARAM_FLOAT, FIELD(pixel_aspect), .min = 0.001, .max = 1000, .step = 0.01,
+     .initial = "1", .help = "A pixel's width over its height"},
     {"orbit", PARAM_FLOAT, AUTO(orbit), .flags = PARAM_DEGREES, .step = 1, .placeholder = "AZ,EL",
      .help = "Frame from this direction, in degrees: 0,0 is from +Z, 90,0 from +X, 0,90 from "
              "above; auto is from three quarters"},
@@ -155,7 +165,7 @@ static param_set bit(const char *name) {
 }
 
 param_set options_viewpoints(void) {
-    return bit("eye") | bit("orbit") | bit("camera");
+    return bit("eye") | bit("pose") | bit("orbit") | bit("camera");
 }
 
 param_set options_of_machine(void) {
@@ -164,12 +174,20 @@ param_set options_of_machine(void) {
 
 void options_overlay(render_options *options, const render_options *layer, param_set which) {
     if (which & options_viewpoints())
-        options->eye_auto = options->orbit_auto = 1, options->camera[0] = 0;
-    if (which & (bit("orbit") | bit("camera")))
+        options->eye_auto = options->pose_auto = options->orbit_auto = 1, options->camera[0] = 0;
+    if (which & (bit("pose") | bit("orbit") | bit("camera")))
         options->target_auto = options->ortho_height_auto = options->z_near_auto =
             options->z_far_auto = 1;
     if (which & bit("camera"))
-        options->fov_auto = 1, options->projection = PEN_PROJECTION_PERSPECTIVE;
+        options->projection = PEN_PROJECTION_PERSPECTIVE;
+    if (which & bit("intrinsics") && !options->ortho_height_auto)
+        options->projection = PEN_PROJECTION_ORTHOGRAPHIC, options->ortho_height_auto = 1;
+    if (which & (bit("camera") | bit("intrinsics"))) {
+        options->fov_auto = 1;
+        options->shift[0] = options->shift[1] = 0, options->pixel_aspect = 1;
+    }
+    if (which & (bit("camera") | bit("fov") | bit("ortho-height")))
+        options->intrinsics_auto = 1;
     if (which & bit("projection") && layer->projection == PEN_PROJECTION_PERSPECTIVE)
         options->ortho_height_auto = 1;
     params_copy(&option_params, options, layer, which);
@@ -179,9 +197,63 @@ static bool same_point(const float a[3], const float b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
+bool options_place_eye(const render_options *options, float eye[3]) {
+    if (options->eye_auto && options->pose_auto)
+        return false;
+    for (int axis = 0; eye && axis < 3; axis++)
+        eye[axis] = options->pose_auto ? options->eye[axis] : options->pose[4 * axis + 3];
+    return true;
+}
+
+bool options_apply_pose(const render_options *options, pen_camera_desc *camera, app_error *error) {
+    float columns[16];
+    for (int i = 0; i < 16; i++)
+        columns[i] = options->pose[i % 4 * 4 + i / 4];
+    return !pen_camera_set_pose(camera, columns) || app_fail(error, "pose: %s", pen_last_error());
+}
+
+static pen_result find_lens(const render_options *options, pen_camera_desc *lens) {
+    *lens = (pen_camera_desc){.struct_size = sizeof *lens, .projection = options->projection};
+    return pen_camera_set_intrinsics(lens, options->size[0], options->size[1], options->intrinsics);
+}
+
+static void set_lens(render_options *options, const pen_camera_desc *camera) {
+    options->intrinsics_auto = 1;
+    options->projection = camera->projection;
+    options->fov = camera->fov_y;
+    options->fov_auto = camera->fov_y == 0;
+    options->ortho_height = camera->height;
+    options->ortho_height_auto = camera->projection != PEN_PROJECTION_ORTHOGRAPHIC;
+    memcpy(options->shift, camera->shift, sizeof options->shift);
+    options->pixel_aspect = camera->pixel_aspect > 0 ? camera->pixel_aspect : 1;
+}
+
+void options_resolve_intrinsics(render_options *options) {
+    pen_camera_desc lens;
+    if (!options->intrinsics_auto && !find_lens(options, &lens))
+        set_lens(options, &lens);
+}
+
+static bool check_calibration(const render_options *options, app_error *error) {
+    pen_camera_desc camera = PEN_CAMERA_DESC_INIT;
+    if (!options->pose_auto && !options->target_auto)
+        return app_fail(error, "pose and target each say where the camera looks: give only one");
+    if (!options->pose_auto && !options_apply_pose(options, &camera, error))
+        return false;
+    if (options->intrinsics_auto)
+        return true;
+    if (!options->fov_auto || !options->ortho_height_auto || options->shift[0] != 0 ||
+        options->shift[1] != 0 || options->pixel_aspect != 1)
+        return app_fail(error, "intrinsics stands in place of fov, ortho-height, shift and "
+                               "pixel-aspect: give it or them");
+    return !find_lens(options, &camera) || app_fail(error, "intrinsics: %s", pen_last_error());
+}
+
 bool options_check(const render_options *options, app_error *error) {
-    if (!options->eye_auto + !options->orbit_auto + (*options->camera != 0) > 1)
-        return app_fail(error, "eye, orbit and camera each choose the viewpoint: give only one");
+    if (!options->eye_auto + !options->pose_auto + !options->orbit_auto + (*options->camera != 0) >
+        1)
+        return app_fail(error,
+                        "eye, pose, orbit and camera each choose the viewpoint: give only one");
     if (!options->eye_auto && !options->target_auto && same_point(options->eye, options->target))
         return app_fail(error, "the eye and the target are the same point");
     if (same_point(options->up, (const float[]){0, 0, 0}))
@@ -190,7 +262,7 @@ bool options_check(const render_options *options, app_error *error) {
         return app_fail(error, "sun: the elevation runs from -90 to 90 degrees");
     if (!options->z_near_auto && !options->z_far_auto && options->z_far <= options->z_near)
         return app_fail(error, "far must be greater than near");
-    return true;
+    return check_calibration(options, error);
 }
 
 void options_set_camera(render_options *options, const pen_camera_desc *camera) {
@@ -199,13 +271,9 @@ void options_set_camera(render_options *options, const pen_camera_desc *camera) 
     memcpy(options->target, camera->target, sizeof options->target);
     memcpy(options->up, has_up ? camera->up : (const float[]){0, 1, 0}, sizeof options->up);
     options->eye_auto = options->target_auto = 0;
-    options->orbit_auto = 1;
+    options->pose_auto = options->orbit_auto = 1;
     options->camera[0] = 0;
-    options->projection = camera->projection;
-    options->fov = camera->fov_y;
-    options->fov_auto = camera->fov_y == 0;
-    options->ortho_height = camera->height;
-    options->ortho_height_auto = camera->projection != PEN_PROJECTION_ORTHOGRAPHIC;
+    set_lens(options, camera);
     options->z_near = camera->z_near;
     options->z_near_auto = camera->z_near == 0;
     options->z_far = camera->z_far;

@@ -15,6 +15,7 @@ typedef struct render_options {
     uint32_t view;               /* PEN_VIEW_* */
     float background[3];         /* unless background_word is set */
     uint32_t background_word;    /* PEN_BACKGROUND_* */
+    char background_image[OPTION_PATH_MAX];
     float exposure;              /* stops */
     uint32_t exposure_auto;      /* 0, or OPTION_EXPOSURE_* */
     float exposure_compensation; /* stops added to either kind of exposure */
@@ -24,11 +25,16 @@ typedef struct render_options {
 
     float eye[3];
     uint32_t eye_auto;
+    float pose[16]; /* world from camera, by rows */
+    uint32_t pose_auto;
     float target[3];
     uint32_t target_auto;
     float up[3];
     float fov; /* radians */
     uint32_t fov_auto;
+    float intrinsics[4]; /* see options_resolve_intrinsics() */
+    uint32_t intrinsics_auto;
+    float shift[2], pixel_aspect;
     float orbit[2]; /* azimuth and elevation, in radians */
     uint32_t orbit_auto;
     char camera[OPTION_NAME_MAX]; /* a name or an index; "" for none */
@@ -96,12 +102,20 @@ param_set options_viewpoints(void);
 /* The rows that say where and within what limits to draw, and not what. */
 param_set options_of_machine(void);
 
-/* Copies the rows in `which`. A layer that chooses a viewpoint (eye, orbit or camera) also clears
- * the viewpoint that was there, so that --orbit wins over a file's eye. */
+/* Copies the rows in `which`. A layer that chooses a viewpoint (eye, pose, orbit or camera) also
+ * clears the viewpoint that was there, so that --orbit wins over a file's eye. */
 void options_overlay(render_options *options, const render_options *layer, param_set which);
 
 /* Refuses options that contradict each other. */
 bool options_check(const render_options *options, app_error *error);
+
+/* Puts the intrinsics in the terms that hold at any size: fov or ortho-height, shift, pixel-aspect.
+ */
+void options_resolve_intrinsics(render_options *options);
+/* Whether eye or pose says where the camera is, which `eye` then receives, unless it is NULL. */
+bool options_place_eye(const render_options *options, float eye[3]);
+/* As pen_camera_set_pose(). */
+bool options_apply_pose(const render_options *options, pen_camera_desc *camera, app_error *error);
 
 /* Makes the options describe exactly this camera. */
 void options_set_camera(render_options *options, const pen_camera_desc *camera);

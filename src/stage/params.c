@@ -34,6 +34,13 @@ static void write_u32(void *values, size_t offset, uint32_t value) {
     memcpy((char *)values + offset, &value, sizeof value);
 }
 
+static uint32_t image_word(const param *row) {
+    uint32_t count = 0;
+    while (row->choices[count])
+        count++;
+    return count + 1;
+}
+
 static void append(char text[PARAM_TEXT_MAX], const char *separator, const char *piece) {
     size_t used = strlen(text);
     snprintf(text + used, PARAM_TEXT_MAX - used, "%s%s", used ? separator : "", piece);
@@ -107,10 +114,29 @@ static float to_field(const param *row, double number) {
     return (float)(row->flags & PARAM_DEGREES ? number * RADIANS_PER_DEGREE : number);
 }
 
+/* As Python, NumPy and JSON print a matrix. */
+static size_t read_rows(const char *text, double numbers[MOST_NUMBERS]) {
+    static const char between[] = "[](),; \t\r\n";
+    size_t count = 0;
+    for (size_t length; *(text += strspn(text, between)); text += length, count++) {
+        length = strcspn(text, between);
+        if (count == MOST_NUMBERS ||
+            pen_parse_double(text, text + length, &numbers[count]) != text + length ||
+            !isfinite(numbers[count]))
+            return 0;
+    }
+    if (count != 12)
+        return count;
+    memcpy(numbers + 12, (double[]){0, 0, 0, 1}, sizeof(double[4]));
+    return 16;
+}
+
 static bool parse_numbers(const param *row, void *values, const char *text, app_error *error) {
     bool whole = row->type == PARAM_INTEGER || row->type == PARAM_SIZE;
     double numbers[MOST_NUMBERS];
-    size_t count = read_numbers(text, row->type == PARAM_SIZE ? "xX," : ",", numbers);
+    size_t count = row->flags & PARAM_ROWS
+                       ? read_rows(text, numbers)
+                       : read_numbers(text, row->type == PARAM_SIZE ? "xX," : ",", numbers);
     if (count == 1 && row->type == PARAM_COLOR)
         numbers[2] = numbers[1] = numbers[0], count = 3;
     if (row->type == PARAM_COLOR && !(row->flags & PARAM_UNNAMED) && color_text_read(text, numbers))
@@ -159,6 +185,21 @@ static bool add_line(const param *row, void *values, const char *text, app_error
     return true;
 }
 
+/* No number, colour or word has an extension. */
+static bool names_file(const char *text) {
+    const char *dot = strrchr(text, '.');
+    return strchr(text, '/') ||
+           (dot && isalpha((unsigned char)dot[1]) && isalpha((unsigned char)dot[2]));
+}
+
+static bool set_image(const param *row, void *values, const char *path, app_error *error) {
+    if (strlen(path) >= PARAM_TEXT_MAX)
+        return app_fail(error, "longer than the limit of %d bytes", PARAM_TEXT_MAX - 1);
+    strncpy((char *)values + row->image_offset, path, PARAM_TEXT_MAX);
+    write_u32(values, row->word_offset, image_word(row));
+    return true;
+}
+
 bool param_parse(const param *row, void *values, const char *text, app_error *error) {
     int choice = find_choice(row->choices, text);
     if (row->flags & PARAM_LIST && *text && *(char *)param_field(row, values))
@@ -169,6 +210,8 @@ bool param_parse(const param *row, void *values, const char *text, app_error *er
         strncpy(param_field(row, values), choice < 0 ? text : row->choices[choice], row->size);
         return true;
     }
+    if (row->image_offset && names_file(text))
+        return set_image(row, values, text, error);
     if (choice >= 0) {
         if (has_words(row))
             write_u32(values, row->word_offset, (uint32_t)choice + 1);
@@ -214,11 +257,20 @@ const char *param_word(const param *row, const void *values) {
     return word ? row->choices[word - 1] : NULL;
 }
 
+const char *param_path(const param *row, const void *values) {
+    if (row->image_offset && read_u32(values, row->word_offset) == image_word(row))
+        return (const char *)values + row->image_offset;
+    const char *text = (const char *)values + row->offset;
+    return row->type == PARAM_PATH && *text && !param_word(row, values) ? text : NULL;
+}
+
 const char *param_format(const param *row, const void *values, char text[PARAM_TEXT_MAX]) {
     const void *field = (const char *)values + row->offset;
     text[0] = 0;
     if (param_word(row, values)) {
         append(text, "", param_word(row, values));
+    } else if (param_path(row, values)) {
+        append(text, "", param_path(row, values));
     } else if (is_text(row)) {
         append(text, "", field);
     } else if (row->type == PARAM_SWITCH) {
@@ -342,6 +394,9 @@ void params_copy(const param_table *table, void *to, const void *from, param_set
             memcpy(param_field(row, to), (const char *)from + row->offset, row->size);
         if (has_words(row))
             write_u32(to, row->word_offset, read_u32(from, row->word_offset));
+        if (row->image_offset)
+            memcpy((char *)to + row->image_offset, (const char *)from + row->image_offset,
+                   PARAM_TEXT_MAX);
     }
 }
 
@@ -349,6 +404,9 @@ static bool same_value(const param *row, const void *a, const void *b) {
     const char *in_a = (const char *)a + row->offset, *in_b = (const char *)b + row->offset;
     if (param_word(row, a) || param_word(row, b))
         return param_word(row, a) == param_word(row, b);
+    const char *path_a = param_path(row, a), *path_b = param_path(row, b);
+    if (path_a || path_b)
+        return path_a && path_b && !strcmp(path_a, path_b);
     if (row->type == PARAM_SWITCH)
         return get_switch(row, a) == get_switch(row, b);
     return is_text(row) ? !strcmp(in_a, in_b) : !memcmp(in_a, in_b, row->size);

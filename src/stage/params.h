@@ -35,6 +35,7 @@ enum {
     PARAM_ENCODED = 1 << 3,  /* PARAM_COLOR: not linear, so #RRGGBB is taken as it stands */
     PARAM_UNNAMED = 1 << 4,  /* PARAM_COLOR: three numbers, or one for all, that are no colour */
     PARAM_LOCAL = 1 << 5, /* belongs to a machine or a run, so a scene file is saved without it */
+    PARAM_ROWS = 1 << 6, /* PARAM_FLOAT: a 4x4 matrix by rows; brackets and the last are optional */
 };
 
 typedef struct param {
@@ -46,6 +47,9 @@ typedef struct param {
      * such as "auto": the uint32_t at word_offset is then 1 + the word's index, and else 0. */
     const char *const *choices;
     size_t word_offset;      /* PARAM_WORD */
+    /* If not 0, an image's path may stand in its place too. It goes to the char[PARAM_TEXT_MAX]
+     * here, and counts as the word after the last. */
+    size_t image_offset;
     uint32_t flags;          /* PARAM_DEGREES and the like */
     uint32_t bit;            /* PARAM_SWITCH: if set, only this bit of the field is meant */
     double min, max;         /* both 0: any finite number */
@@ -87,6 +91,8 @@ const char *param_describe_value(const param *row, char text[PARAM_TEXT_MAX]);
 
 /* The word that stands in place of a number, a name or a path now, or NULL. */
 const char *param_word(const param *row, const void *values);
+/* The path that the row holds now, or NULL. */
+const char *param_path(const param *row, const void *values);
 /* 1 for "on", "true" or "yes", 0 for their opposites, and -1 for other text. */
 int param_switch_value(const char *text);
 /* Whether the names are the same, taking an underscore and a hyphen as one. */

@@ -59,7 +59,7 @@ void param_write_json(const param *row, const void *values, FILE *out) {
             json_write_string(line, out);
         }
         fputc(']', out);
-    } else if (!is_numeric(row) || param_word(row, values)) {
+    } else if (!is_numeric(row) || param_word(row, values) || param_path(row, values)) {
         json_write_string(text, out);
     } else if (!strchr(text, ',')) {
         fputs(text, out);
@@ -178,6 +178,11 @@ static bool spell_value(const param *row, pen_json value, char text[PARAM_TEXT_M
         fits = pen_json_copy_string(value, text, PARAM_TEXT_MAX) < PARAM_TEXT_MAX;
     } else if (type == PEN_JSON_ARRAY && (is_numeric(row) || row->type == PARAM_SIZE)) {
         PEN_JSON_EACH (item, value) {
+            if (row->flags & PARAM_ROWS && pen_json_type_of(item) == PEN_JSON_ARRAY) {
+                PEN_JSON_EACH (number, item)
+                    fits = fits && append_source(number, text);
+                continue;
+            }
             if (pen_json_type_of(item) != PEN_JSON_NUMBER)
                 return app_fail(error, "its items must be numbers, not %s",
                                 pen_json_type_name(pen_json_type_of(item)));
@@ -210,8 +215,9 @@ bool param_read_json(json_source source, const param *row, void *values, pen_jso
     }
     char text[PARAM_TEXT_MAX];
     bool ok = spell_value(row, value, text, error) && param_parse(row, values, text, error);
-    if (ok && row->type == PARAM_PATH && !param_word(row, values))
-        ok = path_resolve(source.path, param_field(row, values), row->size, error);
+    if (ok && param_path(row, values))
+        ok = path_resolve(source.path, (char *)param_path(row, values),
+                          row->image_offset ? PARAM_TEXT_MAX : row->size, error);
     return ok || json_fail(source, value, error, "%s: %s", row->name, error->text);
 }
 

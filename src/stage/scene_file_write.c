@@ -113,9 +113,8 @@ static bool write_options(const char *path, const setup *saved, FILE *out) {
         if (row->type == PARAM_REPEATED || !(saved->given & param_bit(&option_params, row)))
             continue;
         fprintf(out, ",\n  \"%s\": ", row->name);
-        const char *text = (const char *)options + row->offset;
-        if (row->type == PARAM_PATH && *text && !param_word(row, options))
-            ok = write_path(path, text, out) && ok;
+        if (param_path(row, options))
+            ok = write_path(path, param_path(row, options), out) && ok;
         else
             param_write_json(row, options, out);
     }

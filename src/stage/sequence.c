@@ -152,7 +152,7 @@ static bool plan_camera(sequence *frames, app_error *error) {
         return plan_framing(frames, error);
     if (!stage_get_camera(frames->shown, options, &frames->camera, error))
         return false;
-    if (frames->holds_frame)
+    if (frames->holds_frame && options->pose_auto)
         memcpy(frames->pivot, frames->camera.target, sizeof frames->pivot);
     else
         stage_get_middle(frames->shown, options, frames->pivot);
@@ -163,7 +163,8 @@ static bool plan_camera(sequence *frames, app_error *error) {
 static bool plan_ground(sequence *frames, app_error *error) {
     const render_options *options = &frames->options;
     const int vertical = stage_z_is_up(frames->shown, options) ? 2 : 1;
-    if (options->ground && options->eye_auto && !*options->camera && options->up[vertical] <= 0)
+    if (options->ground && !options_place_eye(options, NULL) && !*options->camera &&
+        options->up[vertical] <= 0)
         stage_warn(frames->shown,
                    "the ground faces +%c, whatever is up for the camera: see --world-up",
                    "XYZ"[vertical]);

@@ -31,5 +31,10 @@ bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, ap
 bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
                      const pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
                      app_error *error);
+/* Draws only the ids of this PEN_CONTENT_*, in the present pose. Free the pixels, whatever happens.
+ */
+bool sequence_draw_ids(const sequence *frames, pen_renderer *renderer,
+                       const pen_camera_desc *camera, uint32_t content, pen_image_desc *ids,
+                       app_error *error);
 
 #endif

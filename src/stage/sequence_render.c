@@ -57,28 +57,38 @@ static bool is_uniform(const pen_image_desc *image) {
     size_t row_size = pixel_size * image->width;
     const char *first = image->pixels;
     for (size_t y = 1; y < image->height; y++)
-        if (memcmp(first, first + y * row_size, row_size) != 0)
+        if (memcmp(first, first + y * (image->row_stride ? image->row_stride : row_size),
+                   row_size) != 0)
             return false;
     return !memcmp(first, first + pixel_size, row_size - pixel_size);
+}
+
+bool sequence_draw_ids(const sequence *frames, pen_renderer *renderer,
+                       const pen_camera_desc *camera, uint32_t content, pen_image_desc *ids,
+                       app_error *error) {
+    pen_render_desc quick = frames->desc;
+    quick.view = PEN_VIEW_ID;
+    *ids = (pen_image_desc){.struct_size = sizeof *ids,
+                            .content = content,
+                            .format = PEN_FORMAT_R32U,
+                            .width = quick.width,
+                            .height = quick.height,
+                            .pixels_size = sizeof(uint32_t) * quick.width * quick.height};
+    if (!(ids->pixels = malloc(ids->pixels_size)))
+        return app_out_of_memory(error);
+    return app_check(pen_render(renderer, stage_scene(frames->shown), camera, &quick, ids, 1),
+                     error);
 }
 
 static bool is_blank(const sequence *frames, pen_renderer *renderer, const pen_camera_desc *camera,
                      const pen_image_desc *image) {
     if (!is_uniform(image))
         return false;
-    pen_render_desc quick = frames->desc;
-    quick.samples = 1;
-    pen_image_desc ids = {.struct_size = sizeof ids,
-                          .content = PEN_CONTENT_ID,
-                          .format = PEN_FORMAT_R32U,
-                          .width = quick.width,
-                          .height = quick.height,
-                          .pixels_size = sizeof(uint32_t) * quick.width * quick.height};
-    uint32_t *pixels = ids.pixels = malloc(ids.pixels_size);
-    bool blank = pixels &&
-                 !pen_render(renderer, stage_scene(frames->shown), camera, &quick, &ids, 1) &&
-                 !pixels[0] && is_uniform(&ids);
-    free(pixels);
+    pen_image_desc ids;
+    app_error unused;
+    bool blank = sequence_draw_ids(frames, renderer, camera, PEN_CONTENT_ID, &ids, &unused) &&
+                 !*(const uint32_t *)ids.pixels && is_uniform(&ids);
+    free(ids.pixels);
     return blank;
 }
 

@@ -129,7 +129,7 @@ bool stage_apply(stage *shown, const render_options *options, app_error *error) 
         if (!apply_to_model(shown, model, options, error))
             return false;
     }
-    return environment_apply(shown, options, error);
+    return photograph_load(shown, options, NULL, error) && environment_apply(shown, options, error);
 }
 
 /* ---- Loading ---- */
@@ -431,8 +431,12 @@ bool stage_load(stage *shown, const setup *wanted, render_options *options, app_
     /* Whoever places the sun and names no environment means daylight. */
     if (chosen & params_bit(&option_params, "sun") && !(chosen & params_bit(&option_params, "env")))
         memcpy(plain.env, "daylight", sizeof "daylight");
+    shown->from_files = wanted->from_files;
+    if (!(chosen & params_bit(&option_params, "size")) &&
+        !photograph_load(shown, &plain, plain.size, error))
+        return false;
+    options_resolve_intrinsics(&plain);
     *options = plain;
-    shown->confine_environment = (wanted->from_files & params_bit(&option_params, "env")) != 0;
     return stage_apply(shown, options, error);
 }
 

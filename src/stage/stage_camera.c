@@ -55,8 +55,8 @@ static bool fit_height(const stage *shown, const render_options *options, pen_ca
 static bool find_room_camera(const stage *shown, const render_options *options,
                              pen_camera_desc *camera) {
     enum { MOST_TRIED = 8 };
-    if (!options->eye_auto || !options->orbit_auto || !options->target_auto || *options->camera ||
-        options->turntable || options->framing == OPTION_FRAMING_ALL ||
+    if (options_place_eye(options, NULL) || !options->orbit_auto || !options->target_auto ||
+        *options->camera || options->turntable || options->framing == OPTION_FRAMING_ALL ||
         options->projection != PEN_PROJECTION_PERSPECTIVE || !options->ortho_height_auto)
         return false;
     for (size_t m = 0, tried = 0; m < shown->models.count; m++) {
@@ -116,6 +116,14 @@ static bool place_at_eye(const stage *shown, const render_options *options, pen_
     return fit_height(shown, options, camera, error);
 }
 
+/* The target lies as far off as the scene does, which sets the near and far planes. */
+static bool place_at_pose(const stage *shown, const render_options *options,
+                          pen_camera_desc *camera, app_error *error) {
+    options_place_eye(options, camera->eye);
+    stage_get_middle(shown, options, camera->target);
+    return options_apply_pose(options, camera, error) && fit_height(shown, options, camera, error);
+}
+
 /* A generated model may reach to the horizon, so it is seen from its own camera's distance. */
 static void view_generated(const stage *shown, const render_options *options,
                            pen_camera_desc *camera) {
@@ -153,7 +161,8 @@ bool stage_uses_model_camera(const stage *shown, const render_options *options) 
 }
 
 bool stage_frames_scene(const stage *shown, const render_options *options) {
-    return options->eye_auto && !shown->generated && !stage_uses_model_camera(shown, options);
+    return !options_place_eye(options, NULL) && !shown->generated &&
+           !stage_uses_model_camera(shown, options);
 }
 
 bool camera_is_indoors(const stage *shown, const render_options *options) {
@@ -163,8 +172,8 @@ bool camera_is_indoors(const stage *shown, const render_options *options) {
     if (*options->camera)
         return find_in_file(shown, options->camera, &own, &unused) &&
                subject_encloses(at_rest, own.eye);
-    if (!options->eye_auto)
-        return subject_encloses(at_rest, options->eye);
+    if (options_place_eye(options, own.eye))
+        return subject_encloses(at_rest, own.eye);
     return find_room_camera(shown, options, &own) ||
            (options->framing == OPTION_FRAMING_SUBJECT && at_rest->dome_radius > 0);
 }
@@ -180,14 +189,18 @@ static pen_camera_desc start_camera(const render_options *options) {
         .projection =
             options->ortho_height_auto ? options->projection : PEN_PROJECTION_ORTHOGRAPHIC,
         .up = {options->up[0], options->up[1], options->up[2]},
-        .fov_y = !options->fov_auto  ? options->fov
-                 : options->eye_auto ? FRAMING_FOV
-                                     : PLACED_FOV,
+        .fov_y = !options->fov_auto                 ? options->fov
+                 : options_place_eye(options, NULL) ? PLACED_FOV
+                                                    : FRAMING_FOV,
         .height = 1,
+        .shift = {options->shift[0], options->shift[1]},
+        .pixel_aspect = options->pixel_aspect,
     };
 }
 
 static void override_lens(const render_options *options, pen_camera_desc *camera) {
+    memcpy(camera->shift, options->shift, sizeof camera->shift);
+    camera->pixel_aspect = options->pixel_aspect;
     if (!options->fov_auto)
         camera->fov_y = options->fov;
     if (!options->ortho_height_auto)
@@ -234,6 +247,8 @@ bool stage_get_camera(const stage *shown, const render_options *options, pen_cam
         ok = take_from_file(shown, options, camera, error);
     } else if (!options->eye_auto) {
         ok = place_at_eye(shown, options, camera, error);
+    } else if (!options->pose_auto) {
+        ok = place_at_pose(shown, options, camera, error);
     } else if (shown->generated) {
         view_generated(shown, options, camera);
     } else if (!find_room_camera(shown, options, camera)) {

@@ -1,32 +1,54 @@
-/* Light from all around. */
+/* Light from all around, and the photograph behind the scene. */
 #include "stage_private.h"
 
 #include <string.h>
 
 /* Moves the file's texture to the front of those that are kept, loading it if it is not there. */
-static bool find_texture(stage *shown, const render_options *options, app_error *error) {
+static bool find_texture(stage *shown, const render_options *options, const char *option,
+                         app_error *error) {
+    const param *row = params_find(&option_params, option);
+    const char *path = param_path(row, options) ? param_path(row, options) : "";
     kept_environment *kept = shown->environments;
     size_t place = 0;
-    while (place < KEPT_ENVIRONMENTS - 1 && strcmp(kept[place].path, options->env) != 0)
+    while (place < KEPT_ENVIRONMENTS - 1 && strcmp(kept[place].path, path) != 0)
         place++;
-    if (!kept[place].texture.value || strcmp(kept[place].path, options->env) != 0) {
+    if (!kept[place].texture.value || strcmp(kept[place].path, path) != 0) {
         pen_load_desc load = shown->hooks;
         load.flags = options->strict ? PEN_LOAD_STRICT : 0;
-        if (shown->confine_environment && *options->asset_root)
+        if (shown->from_files & param_bit(&option_params, row) && *options->asset_root)
             load.asset_root = options->asset_root;
         pen_texture_id texture;
-        if (!app_check(pen_scene_load_texture(shown->scene, options->env, PEN_TEXTURE_SRGB, &load,
-                                              &texture),
-                       error))
+        if (!app_check(
+                pen_scene_load_texture(shown->scene, path, PEN_TEXTURE_SRGB, &load, &texture),
+                error))
             return false;
         if (kept[place].texture.value)
             pen_scene_remove_texture(shown->scene, kept[place].texture);
         kept[place].texture = texture;
-        memcpy(kept[place].path, options->env, sizeof options->env);
+        snprintf(kept[place].path, sizeof kept[place].path, "%s", path);
     }
     kept_environment found = kept[place];
     memmove(kept + 1, kept, place * sizeof *kept);
     kept[0] = found;
+    return true;
+}
+
+bool photograph_load(stage *shown, const render_options *options, uint32_t size[2],
+                     app_error *error) {
+    if (options->background_word != PEN_BACKGROUND_IMAGE)
+        return true;
+    pen_texture_desc texture = PEN_TEXTURE_DESC_INIT;
+    if (!find_texture(shown, options, "background", error))
+        return false;
+    shown->photograph = shown->environments[0].texture;
+    pen_scene_get_texture(shown->scene, shown->photograph, &texture);
+    if (texture.format != PEN_FORMAT_RGBA8)
+        return app_fail(error,
+                        "background: %s holds light, and is no photograph: give it as env, "
+                        "with the background \"env\"",
+                        options->background_image);
+    if (size)
+        size[0] = texture.width, size[1] = texture.height;
     return true;
 }
 
@@ -46,7 +68,7 @@ bool environment_apply(stage *shown, const render_options *options, app_error *e
             return app_fail(error, "env: only the showcase has a sky");
         wanted = shown->sky;
     } else if (strcmp(options->env, "none") != 0) {
-        if (!find_texture(shown, options, error))
+        if (!find_texture(shown, options, "env", error))
             return false;
         wanted.source = PEN_ENVIRONMENT_TEXTURE;
         wanted.texture = shown->environments[0].texture;

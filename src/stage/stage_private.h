@@ -98,7 +98,8 @@ struct stage {
     bool without_model_lights;
     float turn[16]; /* of all models, by a turntable; zeros for none */
     float duration;
-    bool confine_environment;                         /* a file named it, not the user */
+    param_set from_files; /* the options that a file gave, not the user */
+    pen_texture_id photograph;
     kept_environment environments[KEPT_ENVIRONMENTS]; /* the latest first */
 };
 
@@ -120,6 +121,9 @@ bool edits_describe(const pen_scene *scene, const staged_model *model, model_set
 
 /* ---- stage_environment.c ---- */
 
+/* Loads the background, if it is a file, and tells its size unless that is NULL. */
+bool photograph_load(stage *shown, const render_options *options, uint32_t size[2],
+                     app_error *error);
 bool environment_apply(stage *shown, const render_options *options, app_error *error);
 
 /* ---- stage_studio.c ---- */

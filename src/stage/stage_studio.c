@@ -181,6 +181,7 @@ float studio_turn(const stage *shown, const render_options *options) {
 
 pen_render_desc stage_render_desc(const stage *shown, const render_options *options) {
     pen_render_desc desc = options_render_desc(options);
+    desc.background_image = shown->photograph;
     studio_setting studio = studio_choose(shown, options);
     if (studio.sets_exposure) {
         desc.flags &= ~(uint32_t)PEN_RENDER_AUTO_EXPOSURE;

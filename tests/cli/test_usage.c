@@ -16,7 +16,7 @@ static void wrong_usage_exits_with_2(void **state) {
         {"render -o a.png --eye 1,1,1 --target 1,1,1", "the same point"},
         {"render -o a.png --eye 1,1,1 --orbit 0,0", "only one"},
         {"render -o a.gif", ".png, .jpg, .exr or .npy"},
-        {"render -o a.png --depth d.png", ".npy or .exr"},
+        {"render -o a.png --depth d.jpg", ".npy, .exr or .png"},
         {"render -o a.npy --depth a.npy", "both"},
         {"info a b", "one file"},
         {"batch", "one file"},

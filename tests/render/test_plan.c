@@ -119,7 +119,7 @@ static void regions_cover_each_pixel_once_within_the_memory(void **state) {
             for (uint32_t i = 0; i < pen_frame_pixels(&frame); i++)
                 places[i] = (frame.origin[1] + i / frame.size[0]) * desc->width + frame.origin[0] +
                             i % frame.size[0];
-            pen_region_deliver(&plan, region, &image, places);
+            pen_region_deliver(&plan, region, &image, places, NULL);
         }
         for (uint32_t i = 0; i < desc->width * desc->height; i++)
             require(seen[i] == i, "pixel %u holds %u", i, seen[i]);

@@ -49,6 +49,8 @@ typedef struct Frame {
     wgsl_vec2u size;   /* of the region being drawn */
     wgsl_vec2u origin; /* of that region in the picture */
     wgsl_vec2u picture_size;
+    wgsl_vec2f principal_point; /* where the view axis meets the picture, in pixels */
+    float pixel_aspect;         /* a pixel's width over its height, which is pixel_size */
     uint32_t view, sample_count, tonemap, transfer;
     uint32_t flags; /* PEN_RENDER_* */
     float exposure_ev;
@@ -58,6 +60,12 @@ typedef struct Frame {
     uint32_t seed;                              /* chooses the random numbers */
     wgsl_vec4u planes[(PLANE_COUNT + 3u) / 4u]; /* where each PLANE_* starts */
 } pen_frame_uniform;
+
+/* Where the photograph behind the scene lies. */
+typedef struct Photograph {
+    wgsl_vec2f size; /* in texels */
+    wgsl_vec2f step; /* from one pixel of the picture to the next */
+} pen_photograph_uniform;
 
 /* In place of Hit.instance. */
 #define NO_HIT 0xffffffffu

@@ -28,6 +28,7 @@ pen_result pen_device_scene_sync(pen_device_scene *copy, pen_device *device, con
     PEN_TRY(pen_materials_sync(&copy->materials, device, scene));
     PEN_TRY(
         pen_lights_sync(&copy->lights, device, scene, copy->geometry.anchor, pen_is_traced(desc)));
+    PEN_TRY(pen_photograph_sync(&copy->photograph, device, scene, desc));
     *summary = summarise(copy, scene);
     if ((desc->flags & (PEN_RENDER_GROUND | PEN_RENDER_FIXED_GROUND)) == PEN_RENDER_GROUND)
         summary->lowest = pen_geometry_lowest(&copy->geometry, scene);
@@ -47,4 +48,5 @@ void pen_device_scene_release(pen_device_scene *copy) {
     pen_materials_release(&copy->materials);
     pen_environment_release(&copy->environment);
     pen_lights_release(&copy->lights);
+    copy->photograph = (pen_photograph){0};
 }

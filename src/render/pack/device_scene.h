@@ -6,6 +6,7 @@
 #include "render/pack/geometry.h"
 #include "render/pack/lights.h"
 #include "render/pack/materials.h"
+#include "render/pack/photograph.h"
 #include "render/pack/textures.h"
 #include "render/plan.h"
 
@@ -16,6 +17,7 @@ typedef struct pen_device_scene {
     pen_materials materials;
     pen_lights lights;
     pen_environment environment;
+    pen_photograph photograph;
 } pen_device_scene;
 
 /* Uploads all that a plan depends on, and sums it up. */

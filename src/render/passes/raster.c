@@ -15,8 +15,11 @@ enum { PLANE_TOTAL = 6 };
 static void frustum_of(const pen_frame_uniform *frame, plane planes[PLANE_TOTAL]) {
     for (int side = 0; side < 4; side++) {
         const float *axis = side < 2 ? frame->right : frame->up;
-        /* With a margin for jitter and the width of lines. */
-        float reach = ((float)frame->picture_size[side >> 1] / 2 + 3) * frame->pixel_size;
+        const float before = frame->principal_point[side >> 1],
+                    after = (float)frame->picture_size[side >> 1] - before;
+        /* Right, left, top, bottom; with a margin for jitter and the width of lines. */
+        float reach = ((side == 1 || side == 2 ? before : after) + 3) * frame->pixel_size *
+                      (side < 2 ? frame->pixel_aspect : 1);
         for (int i = 0; i < 3; i++)
             planes[side].normal[i] = (side % 2 ? axis[i] : -axis[i]) +
                                      (frame->orthographic ? 0 : reach * frame->forward[i]);

@@ -41,7 +41,8 @@ fn remembered(position: vec3f) -> vec4f {
     let offset = position - last_frame.eye;
     let depth = dot(offset, last_frame.forward);
     let width = last_frame.pixel_size * select(depth, 1.0, last_frame.orthographic != 0u);
-    let place = vec2f(dot(offset, last_frame.right), -dot(offset, last_frame.up)) / width + 0.5 * vec2f(last_frame.size);
+    let place = vec2f(dot(offset, last_frame.right) / last_frame.pixel_aspect, -dot(offset, last_frame.up)) / width +
+                last_frame.principal_point;
     if depth <= 0.0 || any(place < vec2f(0.0)) || any(place >= vec2f(last_frame.size)) {
         return vec4f(0.0);
     }

@@ -37,10 +37,10 @@ fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
     return Beam(ShadowRay(direction, HUGE), PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
 }
 
-// Glass shows the environment in place of any background but a colour, and no shadow lies on that.
+// Glass shows the environment in place of any background but a colour or an image, and no shadow lies on that.
 fn background_share(path: Path) -> f32 {
 #if ENVIRONMENT
-    if frame.background != PEN_BACKGROUND_COLOR {
+    if frame.background != PEN_BACKGROUND_COLOR && frame.background != PEN_BACKGROUND_IMAGE {
         return path.coverage;
     }
 #endif

@@ -4,6 +4,7 @@
 #include "lib/film/contrast.wgsl"
 #include "lib/film/mean.wgsl"
 #include "lib/film/output.wgsl"
+#include "lib/film/photograph.wgsl"
 #include "lib/film/tonemap.wgsl"
 #include "lib/frame/status.wgsl"
 #include "lib/light/environment.wgsl"
@@ -75,6 +76,9 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
 #endif
 
     var background = select(frame.background_color, decode(frame.background_color), wants_bytes(current.args));
+    if frame.background == PEN_BACKGROUND_IMAGE {
+        background = photograph_at(pixel);
+    }
     var is_plain = true;
 #if ENVIRONMENT
     if frame.background == PEN_BACKGROUND_ENVIRONMENT && open > 0.0 {
@@ -84,7 +88,7 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
 #endif
 
     let is_color = frame.background != PEN_BACKGROUND_TRANSPARENT;
-    if is_plain && open == 1.0 && greatest(lit.rgb) == 0.0 {
+    if is_plain && frame.background != PEN_BACKGROUND_IMAGE && open == 1.0 && greatest(lit.rgb) == 0.0 {
         return select(vec4f(0.0), vec4f(frame.background_color, 1.0), is_color);
     }
     var color = displayed_by_parts(lit, index) + rest.rgb;

@@ -41,9 +41,12 @@ fn encode(linear: vec3f) -> vec3f {
     return select(curved, select(1.055 * curved - 0.055, 12.92 * c, c <= vec3f(0.0031308)), srgb);
 }
 
+fn decode_srgb(c: vec3f) -> vec3f {
+    return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045));
+}
+
 fn decode(encoded: vec3f) -> vec3f {
     let c = max(encoded, vec3f(1e-12));
-    let srgb = select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045));
-    let curved = select(pow(c, vec3f(2.2)), srgb, frame.transfer == PEN_TRANSFER_SRGB);
+    let curved = select(pow(c, vec3f(2.2)), decode_srgb(c), frame.transfer == PEN_TRANSFER_SRGB);
     return select(curved, encoded, frame.transfer == PEN_TRANSFER_LINEAR);
 }

@@ -33,8 +33,8 @@ fn ground_remoteness(position: vec3f) -> f32 {
 }
 
 fn camera_path(pixel: vec2u) -> Path {
-    let place = vec2f(pixel + frame.origin) + 0.5 - 0.5 * vec2f(frame.picture_size) + current.jitter;
-    let across = (frame.right * place.x - frame.up * place.y) * frame.pixel_size;
+    let place = vec2f(pixel + frame.origin) + 0.5 - frame.principal_point + current.jitter;
+    let across = (frame.right * (place.x * frame.pixel_aspect) - frame.up * place.y) * frame.pixel_size;
     var path = Path(frame.eye + across, PATH_ALIVE, frame.forward, 0.0, vec3f(1.0), 1.0,
                     0.0, NO_HIT, NO_HIT, NO_HIT);
     if frame.orthographic == 0u {
@@ -58,5 +58,5 @@ fn path_spread(path: Path, distance: f32) -> mat2x3f {
         let basis = basis_around(path.direction) * (width + 2.0 * path_blur(path) * (distance - path.travelled));
         return mat2x3f(basis[0], basis[1]);
     }
-    return mat2x3f(frame.right * width, frame.up * -width);
+    return mat2x3f(frame.right * (width * frame.pixel_aspect), frame.up * -width);
 }

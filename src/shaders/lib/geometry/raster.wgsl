@@ -15,8 +15,8 @@ fn clip_position(instance: u32, vertex: u32, depth_range: vec2f) -> vec4f {
     let w = select(depth, 1.0, orthographic);
     let z = select(frame.z_near, (depth_range.x - depth) * depth_range.y, orthographic);
     let half_region = 0.5 * vec2f(frame.size);
-    let middle = vec2f(frame.origin) + half_region - 0.5 * vec2f(frame.picture_size) + current.jitter;
-    let pixels = vec2f(dot(offset, frame.right), dot(offset, frame.up)) / frame.pixel_size;
+    let middle = vec2f(frame.origin) + half_region - frame.principal_point + current.jitter;
+    let pixels = vec2f(dot(offset, frame.right) / frame.pixel_aspect, dot(offset, frame.up)) / frame.pixel_size;
     return vec4f((pixels - vec2f(middle.x, -middle.y) * w) / half_region, z, w);
 }
 
