@@ -30,3 +30,11 @@ vec3s camera_drag_step(const pen_camera_desc *camera, vec3s point, double dx, do
     return vec3_step(glms_vec3_scale(basis.right, (float)(dx * unit)), basis.up,
                      (float)(-dy * unit));
 }
+
+vec3s camera_flatten(const pen_camera_desc *camera, vec3s point, vec3s step) {
+    camera_basis basis = camera_get_basis(camera);
+    vec3s ray = camera->projection == PEN_PROJECTION_ORTHOGRAPHIC ? basis.forward
+                                                                  : glms_vec3_sub(point, basis.eye);
+    return vec3_step(step, ray,
+                     -glms_vec3_dot(step, basis.forward) / glms_vec3_dot(ray, basis.forward));
+}

@@ -4,6 +4,7 @@
 
 #include <cglm/struct.h>
 #include <penumbra.h>
+#include <string.h>
 
 typedef struct camera_basis {
     vec3s eye, target;
@@ -21,12 +22,21 @@ float camera_extent_at(const pen_camera_desc *camera, float depth);
 vec3s camera_drag_step(const pen_camera_desc *camera, vec3s point, double dx, double dy,
                        double view_height);
 
+/* The step parallel to the picture that moves `point` across it as `step` does. */
+vec3s camera_flatten(const pen_camera_desc *camera, vec3s point, vec3s step);
+
 static inline vec3s vec3_load(const float xyz[3]) {
     return (vec3s){{xyz[0], xyz[1], xyz[2]}};
 }
 
 static inline void vec3_store(vec3s v, float xyz[3]) {
     glm_vec3_copy(v.raw, xyz);
+}
+
+static inline mat4s mat4_load(const float columns[16]) {
+    mat4s matrix;
+    memcpy(matrix.raw, columns, sizeof matrix.raw);
+    return matrix;
 }
 
 /* from + direction * length */

@@ -19,6 +19,22 @@ void camera_orbit(pen_camera_desc *camera, double dx, double dy, double view_hei
     vec3_store(vec3_step(basis.target, outwards, basis.distance), camera->eye);
 }
 
+void camera_look(pen_camera_desc *camera, double right, double up) {
+    pen_camera_desc turned = *camera;
+    camera_orbit(&turned, right, -up, 2 * M_PI);
+    vec3s ahead = glms_vec3_sub(vec3_load(turned.target), vec3_load(turned.eye));
+    vec3_store(glms_vec3_add(vec3_load(camera->eye), ahead), camera->target);
+}
+
+void camera_walk(pen_camera_desc *camera, double forward, double right, double up) {
+    camera_basis basis = camera_get_basis(camera);
+    vec3s ahead = glms_vec3_normalize(glms_vec3_cross(basis.pole, basis.right));
+    vec3s step = glms_vec3_scale(ahead, (float)forward);
+    step = vec3_step(vec3_step(step, basis.right, (float)right), basis.pole, (float)up);
+    glm_vec3_add(camera->eye, step.raw, camera->eye);
+    glm_vec3_add(camera->target, step.raw, camera->target);
+}
+
 void camera_pan(pen_camera_desc *camera, double dx, double dy, double view_height) {
     vec3s step = camera_drag_step(camera, vec3_load(camera->target), dx, dy, view_height);
     glm_vec3_sub(camera->eye, step.raw, camera->eye);

@@ -1,4 +1,4 @@
-/* Orbit, pan, zoom and frame. A drag's arguments share one unit, with y downwards. */
+/* Orbit, pan, zoom, walk and frame. A drag's arguments share one unit, with y downwards. */
 #ifndef CAMERA_CONTROL_H
 #define CAMERA_CONTROL_H
 
@@ -13,6 +13,10 @@ void camera_pan(pen_camera_desc *camera, double dx, double dy, double view_heigh
 /* Multiplies the distance to the target by exp(pixels / 1000): a wheel's notch is about 100, and
  * a pinch by a factor f is -1000 log(f). */
 void camera_zoom(pen_camera_desc *camera, double pixels);
+/* Turns the head: the target moves about the eye, by these angles to the right and upwards. */
+void camera_look(pen_camera_desc *camera, double right, double up);
+/* Goes forwards and to the right on level ground, wherever the camera looks, and straight up. */
+void camera_walk(pen_camera_desc *camera, double forward, double right, double up);
 /* Fills a picture of this aspect with the scene, seen from the same side. */
 bool camera_frame(pen_camera_desc *camera, const pen_scene *scene, float aspect, app_error *error);
 

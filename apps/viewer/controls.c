@@ -250,27 +250,13 @@ param_set controls_named(const control_set *set, const char *const *names) {
     return changed;
 }
 
-static const char *group_of(const param_table *table, const param *row) {
-    while (row > table->rows && !row->group)
-        row--;
-    return row->group ? row->group : "";
-}
-
-param_set controls_group(const param_table *table, const char *group) {
-    param_set rows = 0;
-    for (const param *row = table->rows; row < table->rows + table->count; row++)
-        if (!strcmp(group_of(table, row), group))
-            rows |= param_bit(table, row);
-    return rows;
-}
-
 param_set controls_grouped(const control_set *set, param_set which) {
     const char *heading = "";
     param_set changed = 0;
     for (const param *row = set->table->rows; row < set->table->rows + set->table->count; row++) {
         if (!(which & param_bit(set->table, row)))
             continue;
-        const char *group = group_of(set->table, row);
+        const char *group = param_group(set->table, row);
         if (strcmp(group, heading) != 0)
             ui_heading(heading = group);
         changed |= show_row(set, row, !is_named_by_heading(row));

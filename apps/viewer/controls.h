@@ -18,9 +18,6 @@ param_set controls_named(const control_set *set, const char *const *names);
 /* The rows in `which`, under their groups' headings. */
 param_set controls_grouped(const control_set *set, param_set which);
 
-/* The rows under a heading of the table. */
-param_set controls_group(const param_table *table, const char *group);
-
 /* A caption and a value that cannot be changed. */
 void controls_figure(const char *caption, const char *format, ...) APP_PRINTF(2);
 

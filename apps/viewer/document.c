@@ -1,5 +1,6 @@
 #include "document.h"
 #include "console.h"
+#include "object_editing.h"
 #include "showcase_stage.h"
 
 #include <stdlib.h>
@@ -26,12 +27,28 @@ static void *load(void *user) {
     document *doc = user;
     pen_load_desc hooks = {
         .struct_size = sizeof hooks, .log = on_log, .progress = on_progress, .user = doc};
-    doc->shown = showcase_stage_create(&hooks, &doc->error);
-    doc->failed = !doc->shown ||
-                  !stage_load(doc->shown, &doc->wanted, &doc->options, &doc->error) ||
-                  !document_refresh(doc, &doc->error);
+    stage *shown = showcase_stage_create(&hooks, &doc->error);
+    render_options options;
+    doc->edit.shown = shown;
+    doc->failed = !shown || !stage_load(shown, &doc->wanted, &options, &doc->error) ||
+                  !editor_init(&doc->edit, shown, &options, &doc->error);
     doc->loaded = true;
     return NULL;
+}
+
+static void *add_model(void *user) {
+    document *doc = user;
+    doc->failed = !editor_add_model(&doc->edit, doc->addition, &doc->error);
+    doc->loaded = true;
+    return NULL;
+}
+
+bool document_begin_adding(document *doc, const char *path, app_error *error) {
+    snprintf(doc->addition, sizeof doc->addition, "%s", path);
+    doc->progress = 0;
+    doc->cancelled = doc->loaded = false;
+    doc->joined = pthread_create(&doc->loader, NULL, add_model, doc) != 0;
+    return !doc->joined || app_fail(error, "cannot start to load %s: out of threads", path);
 }
 
 document *document_begin(setup *wanted, const char *name, app_error *error) {
@@ -65,31 +82,10 @@ void document_destroy(document *doc) {
     app_error ignored;
     doc->cancelled = true;
     document_finish(doc, &ignored);
-    stage_destroy(doc->shown);
+    editor_free(&doc->edit);
     setup_free(&doc->wanted);
     for (size_t i = 0; i < doc->warnings.count; i++)
         free(doc->warnings.items[i]);
     free(doc->warnings.items);
-    free(doc->lights.items);
-    free(doc->materials.items);
-    free(doc->instances.items);
     free(doc);
-}
-
-#define FILL(list, wanted, list_ids)                                                               \
-    ((list).count = 0,                                                                             \
-     app_reserve(&(list).items, &(list).capacity, (wanted) + 1, sizeof *(list).items, error) &&    \
-         app_check(list_ids(scene, (list).items, (list).count = (wanted)), error))
-
-bool document_refresh(document *doc, app_error *error) {
-    const pen_scene *scene = stage_scene(doc->shown);
-    doc->info.struct_size = sizeof doc->info;
-    return app_check(pen_scene_get_info(scene, &doc->info), error) &&
-           FILL(doc->lights, doc->info.light_count, pen_scene_list_lights) &&
-           FILL(doc->materials, doc->info.material_count, pen_scene_list_materials) &&
-           FILL(doc->instances, doc->info.instance_count, pen_scene_list_instances);
-}
-
-bool document_is_showcase(const document *doc) {
-    return stage_model_count(doc->shown) && !stage_model_path(doc->shown, 0);
 }

@@ -3,6 +3,7 @@
 #include "lab_arguments.h"
 #include "programs.h"
 #include "shell.h"
+#include "statistics.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -181,7 +182,7 @@ static void panel(void *any) {
     else if (self->tab == TAB_EXPERIMENTS)
         show_experiments(self);
     else
-        shell_statistics(&self->app);
+        show_statistics(&self->app.pic);
     ui_end_scroll();
 }
 
@@ -194,7 +195,7 @@ int run_lab_window(int argc, char **argv, app_error *error) {
     self.samples = options.samples;
     bool ok = shell_open(&self.app, options.size, options.adapter, error);
     if (ok) {
-        window_set_title(&self.app.win, self.kind->title);
+        window_set_title(&self.app.win, self.kind->title, false);
         self.app.idle_hint =
             self.kind->live ? "Drag to orbit, and scroll to zoom" : self.kind->summary;
         self.app.preparing = true;

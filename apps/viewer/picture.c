@@ -28,22 +28,30 @@ bool picture_init(picture *pic, const char *adapter, app_error *error) {
     return true;
 }
 
-static void release_texture(picture *pic) {
-    if (!pic->texture)
-        return;
-    wgpuBindGroupRelease(pic->shown);
-    wgpuTextureRelease(pic->texture);
-}
-
 static void release_still(picture *pic) {
     free(pic->still.pixels);
     pic->still.pixels = NULL;
 }
 
 void picture_free(picture *pic) {
-    release_texture(pic);
     pen_renderer_destroy(pic->renderer);
     release_still(pic);
+    free(pic->next_colors.bytes.items);
+    free(pic->next_lux.bytes.items);
+    free(pic->lux.bytes.items);
+}
+
+/* Makes room for a picture in this PEN_FORMAT_*, RGBA8 or RGBA32F. */
+static bool make_room(frame_copy *copy, uint32_t format, pen_image_desc *image, app_error *error) {
+    size_t size = (size_t)image->width * image->height * (format == PEN_FORMAT_RGBA8 ? 4 : 16);
+    if (!app_reserve(&copy->bytes.items, &copy->bytes.capacity, size, 1, error))
+        return false;
+    copy->size[0] = image->width;
+    copy->size[1] = image->height;
+    image->format = format;
+    image->pixels = copy->bytes.items;
+    image->pixels_size = copy->bytes.count = size;
+    return true;
 }
 
 bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
@@ -53,10 +61,42 @@ bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *
     pic->at_rest = !resolution_is_moving(&pic->resolution, pic->began);
     pic->cancelled = false;
     pic->next_camera = *camera;
-    pic->next_size[0] = desc.width;
-    pic->next_size[1] = desc.height;
-    pic->busy = app_check(pen_render_begin(pic->renderer, scene, camera, &desc, NULL, 0), error);
+    pic->next_is_exposed = desc.view < PEN_VIEW_ALBEDO;
+    pic->next_lux.bytes.count = 0;
+    pen_image_desc blank = {
+        .struct_size = sizeof blank, .width = desc.width, .height = desc.height};
+    pen_image_desc images[] = {blank, blank};
+    size_t count = 0;
+    if (pic->screen->needs_pixels &&
+        !make_room(&pic->next_colors, PEN_FORMAT_RGBA8, &images[count++], error))
+        return false;
+    pic->next_frame = images[0];
+    if (desc.view > PEN_VIEW_LIGHT_COUNT &&
+        !make_room(&pic->next_lux, PEN_FORMAT_RGBA32F, &images[count++], error))
+        return false;
+    pic->busy =
+        app_check(pen_render_begin(pic->renderer, scene, camera, &desc, images, count), error);
     return pic->busy;
+}
+
+bool picture_begin_pick(picture *pic, const pen_scene *scene, const float point[2],
+                        const float size[2], app_error *error) {
+    if (!pic->shown)
+        return true;
+    pic->cancelled = pic->at_rest = false;
+    pic->began = window_clock();
+    pic->busy = pic->picking =
+        pick_begin(&pic->probe, pic->renderer, scene, &pic->camera, point, size, error);
+    return pic->busy;
+}
+
+bool picture_get_lux(const picture *pic, float u, float v, float *lux) {
+    const uint32_t *size = pic->lux.size;
+    if (!pic->lux.bytes.count || !(u >= 0 && u < 1 && v >= 0 && v < 1))
+        return false;
+    size_t pixel = (size_t)((double)v * size[1]) * size[0] + (size_t)((double)u * size[0]);
+    memcpy(lux, pic->lux.bytes.items + 4 * sizeof *lux * pixel, sizeof *lux);
+    return true;
 }
 
 bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
@@ -85,37 +125,42 @@ void picture_note_motion(picture *pic) {
     pic->cancelled |= pic->at_rest;
 }
 
-static pen_result keep_frame(picture *pic, const painter *paint) {
-    if (memcmp(pic->size, pic->next_size, sizeof pic->size) != 0) {
-        release_texture(pic);
-        memcpy(pic->size, pic->next_size, sizeof pic->size);
-        pic->texture = painter_create_texture(paint, pic->size[0], pic->size[1],
-                                              WGPUTextureUsage_RenderAttachment);
-        pic->shown = painter_bind_texture(paint, pic->texture);
-    }
+static bool keep_frame(picture *pic, app_error *error) {
     double now = window_clock();
+    frame_copy spare = pic->lux;
+    pic->lux = pic->next_lux;
+    pic->next_lux = spare;
+    pic->size[0] = pic->next_frame.width;
+    pic->size[1] = pic->next_frame.height;
     pic->camera = pic->next_camera;
     pic->seconds = now - pic->began;
-    pen_result err = pen_renderer_get_stats(pic->renderer, &pic->stats);
+    if (!app_check(pen_renderer_get_stats(pic->renderer, &pic->stats), error))
+        return false;
+    if (pic->next_is_exposed)
+        pic->exposure_ev = pic->stats.exposure_ev;
     resolution_end_frame(&pic->resolution, now, &pic->stats);
-    return err ? err : pen_present(pic->renderer, pic->texture, NULL);
+    return pic->screen->keep_frame(pic->screen, &pic->next_frame, &pic->shown, error);
 }
 
-picture_news picture_poll(picture *pic, const painter *paint, app_error *error) {
-    int done = 0;
-    pen_result err = pic->busy ? pen_render_poll(pic->renderer, &done) : PEN_OK;
-    if (!err && !done)
-        return PICTURE_NO_NEWS;
-    pic->busy = false;
-    bool screenshot = pic->still.pixels;
-    if (screenshot && pic->cancelled)
-        err = PEN_ERROR_CANCELLED;
-    if (!err)
-        err = screenshot ? pen_image_save(&pic->still, pic->still_path) : keep_frame(pic, paint);
-    release_still(pic);
-    if (err == PEN_ERROR_CANCELLED)
+static picture_news finish(picture *pic, pen_result result, app_error *error) {
+    if (result == PEN_ERROR_CANCELLED || (pic->still.pixels && pic->cancelled))
         return PICTURE_CANCELLED;
-    if (!app_check(err, error))
+    if (!result && pic->still.pixels)
+        result = pen_image_save(&pic->still, pic->still_path);
+    if (!app_check(result, error))
         return PICTURE_FAILED;
-    return screenshot ? PICTURE_SAVED : PICTURE_DRAWN;
+    if (pic->still.pixels || pic->picking)
+        return pic->picking ? PICTURE_PICKED : PICTURE_SAVED;
+    return keep_frame(pic, error) ? PICTURE_DRAWN : PICTURE_FAILED;
+}
+
+picture_news picture_poll(picture *pic, app_error *error) {
+    int done = 0;
+    pen_result result = pic->busy ? pen_render_poll(pic->renderer, &done) : PEN_OK;
+    if (!result && !done)
+        return PICTURE_NO_NEWS;
+    picture_news news = finish(pic, result, error);
+    pic->busy = pic->picking = false;
+    release_still(pic);
+    return news;
 }

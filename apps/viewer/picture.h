@@ -4,23 +4,35 @@
 
 #include "adaptive_resolution.h"
 #include "params.h"
-#include "ui/painter.h"
+#include "picking.h"
+#include "surface.h"
+
+/* A frame's pixels in our own memory. */
+typedef struct frame_copy {
+    uint32_t size[2];
+    APP_LIST(char) bytes; /* empty where the frame has no such image */
+} frame_copy;
 
 typedef struct picture {
     pen_renderer *renderer;
+    surface *screen; /* set it before the first frame */
     pen_adapter_info adapter;
     adaptive_resolution resolution;
 
-    bool busy, at_rest, cancelled;
+    bool busy, at_rest, cancelled, picking;
     double began; /* by window_clock() */
     pen_camera_desc next_camera;
-    uint32_t next_size[2];
+    pen_image_desc next_frame; /* has pixels if the surface needs them */
+    frame_copy next_colors, next_lux;
+    bool next_is_exposed;
+    pick probe;
     pen_image_desc still; /* has pixels while the frame under way is a screenshot */
     char still_path[PARAM_TEXT_MAX];
     float still_progress;
 
-    WGPUTexture texture;
-    WGPUBindGroup shown; /* NULL before the first frame */
+    void *shown; /* for ui_picture(); NULL before the first frame */
+    frame_copy lux;
+    float exposure_ev; /* of the last frame that had one */
     pen_camera_desc camera;
     uint32_t size[2];
     double seconds;
@@ -31,11 +43,18 @@ typedef struct picture {
 bool picture_init(picture *pic, const char *adapter, app_error *error);
 void picture_free(picture *pic);
 
-/* These two need the picture not to be busy. The first lowers the resolution while things move. */
+/* These three need the picture not to be busy. The first lowers the resolution while things move.
+ */
 bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
                    pen_render_desc desc, app_error *error);
 bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
                               const pen_render_desc *desc, const char *path, app_error *error);
+/* Of the picture on show; the outcome is left in `probe`. */
+bool picture_begin_pick(picture *pic, const pen_scene *scene, const float point[2],
+                        const float size[2], app_error *error);
+
+/* At these shares of its width and height; false unless it is a picture of illuminance. */
+bool picture_get_lux(const picture *pic, float u, float v, float *lux);
 
 /* The picture is changing from frame to frame. A frame that began at rest is now out of date and
  * may be slow, so it is given up at its next step. */
@@ -45,10 +64,11 @@ typedef enum picture_news {
     PICTURE_NO_NEWS,
     PICTURE_DRAWN,
     PICTURE_SAVED,
+    PICTURE_PICKED,
     PICTURE_CANCELLED,
     PICTURE_FAILED
 } picture_news;
 
-picture_news picture_poll(picture *pic, const painter *paint, app_error *error);
+picture_news picture_poll(picture *pic, app_error *error);
 
 #endif

@@ -1,14 +1,19 @@
-/* Opening and saving in the scene window. */
-#include "scene_window.h"
+#include "scene_files.h"
+
+#include "light_editing.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <string.h>
 
-static const char *const openable[] = {".glb", ".gltf", ".obj", ".json", ".hdr", ".exr", NULL};
+#define MODEL_EXTENSIONS ".glb", ".gltf", ".obj", ".stl", ".ply"
+static const char *const addable[] = {MODEL_EXTENSIONS, NULL};
+static const char *const openable[] = {MODEL_EXTENSIONS, ".json", ".hdr", ".exr", NULL};
 static const char *const savable[] = {".json", NULL};
 
-void scene_files_load(scene_window *self, setup *wanted, char *const *paths, size_t count) {
+/* ---- Opening ---- */
+
+void scene_files_load(workspace *self, setup *wanted, char *const *paths, size_t count) {
     char name[sizeof self->doc->name] = "Showcase";
     if (count) {
         const char *slash = strrchr(paths[0], '/');
@@ -23,24 +28,25 @@ void scene_files_load(scene_window *self, setup *wanted, char *const *paths, siz
 }
 
 /* The command line's flags hold for later files too, but for those that describe the first. */
-static param_set lasting_flags(const scene_window *self) {
+static param_set lasting_flags(const workspace *self) {
     static const char *const passing[] = {"light", "scene", "variant", "animation", "time"};
     param_set lasting = self->flags_given;
     for (size_t i = 0; i < APP_COUNT_OF(passing); i++)
         lasting &= ~params_bit(&option_params, passing[i]);
-    return lasting & ~controls_group(&option_params, "Camera");
+    return lasting & ~params_group(&option_params, "Camera");
 }
 
 static bool is_environment(const char *path) {
     return app_has_extension(path, ".hdr") || app_has_extension(path, ".exr");
 }
 
-static void open_files(scene_window *self, char *const *paths, size_t count) {
+static void open_files(workspace *self, char *const *paths, size_t count) {
     app_error error;
     shell_dismiss_error(&self->app);
-    if (self->doc && count == 1 && is_environment(paths[0])) {
-        if (params_set(&option_params, &self->doc->options, NULL, "env", paths[0], &error))
-            scene_window_apply(self);
+    if (self->edit && count == 1 && is_environment(paths[0])) {
+        history_end_step(&self->edit->past);
+        if (params_set(&option_params, &self->edit->options, NULL, "env", paths[0], &error))
+            workspace_commit(self);
         else
             shell_report(&self->app, &error);
         return;
@@ -61,52 +67,28 @@ static void open_files(scene_window *self, char *const *paths, size_t count) {
     setup_free(&wanted);
 }
 
-static void show_document(scene_window *self, document *doc) {
-    document_destroy(self->doc);
-    self->doc = doc;
-    self->light = doc->lights.count && doc->lights.count <= GIZMO_MAX_MARKERS ? doc->lights.items[0]
-                                                                              : (pen_light_id){0};
-    self->material = doc->materials.count ? doc->materials.items[0] : (pen_material_id){0};
-    self->dragging_light = false;
-    self->app.preparing = true;
-    self->metering = !doc->exposure_chosen;
-    self->player = (playback)PLAYBACK_INIT;
-    /* What is left if the camera that was asked for cannot be had. */
-    self->accepted = doc->options;
-    render_options defaults;
-    options_init(&defaults);
-    params_copy(&option_params, &self->accepted, &defaults,
-                controls_group(&option_params, "Camera"));
-    scene_window_apply(self);
-    self->opening_camera = self->camera;
-    window_set_title(&self->app.win, doc->name);
-    if (doc->warnings.count)
+static void count_warnings(workspace *self) {
+    size_t count = self->doc->warnings.count;
+    if (count)
         snprintf(self->app.status, sizeof self->app.status, "%zu warning%s: see the Scene tab",
-                 doc->warnings.count, doc->warnings.count == 1 ? "" : "s");
+                 count, count == 1 ? "" : "s");
 }
 
-bool scene_files_update(scene_window *self) {
-    window *win = &self->app.win;
-    if (win->dropped.count)
-        open_files(self, win->dropped.items, win->dropped.count);
-    window_clear_dropped(win);
-
-    document *doc = self->loading;
-    win->damaged |= doc && (doc->loaded || doc->progress != self->shown_progress);
-    self->shown_progress = doc ? doc->progress : -1;
-    if (!doc || !doc->loaded)
-        return false;
-    app_error error;
-    bool ok = document_finish(doc, &error);
+static void show_loaded(workspace *self) {
+    document_destroy(self->doc);
+    self->doc = self->loading;
     self->loading = NULL;
-    if (ok && !doc->cancelled) {
-        show_document(self, doc);
-        return true;
-    }
-    if (!doc->cancelled)
-        shell_report(&self->app, &error);
-    document_destroy(doc);
-    return false;
+    editor *edit = self->edit = &self->doc->edit;
+    if (edit->lights.count && edit->lights.count <= GIZMO_MAX_MARKERS)
+        editor_choose_light(edit, edit->lights.items[0]);
+    self->material = edit->materials.count ? edit->materials.items[0] : (pen_material_id){0};
+    self->holds_marker = false;
+    self->wanted_pick = self->begun_pick = PICK_NONE;
+    self->app.preparing = true;
+    self->metering = !self->doc->exposure_chosen;
+    self->player = (playback)PLAYBACK_INIT;
+    workspace_apply(self);
+    count_warnings(self);
 }
 
 static void open_chosen(void *user, const char *path) {
@@ -114,28 +96,172 @@ static void open_chosen(void *user, const char *path) {
     open_files(user, paths, 1);
 }
 
-static void save_chosen(void *user, const char *path) {
-    scene_window *self = user;
-    app_error error;
-    if (stage_save(self->doc->shown, &self->doc->options, path, &error))
-        snprintf(self->app.status, sizeof self->app.status, "Saved %.900s", path);
-    else
-        shell_report(&self->app, &error);
+/* ---- Adding a model ---- */
+
+static bool is_adding(const workspace *self) {
+    return self->doc && !self->edit;
 }
 
-void scene_files_buttons(scene_window *self) {
-    shell *app = &self->app;
+static void add_chosen(void *user, const char *path) {
+    workspace *self = user;
+    shell_dismiss_error(&self->app);
+    if (workspace_check(self, document_begin_adding(self->doc, path, &self->error)))
+        self->edit = NULL;
+}
+
+void scene_files_ask_for_model(workspace *self) {
+    file_dialog_open(&self->app.dialog,
+                     &(file_request){"Add a model", addable, NULL, add_chosen, self});
+}
+
+static void finish_adding(workspace *self) {
+    document *doc = self->doc;
+    bool ok = document_finish(doc, &self->error), cancelled = doc->cancelled;
+    doc->cancelled = false; /* environments load through the same hooks */
+    self->edit = &doc->edit;
+    if (ok) {
+        self->tab = TAB_SCENE;
+        workspace_apply(self);
+        count_warnings(self);
+    } else if (!cancelled) {
+        shell_report(&self->app, &self->error);
+    }
+}
+
+/* ---- Saving, and the question ---- */
+
+static bool has_unsaved_work(const workspace *self) {
+    return self->edit && !history_is_saved(&self->edit->past);
+}
+
+static void go_on(workspace *self) {
+    if (self->waiting == STEP_QUIT)
+        self->app.closed = true;
+    else if (self->waiting == STEP_REPLACE)
+        show_loaded(self);
+    self->waiting = STEP_NONE;
+}
+
+static void turn_back(workspace *self) {
+    if (self->waiting == STEP_REPLACE) {
+        document_destroy(self->loading);
+        self->loading = NULL;
+    }
+    self->waiting = STEP_NONE;
+}
+
+static void take_step(workspace *self, risky_step step) {
+    self->waiting = step;
+    if (!has_unsaved_work(self))
+        go_on(self);
+}
+
+static void save_chosen(void *user, const char *path) {
+    workspace *self = user;
+    if (!workspace_check(self, editor_save(self->edit, path, &self->error))) {
+        turn_back(self);
+        return;
+    }
+    snprintf(self->app.status, sizeof self->app.status, "Saved %.900s", path);
+    go_on(self);
+}
+
+static void ask_where_to_save(workspace *self) {
+    const char *name = self->doc->name;
+    file_dialog_open(&self->app.dialog,
+                     &(file_request){"Save the scene", savable,
+                                     app_has_extension(name, ".json") ? name : "scene.json",
+                                     save_chosen, self});
+}
+
+void scene_files_quit(workspace *self) {
+    if (is_adding(self)) {
+        self->doc->cancelled = true;
+        finish_adding(self);
+    }
+    take_step(self, STEP_QUIT);
+}
+
+void scene_files_show_question(workspace *self) {
+    if (self->edit)
+        window_set_title(&self->app.win, self->doc->name, has_unsaved_work(self));
+    /* Cancelling the file dialog leads back here. */
+    if (!self->waiting || self->app.dialog.open || !ui_begin_dialog("question", ui_px(400)))
+        return;
+    ui_text("Save your changes?", UI_TITLE);
+    ui_paragraph(self->waiting == STEP_QUIT ? "Quitting loses the edits that are not saved."
+                                            : "The new scene takes the place of this one, whose "
+                                              "edits are not saved.",
+                 UI_DIM);
+    ui_gap();
+    int clicked =
+        ui_button_row(PARAM_CHOICES("Save (Enter)", "Discard (Ctrl+D)", "Cancel (Esc)"), 3, 0);
+    bool save = clicked == 0 || ui_key_pressed(GLFW_KEY_ENTER);
+    bool discard = clicked == 1 || (ui_key_pressed(GLFW_KEY_D) && ui_control_held());
+    bool cancel = clicked == 2 || ui_key_pressed(GLFW_KEY_ESCAPE);
+    ui_end_dialog(save || discard || cancel);
+    if (save)
+        ask_where_to_save(self);
+    else if (discard)
+        go_on(self);
+    else if (cancel)
+        turn_back(self);
+}
+
+/* ---- In every frame ---- */
+
+/* The question comes once the load has worked, so it covers the edits made meanwhile. */
+static bool finish_loading(workspace *self) {
+    document *doc = self->loading;
+    bool ok = document_finish(doc, &self->error);
+    if (ok && !doc->cancelled) {
+        take_step(self, STEP_REPLACE);
+        return true;
+    }
+    if (!doc->cancelled)
+        shell_report(&self->app, &self->error);
+    document_destroy(doc);
+    self->loading = NULL;
+    return false;
+}
+
+document *scene_files_under_way(const workspace *self) {
+    return is_adding(self) ? self->doc : self->waiting ? NULL : self->loading;
+}
+
+bool scene_files_update(workspace *self) {
+    window *win = &self->app.win;
+    /* A dialog acts on the scene that it was opened for. */
+    if (self->waiting || self->app.dialog.open)
+        return false;
+    if (win->dropped.count && !is_adding(self)) {
+        open_files(self, win->dropped.items, win->dropped.count);
+        window_clear_dropped(win);
+    }
+    document *doc = scene_files_under_way(self);
+    win->damaged |= doc && (doc->loaded || doc->progress != self->shown_progress);
+    self->shown_progress = doc ? doc->progress : -1;
+    if (!doc || !doc->loaded)
+        return false;
+    if (doc == self->loading)
+        return finish_loading(self);
+    finish_adding(self);
+    return true;
+}
+
+void scene_files_buttons(workspace *self) {
+    if (is_adding(self))
+        return;
     if (ui_button("Open", 0, false) || ui_shortcut(GLFW_KEY_O, true))
-        file_dialog_open(&app->dialog, &(file_request){"Open a model, scene or environment",
-                                                       openable, NULL, open_chosen, self});
-    if (ui_hovered())
-        app->hint = "Open a glTF, GLB, OBJ, scene or environment file (Ctrl+O)";
-    if (!self->doc)
+        file_dialog_open(&self->app.dialog, &(file_request){"Open a model, scene or environment",
+                                                            openable, NULL, open_chosen, self});
+    workspace_hint(self, "Open a model, a scene file or an environment (Ctrl+O)");
+    if (!self->edit)
         return;
     ui_same_line();
     if (ui_button("Save scene", 0, false) || ui_shortcut(GLFW_KEY_S, true))
-        file_dialog_open(&app->dialog, &(file_request){"Save the scene", savable, "scene.json",
-                                                       save_chosen, self});
-    if (ui_hovered())
-        app->hint = "Save a scene file, which `penumbra render` draws as it is here (Ctrl+S)";
+        ask_where_to_save(self);
+    workspace_hint(self, "Save a scene file, which `penumbra render` draws as it is here (Ctrl+S)");
+    if (ui_shortcut(GLFW_KEY_I, true))
+        scene_files_ask_for_model(self);
 }

@@ -33,6 +33,7 @@ bool shell_open(shell *app, const uint32_t view_size[2], const char *adapter, ap
     if (!picture_init(&app->pic, adapter, error) ||
         !window_open(&app->win, (int)width, (int)height, app->pic.renderer, error))
         return false;
+    app->pic.screen = app->win.screen;
     lay_out(app);
     return true;
 }
@@ -148,6 +149,7 @@ static void run_frame(shell *app, const shell_content *content, const ui_event *
     app->hint = NULL;
     if (event && event->type == UI_BUTTON && event->down)
         app->status[0] = 0;
+    app->new_gesture = event && event->down && (event->type == UI_BUTTON || !ui_is_typing());
     ui_begin_frame(event, (float)app->win.width, (float)app->win.height);
     show_area("view", UI_AREA_PICTURE, view, content->view, content->self);
     show_area("toolbar", UI_AREA_BAR, toolbar, content->toolbar, content->self);
@@ -160,9 +162,17 @@ static void run_frame(shell *app, const shell_content *content, const ui_event *
         show_preparing(app);
     if (app->error.text[0])
         show_error(app);
-    if (ui_shortcut(GLFW_KEY_Q, true))
-        window_request_close(&app->win);
-    file_dialog_show(&app->dialog);
+    if (ui_shortcut(GLFW_KEY_Q, true) || app->win.close_requested) {
+        app->win.close_requested = false;
+        app->closed = !content->quit;
+        if (content->quit)
+            content->quit(content->self);
+    }
+    /* One dialog a frame, so that the key that closes one does not answer the next. */
+    if (app->dialog.open)
+        file_dialog_show(&app->dialog);
+    else if (content->dialog)
+        content->dialog(content->self);
     ui_end_frame();
 }
 
@@ -177,17 +187,19 @@ static void run_interface(shell *app, const shell_content *content) {
         app->win.damaged = true;
     }
     app->win.events.count = 0;
+    if (app->win.close_requested)
+        run_frame(app, content, NULL);
 }
 
 static void take_news(shell *app, const shell_content *content) {
     app_error error;
-    picture_news news = picture_poll(&app->pic, &app->win.paint, &error);
+    picture_news news = picture_poll(&app->pic, &error);
     if (news == PICTURE_FAILED)
         shell_report(app, &error);
     if (news == PICTURE_SAVED)
         snprintf(app->status, sizeof app->status, "Saved %.900s", app->pic.still_path);
-    if (news == PICTURE_DRAWN && content->drawn)
-        content->drawn(content->self);
+    if (news != PICTURE_NO_NEWS && content->finished)
+        content->finished(content->self, news);
     app->preparing &= news == PICTURE_NO_NEWS;
     app->win.damaged |= news != PICTURE_NO_NEWS;
 }
@@ -205,7 +217,8 @@ static double poll_interval(const shell *app) {
 
 bool shell_run(shell *app, const shell_content *content, app_error *error) {
     double wait = 0, presented = 0;
-    while (window_wait(&app->win, wait)) {
+    while (!app->closed) {
+        window_wait(&app->win, wait);
         lay_out(app);
         run_interface(app, content);
         take_news(app, content);

@@ -23,7 +23,9 @@ typedef struct shell {
     file_dialog dialog;
     ui_rect view;
     double last_input; /* by window_clock() */
-    bool preparing;    /* a new scene waits for its first picture, and so for its shaders */
+    bool new_gesture;  /* this frame's event is a press, of a button or of a key outside a field */
+    bool closed;
+    bool preparing; /* a new scene waits for its first picture, and so for its shaders */
 
     app_error error;             /* shown until it is dismissed; "" for none */
     char status[PARAM_TEXT_MAX]; /* what happened last */
@@ -40,11 +42,15 @@ typedef struct shell_content {
     void (*view)(void *self);
     /* Whatever floats over the view; true if there is something. May be NULL. */
     bool (*overlay)(void *self);
+    /* A dialog of its own; may be NULL. */
+    void (*dialog)(void *self);
     /* Called while the picture is not busy, to begin a frame if one is due. Returns the seconds
      * until it should be called again without any input, or INFINITY. */
     double (*update)(void *self, double now);
-    /* After each frame that is drawn; may be NULL. */
-    void (*drawn)(void *self);
+    /* After each frame of the picture, however it ended; may be NULL. */
+    void (*finished)(void *self, picture_news news);
+    /* The user wants to quit: it sets `closed`, now or later. NULL closes at once. */
+    void (*quit)(void *self);
 } shell_content;
 
 /* The view's size is in the interface's units. Close the shell even if this fails. */
@@ -65,8 +71,5 @@ void shell_screenshot_button(shell *app);
 /* Begins the screenshot that was asked for. */
 void shell_take_screenshot(shell *app, const pen_scene *scene, const pen_camera_desc *camera,
                            const pen_render_desc *desc);
-
-/* The time of each pass of the last frame, and what it ran on. */
-void shell_statistics(const shell *app);
 
 #endif

@@ -1,12 +1,12 @@
 /* The Materials tab. */
-#include "scene_window.h"
+#include "tabs.h"
 
 #include <math.h>
 
 static void show_entry(void *user, size_t index) {
-    scene_window *self = user;
-    const pen_scene *scene = scene_window_scene(self);
-    pen_material_id id = self->doc->materials.items[index];
+    workspace *self = user;
+    const pen_scene *scene = editor_scene(self->edit);
+    pen_material_id id = self->edit->materials.items[index];
     pen_material_desc material = {.struct_size = sizeof material};
     if (pen_scene_get_material(scene, id, &material) != PEN_OK)
         return;
@@ -47,28 +47,27 @@ static param_set rows_in_use(const pen_material_desc *material) {
     return rows;
 }
 
-void tab_materials(scene_window *self) {
-    pen_scene *scene = scene_window_scene(self);
+void tab_materials(workspace *self) {
+    pen_scene *scene = editor_scene(self->edit);
     pen_material_desc material = {.struct_size = sizeof material};
     ui_gap();
-    if (!self->doc->materials.count) {
+    if (!self->edit->materials.count) {
         ui_paragraph("The scene has no materials.", UI_DIM);
         return;
     }
-    ui_list(self->doc->materials.count, 4, show_entry, self);
+    ui_list(self->edit->materials.count, 4, show_entry, self);
     if (pen_scene_get_material(scene, self->material, &material) != PEN_OK)
         return;
     /* Shown as what a zero stands for, so that a drag starts from there. */
     pen_material_desc shown = material;
     shown.ior = shown.ior > 0 ? shown.ior : 1.5f;
     shown.iridescence_ior = shown.iridescence_ior > 0 ? shown.iridescence_ior : 1.3f;
-    control_set set = scene_window_controls(self, &material_params, &shown);
+    control_set set = workspace_controls(self, &material_params, &shown);
     param_set changed = controls_grouped(&set, rows_in_use(&material));
     if (!changed)
         return;
     shown.ior = fmaxf(shown.ior, 1);
     shown.iridescence_ior = fmaxf(shown.iridescence_ior, 1);
     params_copy(&material_params, &material, &shown, changed);
-    if (scene_window_check(self, pen_scene_set_material(scene, self->material, &material)))
-        scene_window_apply(self);
+    workspace_check(self, editor_set_material(self->edit, self->material, &material, &self->error));
 }

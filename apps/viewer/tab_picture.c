@@ -1,5 +1,5 @@
 /* The Picture tab: the view, exposure and tone map, and the camera. */
-#include "scene_window.h"
+#include "tabs.h"
 
 #include "camera_basis.h"
 
@@ -8,32 +8,32 @@ static param_set bit(const char *name) {
 }
 
 /* Edits the camera that is on show, whether the options describe it or name one of a file. */
-static void show_camera(scene_window *self) {
-    render_options edited = self->doc->options;
-    options_set_camera(&edited, &self->camera);
-    control_set set = scene_window_controls(self, &option_params, &edited);
+static void show_camera(workspace *self) {
+    render_options edited = self->edit->options;
+    options_set_camera(&edited, &self->edit->camera);
+    control_set set = workspace_controls(self, &option_params, &edited);
     bool flat = edited.projection == PEN_PROJECTION_ORTHOGRAPHIC;
     param_set hidden = bit("camera") | bit("orbit") | bit(flat ? "fov" : "ortho-height");
-    param_set changed = controls_grouped(&set, controls_group(&option_params, "Camera") & ~hidden);
+    param_set changed = controls_grouped(&set, params_group(&option_params, "Camera") & ~hidden);
     if (!changed)
         return;
     if (changed & bit("projection")) {
-        edited.ortho_height = camera_extent_at(&self->camera, set.length);
+        edited.ortho_height = camera_extent_at(&self->edit->camera, set.length);
         edited.ortho_height_auto = edited.projection == PEN_PROJECTION_PERSPECTIVE;
     }
-    self->doc->options = edited;
-    scene_window_apply(self);
+    self->edit->options = edited;
+    workspace_commit(self);
 }
 
-void tab_picture(scene_window *self) {
-    render_options *options = &self->doc->options;
-    control_set set = scene_window_controls(self, &option_params, options);
+void tab_picture(workspace *self) {
+    render_options *options = &self->edit->options;
+    control_set set = workspace_controls(self, &option_params, options);
     if (options->exposure_auto && self->app.pic.shown) /* so that leaving "auto" changes nothing */
-        options->exposure = self->app.pic.stats.exposure_ev - options->exposure_compensation;
+        options->exposure = self->app.pic.exposure_ev - options->exposure_compensation;
     param_set changed =
-        controls_grouped(&set, controls_group(&option_params, "Picture") & ~bit("size"));
+        controls_grouped(&set, params_group(&option_params, "Picture") & ~bit("size"));
     self->metering &= !(changed & bit("exposure"));
     if (changed)
-        scene_window_apply(self);
+        workspace_commit(self);
     show_camera(self);
 }

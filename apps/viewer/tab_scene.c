@@ -1,12 +1,18 @@
 /* The Scene tab: what the files hold, and which of their cameras, variants and animations is used.
  */
-#include "scene_window.h"
+#include "tabs.h"
+
+#include "object_panel.h"
 
 #include <string.h>
 
 enum { MOST_WARNINGS = 50 };
 
 typedef enum model_part { PART_CAMERA, PART_VARIANT, PART_ANIMATION } model_part;
+
+static pen_model_id model_at(const editor *edit, size_t index) {
+    return stage_model_id(edit->shown, edit->models.items[index]);
+}
 
 static uint32_t count_parts(const pen_scene *scene, pen_model_id model, model_part part) {
     pen_model_info info = {.struct_size = sizeof info};
@@ -42,12 +48,12 @@ static void part_key(const pen_scene *scene, pen_model_id model, model_part part
         snprintf(key, OPTION_NAME_MAX, "%u", index);
 }
 
-static bool list_parts(scene_window *self, model_part part, char option[OPTION_NAME_MAX]) {
-    const pen_scene *scene = scene_window_scene(self);
+static bool list_parts(workspace *self, model_part part, char option[OPTION_NAME_MAX]) {
+    const pen_scene *scene = editor_scene(self->edit);
     bool changed = false;
     int item = 0;
-    for (size_t i = 0; i < stage_model_count(self->doc->shown); i++) {
-        pen_model_id model = stage_model_id(self->doc->shown, i);
+    for (size_t i = 0; i < self->edit->models.count; i++) {
+        pen_model_id model = model_at(self->edit, i);
         for (uint32_t index = 0; index < count_parts(scene, model, part); index++) {
             char key[OPTION_NAME_MAX];
             part_key(scene, model, part, index, key);
@@ -61,11 +67,11 @@ static bool list_parts(scene_window *self, model_part part, char option[OPTION_N
 }
 
 /* A menu of the models' parts of one kind, if they have any. `usual` stands for an empty option. */
-static bool choose_part(scene_window *self, const char *caption, const char *usual, model_part part,
+static bool choose_part(workspace *self, const char *caption, const char *usual, model_part part,
                         char option[OPTION_NAME_MAX]) {
     size_t count = 0;
-    for (size_t i = 0; i < stage_model_count(self->doc->shown); i++)
-        count += count_parts(scene_window_scene(self), stage_model_id(self->doc->shown, i), part);
+    for (size_t i = 0; i < self->edit->models.count; i++)
+        count += count_parts(editor_scene(self->edit), model_at(self->edit, i), part);
     if (!count)
         return false;
     bool changed = false;
@@ -81,8 +87,8 @@ static bool choose_part(scene_window *self, const char *caption, const char *usu
     return changed;
 }
 
-static void show_camera_choice(scene_window *self) {
-    render_options *options = &self->doc->options;
+static void show_camera_choice(workspace *self) {
+    render_options *options = &self->edit->options;
     char name[OPTION_NAME_MAX];
     memcpy(name, options->camera, sizeof name);
     if (!choose_part(self, "Camera", "Free", PART_CAMERA, name))
@@ -92,25 +98,25 @@ static void show_camera_choice(scene_window *self) {
         options_init(&layer);
         memcpy(layer.camera, name, sizeof name);
         options_overlay(options, &layer, params_bit(&option_params, "camera"));
-        scene_window_apply(self);
     } else {
-        scene_window_move_camera(self, &self->camera);
+        options_set_camera(options, &self->edit->camera);
     }
+    workspace_commit(self);
 }
 
-static void show_animation(scene_window *self) {
-    render_options *options = &self->doc->options;
+static void show_animation(workspace *self) {
+    render_options *options = &self->edit->options;
     if (choose_part(self, "Animation", "All", PART_ANIMATION, options->animation)) {
         options->time = 0;
         options->time_rest = false;
-        scene_window_apply(self);
+        workspace_commit(self);
     }
-    if (stage_duration(self->doc->shown) <= 0)
+    if (stage_duration(self->edit->shown) <= 0)
         return;
-    control_set set = scene_window_controls(self, &option_params, options);
+    control_set set = workspace_controls(self, &option_params, options);
     if (controls_named(&set, PARAM_CHOICES("time"))) {
         self->player.playing = false;
-        scene_window_apply(self);
+        workspace_commit(self);
     }
     ui_begin_row("Speed");
     ui_numbers(&self->player.speed, 1, &(ui_range){0.1f, 10, 0, "%.2f×", true});
@@ -118,24 +124,6 @@ static void show_animation(scene_window *self) {
     ui_begin_row("Loop");
     ui_checkbox("##loop", &self->player.loop);
     ui_end_row();
-}
-
-static void show_object(void *user, size_t index) {
-    scene_window *self = user;
-    const pen_scene *scene = scene_window_scene(self);
-    pen_instance_id id = self->doc->instances.items[index];
-    pen_instance_desc instance = {.struct_size = sizeof instance};
-    if (pen_scene_get_instance(scene, id, &instance) != PEN_OK)
-        return;
-    char fallback[48];
-    snprintf(fallback, sizeof fallback, "Object %zu", index + 1);
-    const char *name = pen_scene_get_name(scene, id.value);
-    if (ui_item((int)index, *name ? name : fallback, false, NULL) && instance.material.value) {
-        self->material = instance.material;
-        self->tab = TAB_MATERIALS;
-    }
-    if (ui_hovered())
-        self->app.hint = "Click to edit this object's material";
 }
 
 static void show_warnings(const document *doc) {
@@ -147,20 +135,21 @@ static void show_warnings(const document *doc) {
         ui_paragraph("The rest are on standard error.", UI_DIM);
 }
 
-void tab_scene(scene_window *self) {
-    document *doc = self->doc;
+void tab_scene(workspace *self) {
+    editor *edit = self->edit;
+    ui_gap();
+    object_panel(self);
     ui_gap();
     show_camera_choice(self);
-    if (choose_part(self, "Variant", "Default", PART_VARIANT, doc->options.variant))
-        scene_window_apply(self);
+    if (choose_part(self, "Variant", "Default", PART_VARIANT, edit->options.variant))
+        workspace_commit(self);
     show_animation(self);
-    show_warnings(doc);
+    show_warnings(self->doc);
 
-    ui_heading("Objects");
-    ui_list(doc->instances.count, 7, show_object, self);
-    controls_figure("Triangles", "%llu", (unsigned long long)doc->info.triangle_count);
-    controls_figure("Objects", "%u", doc->info.instance_count);
-    controls_figure("Materials", "%u", doc->info.material_count);
-    controls_figure("Textures", "%u", doc->info.texture_count);
-    controls_figure("Lights", "%u", doc->info.light_count);
+    ui_heading("Contents");
+    controls_figure("Triangles", "%llu", (unsigned long long)edit->info.triangle_count);
+    controls_figure("Objects", "%zu", edit->instances.count);
+    controls_figure("Materials", "%zu", edit->materials.count);
+    controls_figure("Textures", "%u", edit->info.texture_count);
+    controls_figure("Lights", "%zu", edit->lights.count);
 }

@@ -2,9 +2,7 @@
 #include "console.h"
 
 #define GLFW_INCLUDE_NONE
-#define GLFW_EXPOSE_NATIVE_X11
 #include <GLFW/glfw3.h>
-#include <GLFW/glfw3native.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,6 +77,13 @@ static void on_damage(GLFWwindow *handle) {
     win->damaged = true;
 }
 
+static void on_close(GLFWwindow *handle) {
+    window *win = glfwGetWindowUserPointer(handle);
+    win->close_requested = win->damaged = true;
+    if (glfwGetWindowAttrib(handle, GLFW_ICONIFIED))
+        glfwRestoreWindow(handle); /* so that a question is seen */
+}
+
 static void install_callbacks(window *win) {
     glfwSetWindowUserPointer(win->handle, win);
     glfwSetCursorPosCallback(win->handle, on_move);
@@ -87,6 +92,7 @@ static void install_callbacks(window *win) {
     glfwSetScrollCallback(win->handle, on_wheel);
     glfwSetKeyCallback(win->handle, on_key);
     glfwSetCharCallback(win->handle, on_char);
+    glfwSetWindowCloseCallback(win->handle, on_close);
     glfwSetDropCallback(win->handle, on_drop);
     glfwSetWindowRefreshCallback(win->handle, on_damage);
 }
@@ -96,7 +102,7 @@ void window_clear_dropped(window *win) {
         free(win->dropped.items[--win->dropped.count]);
 }
 
-bool window_wait(window *win, double seconds) {
+void window_wait(window *win, double seconds) {
     if (isinf(seconds))
         glfwWaitEvents();
     else if (seconds > 0)
@@ -108,60 +114,6 @@ bool window_wait(window *win, double seconds) {
     win->damaged |= width != win->width || height != win->height;
     win->width = width;
     win->height = height;
-    return !glfwWindowShouldClose(win->handle);
-}
-
-/* ---- The surface ---- */
-
-static bool create_surface(window *win, pen_renderer *renderer, app_error *error) {
-    WGPUInstance instance;
-    WGPUAdapter adapter;
-    WGPUDevice device;
-    if (!app_check(pen_renderer_get_device(renderer, &instance, &adapter, &device), error))
-        return false;
-    WGPUSurfaceSourceXlibWindow source = {.chain.sType = WGPUSType_SurfaceSourceXlibWindow,
-                                          .display = glfwGetX11Display(),
-                                          .window = glfwGetX11Window(win->handle)};
-    win->surface =
-        wgpuInstanceCreateSurface(instance, &(WGPUSurfaceDescriptor){.nextInChain = &source.chain});
-    win->configuration = (WGPUSurfaceConfiguration){.device = device,
-                                                    .usage = WGPUTextureUsage_RenderAttachment,
-                                                    .presentMode = WGPUPresentMode_Fifo};
-    WGPUSurfaceCapabilities offered = {0};
-    if (win->surface)
-        wgpuSurfaceGetCapabilities(win->surface, adapter, &offered);
-    for (size_t i = 0; i < offered.formatCount; i++)
-        if (offered.formats[i] == WGPUTextureFormat_BGRA8Unorm ||
-            offered.formats[i] == WGPUTextureFormat_RGBA8Unorm)
-            win->configuration.format = offered.formats[i];
-    wgpuSurfaceCapabilitiesFreeMembers(offered);
-    if (!win->configuration.format)
-        return app_fail(error, "the adapter cannot draw on this display: choose another with "
-                               "--adapter (`penumbra info` lists them), or use `penumbra render`");
-    painter_init(&win->paint, device, win->configuration.format);
-    return true;
-}
-
-bool window_present(window *win, app_error *error) {
-    WGPUSurfaceConfiguration *wanted = &win->configuration;
-    if (wanted->width != (uint32_t)win->width || wanted->height != (uint32_t)win->height) {
-        wanted->width = win->width;
-        wanted->height = win->height;
-        wgpuSurfaceConfigure(win->surface, wanted);
-    }
-    WGPUSurfaceTexture next = {0};
-    wgpuSurfaceGetCurrentTexture(win->surface, &next);
-    win->damaged = next.status > WGPUSurfaceGetCurrentTextureStatus_SuccessSuboptimal;
-    if (win->damaged) {
-        wanted->width = 0; /* the size changed under us: configure it anew */
-    } else {
-        painter_draw(&win->paint, next.texture);
-        wgpuSurfacePresent(win->surface);
-    }
-    if (next.texture)
-        wgpuTextureRelease(next.texture);
-    return next.status <= WGPUSurfaceGetCurrentTextureStatus_Lost ||
-           app_fail(error, "the window can no longer be drawn to: the device is lost or full");
 }
 
 /* ---- The window ---- */
@@ -201,13 +153,20 @@ bool window_open(window *win, int width, int height, pen_renderer *renderer, app
                             GLFW_DONT_CARE, GLFW_DONT_CARE);
     install_callbacks(win);
     win->damaged = true;
-    return create_surface(win, renderer, error);
+    /* The CPU back end has no device, and a server's GPU may have no way to the display. */
+    win->screen = surface_create_on_device(win->handle, renderer, error);
+    if (!win->screen)
+        win->screen = surface_create_in_memory(win->handle, error);
+    return win->screen;
+}
+
+bool window_present(window *win, app_error *error) {
+    return win->screen->present(win->screen, win->width, win->height, &win->damaged, error);
 }
 
 void window_close(window *win) {
-    painter_free(&win->paint);
-    if (win->surface)
-        wgpuSurfaceRelease(win->surface);
+    if (win->screen)
+        win->screen->destroy(win->screen);
     if (win->handle)
         ui_stop();
     glfwTerminate();
@@ -216,15 +175,11 @@ void window_close(window *win) {
     free(win->events.items);
 }
 
-void window_set_title(window *win, const char *subject) {
-    char title[512];
-    snprintf(title, sizeof title, "%s - Penumbra", subject);
-    glfwSetWindowTitle(win->handle, title);
-}
-
-void window_request_close(window *win) {
-    glfwSetWindowShouldClose(win->handle, GLFW_TRUE);
-    glfwPostEmptyEvent();
+void window_set_title(window *win, const char *subject, bool unsaved) {
+    char title[sizeof win->title];
+    snprintf(title, sizeof title, "%s%.400s - Penumbra", unsaved ? "*" : "", subject);
+    if (strcmp(title, win->title) != 0)
+        glfwSetWindowTitle(win->handle, memcpy(win->title, title, sizeof title));
 }
 
 bool window_is_minimized(const window *win) {

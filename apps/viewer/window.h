@@ -2,8 +2,7 @@
 #ifndef VIEWER_WINDOW_H
 #define VIEWER_WINDOW_H
 
-#include "app.h"
-#include "ui/painter.h"
+#include "surface.h"
 #include "ui/ui.h"
 
 typedef struct window {
@@ -14,10 +13,9 @@ typedef struct window {
     bool damaged;           /* it must be drawn again */
     APP_LIST(ui_event) events;
     APP_LIST(char *) dropped; /* paths */
-
-    WGPUSurface surface;
-    WGPUSurfaceConfiguration configuration;
-    painter paint;
+    bool close_requested;     /* by the user */
+    char title[512];
+    surface *screen;
 } window;
 
 /* Connects to the display, and sets `scale`. Call window_close() even if one of these fails. */
@@ -26,12 +24,10 @@ bool window_connect(window *win, app_error *error);
 bool window_open(window *win, int width, int height, pen_renderer *renderer, app_error *error);
 void window_close(window *win);
 
-/* Gathers input, waiting for some up to this long, which may be INFINITY. False once the user has
- * closed the window. */
-bool window_wait(window *win, double seconds);
+/* Gathers input, waiting for some up to this long, which may be INFINITY. */
+void window_wait(window *win, double seconds);
 void window_clear_dropped(window *win);
-void window_set_title(window *win, const char *subject);
-void window_request_close(window *win);
+void window_set_title(window *win, const char *subject, bool unsaved);
 bool window_is_minimized(const window *win);
 double window_clock(void);
 

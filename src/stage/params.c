@@ -340,6 +340,20 @@ param_set params_flagged(const param_table *table, uint32_t flag) {
     return rows;
 }
 
+const char *param_group(const param_table *table, const param *row) {
+    while (row > table->rows && !row->group)
+        row--;
+    return row->group ? row->group : "";
+}
+
+param_set params_group(const param_table *table, const char *group) {
+    param_set rows = 0;
+    for (const param *row = table->rows; row < table->rows + table->count; row++)
+        if (!strcmp(param_group(table, row), group))
+            rows |= param_bit(table, row);
+    return rows;
+}
+
 void params_reset(const param_table *table, void *values) {
     for (size_t i = 0; i < table->count; i++) {
         const param *row = &table->rows[i];

@@ -116,6 +116,9 @@ const param *params_require(const param_table *table, const char *name, app_erro
 param_set params_bit(const param_table *table, const char *name);
 /* The rows that have this flag. */
 param_set params_flagged(const param_table *table, uint32_t flag);
+/* The heading that a row stands under, and the rows under one. */
+const char *param_group(const param_table *table, const param *row);
+param_set params_group(const param_table *table, const char *group);
 /* Gives each row its `initial` value. */
 void params_reset(const param_table *table, void *values);
 /* Sets a row by name, and adds it to `given`, which may be NULL. Messages name the parameter, or

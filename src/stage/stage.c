@@ -271,8 +271,12 @@ bool stage_add_model(stage *shown, const char *path, const render_options *optio
                           .transform = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
     size_t held = shown->models.count;
     stage_forget_setup(shown);
-    if (load_model(shown, &wanted, options, error) && hiding_apply(shown, options, true, error) &&
-        measure(shown, error) && stage_apply(shown, options, error))
+    lighting before = shown->lighting;
+    bool ok = load_model(shown, &wanted, options, error) &&
+              hiding_apply(shown, options, true, error) && measure(shown, error);
+    if (held) /* as with any edit, the studio's fill stays */
+        shown->lighting = before;
+    if (ok && stage_apply(shown, options, error))
         return true;
     remove_models(shown, held);
     return false;

@@ -108,6 +108,11 @@ bool stage_model_is_removed(const stage *shown, size_t model);
 bool stage_set_light_removed(stage *shown, pen_light_id id, bool removed, app_error *error);
 bool stage_light_is_removed(const stage *shown, pen_light_id id);
 
+/* The keys of a model's light or material that count as edited, and so are saved and no longer
+ * animated; none for any other id. Undo sets them back, once it has set the values back. */
+param_set stage_get_edited(stage *shown, uint64_t id);
+void stage_set_edited(stage *shown, uint64_t id, param_set keys);
+
 /* An object is one of a model's instances, in the order of pen_scene_list_model_instances(). */
 typedef struct stage_object {
     float offset[16]; /* a move in world space, on top of the pose */

@@ -101,6 +101,35 @@ void edits_remember(const pen_scene *scene, staged_model *model) {
         notice_material(scene, &model->materials.items[i]);
 }
 
+/* Up to date; NULL unless the id is that of a model's light or material. */
+static param_set *find_edited(stage *shown, uint64_t id) {
+    for (size_t m = 0; m < shown->models.count; m++) {
+        staged_model *model = &shown->models.items[m];
+        for (size_t i = 0; i < model->lights.count; i++) {
+            tracked_light *light = &model->lights.items[i];
+            if (light->id.value == id && notice_light(shown->scene, light))
+                return &light->edited;
+        }
+        for (size_t i = 0; i < model->materials.count; i++) {
+            tracked_material *material = &model->materials.items[i];
+            if (material->id.value == id && notice_material(shown->scene, material))
+                return &material->edited;
+        }
+    }
+    return NULL;
+}
+
+param_set stage_get_edited(stage *shown, uint64_t id) {
+    const param_set *edited = find_edited(shown, id);
+    return edited ? *edited : 0;
+}
+
+void stage_set_edited(stage *shown, uint64_t id, param_set keys) {
+    param_set *edited = find_edited(shown, id);
+    if (edited)
+        *edited = keys;
+}
+
 static bool edit_light(pen_scene *scene, tracked_light *light, const light_spec *spec,
                        app_error *error) {
     if (!read_light(scene, light->id, &light->left) || !spec->given)

@@ -1,1 +1,2 @@
 penumbra_add_test(test_handling.c penumbra_interaction penumbra_static)
+penumbra_add_test(test_editing.c penumbra_interaction penumbra_static)

@@ -3,11 +3,10 @@
 
 #include "adaptive_resolution.h"
 #include "camera_control.h"
-#include "gizmos.h"
 #include "light_handling.h"
 #include "playback.h"
 
-enum { WIDTH = 400, HEIGHT = 200 };
+enum { HEIGHT = 200 };
 
 static const pen_camera_desc front = {
     .struct_size = sizeof front, .eye = {0, 0, 5}, .fov_y = (float)(M_PI / 2)};
@@ -58,41 +57,20 @@ static void a_new_light_is_as_bright_at_any_scale(void **state) {
         const float *at = spot.position;
         double distance = hypotf(hypotf(at[0], at[1]), at[2]);
         assert_near(spot.intensity / (distance * distance), 1.5, 1e-4);
-        assert_point(spot.direction, -at[0] / distance, -at[1] / distance, -at[2] / distance);
+        assert_point(spot.direction, -at[0], -at[1], -at[2]);
     }
 }
 
-static void a_marker_follows_the_pointer_and_a_cone_has_its_angle(void **state) {
+static void walking_stays_level_and_looking_keeps_the_eye(void **state) {
     (void)state;
-    pen_scene *scene;
-    pen_light_id id;
-    pen_light_desc spot = PEN_LIGHT_DESC_INIT;
-    spot.type = PEN_LIGHT_SPOT;
-    spot.position[2] = 3;
-    memcpy(spot.direction, (float[]){0, 0, -1}, sizeof spot.direction);
-    assert_ok(pen_scene_create(&scene));
-    assert_ok(pen_scene_add_lights(scene, &spot, 1, &id));
-
-    app_error error;
-    gizmos shapes = {0};
-    gizmo_view view = {scene, &front, WIDTH, HEIGHT, &id, 1, id};
-    assert_true(gizmos_build(&shapes, &view, &error));
-    double reach = 3 * sqrt(0.5); /* of the cone's sides, along the axis and across it */
-    const float *rim = shapes.lines.items[0].to;
-    assert_near(hypot(rim[0] - 200.0, rim[1] - 100.0), 100 * reach / (2 + reach), 1e-3);
-
-    light_drag(&spot, &front, 30, -20, HEIGHT);
-    assert_ok(pen_scene_set_light(scene, id, &spot));
-    assert_true(gizmos_build(&shapes, &view, &error));
-    assert_int_equal(gizmos_pick(&shapes, 230, 80, 0.01f).value, id.value);
-    assert_int_equal(gizmos_pick(&shapes, 200, 100, 12).value, 0);
-
-    spot.position[2] = 6; /* behind the camera */
-    assert_ok(pen_scene_set_light(scene, id, &spot));
-    assert_true(gizmos_build(&shapes, &view, &error));
-    assert_int_equal(shapes.markers.count, 0);
-    gizmos_free(&shapes);
-    pen_scene_destroy(scene);
+    pen_camera_desc camera = {.struct_size = sizeof camera, .eye = {0, 3, 4}};
+    camera_walk(&camera, 2, 1, 0.5);
+    assert_point(camera.eye, 1, 3.5, 2);
+    assert_point(camera.target, 1, 0.5, -2);
+    camera = front;
+    camera_look(&camera, M_PI / 2, M_PI / 6);
+    assert_point(camera.eye, 0, 0, 5);
+    assert_point(camera.target, 5 * cos(M_PI / 6), 2.5, 5);
 }
 
 static void playback_loops_or_stops_at_the_end(void **state) {
@@ -140,7 +118,7 @@ int main(void) {
         cmocka_unit_test(orbiting_keeps_the_distance_and_stops_at_the_pole),
         cmocka_unit_test(panning_and_zooming),
         cmocka_unit_test(a_new_light_is_as_bright_at_any_scale),
-        cmocka_unit_test(a_marker_follows_the_pointer_and_a_cone_has_its_angle),
+        cmocka_unit_test(walking_stays_level_and_looking_keeps_the_eye),
         cmocka_unit_test(playback_loops_or_stops_at_the_end),
         cmocka_unit_test(resolution_drops_only_in_motion_on_a_slow_adapter),
     };

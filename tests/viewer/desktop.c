@@ -164,6 +164,10 @@ void desktop_launch(const char *const *arguments) {
 
 void desktop_quit(void) {
     xdotool("mousemove 2 2 click 1 key ctrl+q");
+    desktop_expect_exit();
+}
+
+void desktop_expect_exit(void) {
     pid_t quitting = program;
     int status = 0;
     program = 0;
@@ -224,6 +228,17 @@ void desktop_resize(int width, int height) {
 
 static Atom atom(const char *name) {
     return XInternAtom(display, name, False);
+}
+
+void desktop_close_window(void) {
+    XEvent event = {.xclient = {.type = ClientMessage,
+                                .window = window,
+                                .message_type = atom("WM_PROTOCOLS"),
+                                .format = 32,
+                                .data.l = {(long)atom("WM_DELETE_WINDOW")}}};
+    XSendEvent(display, window, False, NoEventMask, &event);
+    XSync(display, False);
+    quiet_calls = 0;
 }
 
 static void send_drag_message(const char *name, Window source, long second, long third) {

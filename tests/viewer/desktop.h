@@ -23,6 +23,7 @@ void desktop_launch(const char *const *arguments);
 #define LAUNCH(...) desktop_launch((const char *const[]){__VA_ARGS__, "--adapter=software", NULL})
 /* Presses Ctrl+Q, and expects exit status 0. */
 void desktop_quit(void);
+void desktop_expect_exit(void);
 
 /* Runs `penumbra ARGUMENT...` with no display, and returns its exit status. */
 int desktop_run_headless(const char *const *arguments);
@@ -37,6 +38,8 @@ void desktop_drag(int button, int x, int y, int dx, int dy);
 /* Types the text and Enter. */
 void desktop_enter(const char *text);
 void desktop_resize(int width, int height);
+/* As the window manager's close button does. */
+void desktop_close_window(void);
 /* Drags a file in from another program, as a file manager would. */
 void desktop_drop(const char *path);
 

@@ -1,81 +1,7 @@
 /* `penumbra view` in the real window, under a real pointer. */
-#include "model_files.h"
-
-#include "desktop.h"
+#include "square_scene.h"
 
 #include <stdio.h>
-#include <unistd.h>
-
-#define ERROR_RED 0x6e2026
-
-/* The window's layout. */
-enum { WIDTH = 240, HEIGHT = 320, VIEW_TOP = 40, PANEL_WIDTH = 340, STATUS_HEIGHT = 28 };
-enum { TABS_Y = 53, ADD_Y = 93, LIST_TOP = 117, LIST_PITCH = 23 };
-static area view;
-
-/* At the origin, a unit is 32 pixels. What is not pure blue is the model. */
-#define LAUNCH_ON(path)                                                                            \
-    (view = (area){0, VIEW_TOP, WIDTH, HEIGHT},                                                    \
-     LAUNCH("view", path, "--size=240x320", "--eye=0,0,5", "--target=0,0,0", "--fov=90",           \
-            "--background=0,0,1", "--env=none", "--exposure=0"))
-
-/* A square of side 2 that faces +Z, with this material and more nodes that may hold light 0. */
-static const char *put_square(const char *name, const char *material, const char *nodes,
-                              const char *roots) {
-    static const float corners[18] = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0};
-    struct {
-        uint32_t header[5];
-        char json[2048];
-        uint32_t chunk[2];
-        float corners[18];
-    } glb = {{0x46546c67, 2, sizeof glb, sizeof glb.json, 0x4e4f534a},
-             .chunk = {sizeof corners, 0x004e4942}};
-    size_t length = snprintf(
-        glb.json, sizeof glb.json,
-        "{'asset':{'version':'2.0'},'buffers':[{'byteLength':72}],"
-        "'bufferViews':[{'buffer':0,'byteLength':72}],"
-        "'accessors':[{'bufferView':0,'componentType':5126,'count':6,'type':'VEC3'}],"
-        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'material':0}]}],"
-        "'extensions':{'KHR_lights_punctual':{'lights':[{'type':'directional'}]}},"
-        "'materials':[{%s}],'nodes':[{'mesh':0,'name':'%%s%%n'}%s],'scenes':[{'nodes':[%s]}]}",
-        material, nodes, roots);
-    memset(glb.json + length, ' ', sizeof glb.json - length);
-    for (char *quote; (quote = memchr(glb.json, '\'', length));)
-        *quote = '"';
-    memcpy(glb.corners, corners, sizeof corners);
-    return put_bytes(name, &glb, sizeof glb);
-}
-
-#define COLOR(rgb) "'pbrMetallicRoughness':{'metallicFactor':0,'baseColorFactor':[" rgb ",1]}"
-#define SUN(name) ",{'name':'" name "','extensions':{'KHR_lights_punctual':{'light':0}}}"
-
-/* Whether the pixels that are not blue fill a box of this place and size, to within 2 pixels. */
-static bool model_is_at(double centre_x, double centre_y, double width, double height) {
-    rgba_picture seen = desktop_look(view);
-    int low[2] = {seen.width, seen.height}, high[2] = {0, 0};
-    for (int y = 0; y < seen.height; y++)
-        for (int x = 0; x < seen.width; x++)
-            for (int axis = 0; axis < 2 && picture_at(seen, x, y)[2] < 128; axis++) {
-                low[axis] = (int)fmin(low[axis], axis ? y : x);
-                high[axis] = (int)fmax(high[axis], 1 + (axis ? y : x));
-            }
-    return fabs((low[0] + high[0]) / 2.0 - centre_x) <= 2 && fabs(high[0] - low[0] - width) <= 2 &&
-           fabs((low[1] + high[1]) / 2.0 - centre_y) <= 2 && fabs(high[1] - low[1] - height) <= 2;
-}
-
-static const uint8_t *pixel_in_view(int x, int y) {
-    return desktop_look((area){x, VIEW_TOP + y, 1, 1}).pixels;
-}
-
-static bool model_is_mostly(int channel) {
-    const uint8_t *pixel = pixel_in_view(view.width / 2 - 16, view.height / 2 + 16);
-    return pixel[channel] > 100 &&
-           pixel[(channel + 1) % 3] + pixel[(channel + 2) % 3] < pixel[channel];
-}
-
-static bool error_is_shown(void) {
-    return desktop_share_of((area){40, VIEW_TOP + 14, 160, 4}, ERROR_RED, 0) == 1;
-}
 
 static void the_camera_follows_the_pointer(void **state) {
     (void)state;
@@ -106,34 +32,13 @@ static void the_camera_follows_the_pointer(void **state) {
     desktop_quit();
 }
 
-static void save_as(const char *shortcut, const char *path) {
-    xdotool("mousemove 2 2 key %s", shortcut);
-    desktop_enter(path);
-    WAIT_FOR(access(path, F_OK) == 0);
-}
-
-static void assert_render_draws_the_same(void) {
-    const char *scene = scratch_file("saved.json"), *shot = scratch_file("shot.png");
-    const char *again = scratch_file("again.png");
-    save_as("ctrl+s", scene);
-    save_as("ctrl+p", shot);
-    assert_int_equal(RUN("render", scene, "-o", again, "--adapter=software"), 0);
-    rgba_picture screenshot = picture_read(shot), rendered = picture_read(again);
-    likeness sum = likeness_of(screenshot, rendered);
-    assert_true(likeness_within(&sum, 0) == 1);
-    xdotool("key m");
-    WAIT_FOR(desktop_share_like(view, rendered, 3) > 0.99);
-    free(screenshot.pixels);
-    free(rendered.pixels);
-}
-
 static void edits_show_and_are_saved(void **state) {
     (void)state;
     LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"));
     WAIT_FOR(model_is_at(120, 160, 64, 64));
     desktop_click(WIDTH + 60, ADD_Y); /* a point light, at (2.5, 2.8, 1.75) */
     WAIT_FOR(model_is_mostly(0));
-    desktop_click(WIDTH + 200, 228); /* Remove */
+    desktop_click(WIDTH + 200, ACTIONS_Y); /* Remove */
     WAIT_FOR(desktop_share_of((area){110, 190, 20, 20}, 0x000000, 1) == 1);
 
     desktop_click(WIDTH + 250, ADD_Y); /* a directional one, whose marker is white */

@@ -68,7 +68,7 @@ float ui_px(float size) {
     return roundf(size * input.scale);
 }
 
-static bool control_held() {
+bool ui_control_held() {
     return input.held[GLFW_KEY_LEFT_CONTROL] || input.held[GLFW_KEY_RIGHT_CONTROL];
 }
 
@@ -89,13 +89,13 @@ static void pass_key(int key, bool down) {
     ImGuiIO &io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 18700
     io.ConfigInputTrickleEventQueue = false;
-    io.AddKeyEvent(ImGuiMod_Ctrl, control_held());
+    io.AddKeyEvent(ImGuiMod_Ctrl, ui_control_held());
     io.AddKeyEvent(ImGuiMod_Shift, ui_shift_held());
     for (auto [glfw, imgui] : widget_keys)
         if (glfw == key)
             io.AddKeyEvent(imgui, down);
 #else
-    io.KeyCtrl = control_held();
+    io.KeyCtrl = ui_control_held();
     io.KeyShift = ui_shift_held();
     io.KeysDown[key] = down;
     for (auto [glfw, imgui] : widget_keys)
@@ -187,12 +187,13 @@ bool ui_is_typing() {
 }
 
 bool ui_shortcut(int key, bool control) {
-    return input.pressed == key && control_held() == control && (control || !ui_is_typing()) &&
+    return input.pressed == key && ui_control_held() == control && (control || !ui_is_typing()) &&
            !ImGui::GetTopMostPopupModal();
 }
 
 bool ui_key_held(int key) {
-    return input.held[key] && !control_held() && !ui_is_typing() && !ImGui::GetTopMostPopupModal();
+    return input.held[key] && !ui_control_held() && !ui_is_typing() &&
+           !ImGui::GetTopMostPopupModal();
 }
 
 bool ui_key_pressed(int key) {

@@ -139,8 +139,10 @@ ui_pointer ui_capture_pointer(bool any_button) {
             ImGui::IsItemHovered() ? -io.MouseWheel : 0,
             active ? GImGui->ActiveIdMouseButton : -1,
             pressed,
+            ImGui::IsItemDeactivated(),
             pressed && ui_double_clicked(),
-            io.KeyShift};
+            io.KeyShift,
+            !active && ImGui::IsItemHovered()};
 }
 
 static ImVec2 in_area(float x, float y) {
@@ -172,4 +174,14 @@ void ui_circle(const float at[2], float radius, float thickness, const float rgb
         list->AddCircle(in_area(at[0], at[1]), radius, pack(rgb, opacity), 0, thickness);
     else
         list->AddCircleFilled(in_area(at[0], at[1]), radius, pack(rgb, opacity));
+}
+
+void ui_tag(const float at[2], const char *text) {
+    ImVec2 size = ImGui::CalcTextSize(text), padding = ImGui::GetStyle().FramePadding;
+    size = {size.x + 2 * padding.x, size.y + 2 * padding.y};
+    ImVec2 corner = in_area(ImMin(at[0] + ui_px(12), ImGui::GetWindowWidth() - size.x),
+                            ImMax(at[1] - size.y - ui_px(4), 0.0f));
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(corner, {corner.x + size.x, corner.y + size.y}, theme::raised, ui_px(4));
+    list->AddText({corner.x + padding.x, corner.y + padding.y}, theme::text, text);
 }

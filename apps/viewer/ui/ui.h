@@ -118,6 +118,8 @@ bool ui_hovered(void);
 
 /* A width of 0 fits the label. */
 bool ui_button(const char *label, float width, bool highlighted);
+/* Greyed out unless it is enabled. */
+bool ui_button_if(const char *label, bool enabled);
 /* Fills the line with buttons. Returns the index of the one that was clicked, or -1. */
 int ui_button_row(const char *const *labels, int count, int pressed);
 /* The same, as tabs. */
@@ -151,18 +153,21 @@ void ui_list(size_t count, int rows, void (*item)(void *user, size_t index), voi
 /* ---- The picture, and drawing over it ---- */
 
 typedef struct ui_pointer {
-    float x, y;   /* from the area's top left */
-    float dx, dy; /* since the last frame, during a drag */
-    float wheel;  /* notches downwards */
-    int button;   /* whose drag began in the area and still goes on, or -1 */
-    bool pressed; /* in this frame */
+    float x, y;             /* from the area's top left */
+    float dx, dy;           /* since the last frame, during a drag */
+    float wheel;            /* notches downwards */
+    int button;             /* whose drag began in the area and still goes on, or -1 */
+    bool pressed, released; /* in this frame */
     bool double_clicked, shift;
+    bool hovering; /* over the area, with no button down */
 } ui_pointer;
 
 /* Makes all of the area take the pointer: its primary button, or any. */
 ui_pointer ui_capture_pointer(bool any_button);
 void ui_picture(void *texture, ui_rect rect);
 void ui_line(const float from[2], const float to[2], const float rgb[3], float opacity);
+/* A short text on a plate, beside the point. */
+void ui_tag(const float at[2], const char *text);
 /* A thickness of 0 fills it. */
 void ui_circle(const float at[2], float radius, float thickness, const float rgb[3], float opacity);
 
@@ -173,6 +178,7 @@ bool ui_shortcut(int key, bool control);
 bool ui_key_pressed(int key);
 /* Whether the key at this place on the keyboard is down, and not for a shortcut or a text. */
 bool ui_key_held(int key);
+bool ui_control_held(void);
 bool ui_shift_held(void);
 bool ui_is_typing(void);
 bool ui_is_dragging(void);

@@ -56,6 +56,13 @@ bool ui_button(const char *label, float width, bool highlighted) {
     return clicked;
 }
 
+bool ui_button_if(const char *label, bool enabled) {
+    ImGui::BeginDisabled(!enabled);
+    bool clicked = ui_button(label, 0, false);
+    ImGui::EndDisabled();
+    return clicked;
+}
+
 int ui_button_row(const char *const *labels, int count, int pressed) {
     float gap = ImGui::GetStyle().ItemInnerSpacing.x, spare = ui_width_left() + gap;
     for (int i = 0; i < count; i++)

@@ -1,0 +1,150 @@
+/* Picking, undo and the question before work is lost, in the real window. */
+#include "square_scene.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define ACCENT 0xffb04a
+#define AT(x, y) ",{'mesh':0,'translation':[" #x "," #y ",0]}"
+
+enum { MIDDLE_X = WIDTH / 2, MIDDLE_Y = HEIGHT / 2, UNIT = 32 };
+
+static bool has_square_at(double x, double y) {
+    /* Off its middle and its axes, where handles lie. */
+    return pixel_in_view((int)(MIDDLE_X + UNIT * x) + 20, (int)(MIDDLE_Y - UNIT * y) + 22)[2] < 128;
+}
+
+static bool has_handle_at(double x, double y) {
+    return pixel_in_view((int)(MIDDLE_X + UNIT * x), (int)(MIDDLE_Y - UNIT * y))[1] == 255;
+}
+
+static void choose_square_at(double x, double y) {
+    desktop_click((int)(MIDDLE_X + UNIT * x) + 20, VIEW_TOP + (int)(MIDDLE_Y - UNIT * y) + 22);
+}
+
+static bool question_is_shown(void) {
+    return desktop_share_of((area){110, 222, 60, 14}, ACCENT, 24) > 0.5;
+}
+
+static bool is_unsaved(void) {
+    return desktop_title_has("*");
+}
+
+static void quit_and_discard(void) {
+    xdotool("key ctrl+q");
+    WAIT_FOR(question_is_shown());
+    xdotool("key ctrl+d");
+    desktop_expect_exit();
+}
+
+static void a_click_picks_the_object_under_it(void **state) {
+    (void)state;
+    LAUNCH_ON(put_square("three.glb", COLOR("1,0,0"), AT(0, 3) AT(0, -3), "0,1,2"));
+    WAIT_FOR(model_is_at(120, 160, 64, 256));
+    choose_square_at(0, 0);
+    WAIT_FOR(has_handle_at(0, 0));
+    xdotool("key h");
+    WAIT_FOR(!has_square_at(0, 0) && has_square_at(0, 3) && has_square_at(0, -3));
+
+    choose_square_at(0, -3); /* what is hidden does not shift the others' ids */
+    WAIT_FOR(has_handle_at(0, -3));
+    desktop_drag(1, MIDDLE_X, VIEW_TOP + MIDDLE_Y + 3 * UNIT, 2 * UNIT, -UNIT);
+    WAIT_FOR(has_square_at(2, -2) && !has_square_at(0, -3) && has_square_at(0, 3));
+
+    desktop_click(10, VIEW_TOP + 10);
+    WAIT_FOR(!has_handle_at(2, -2));
+    xdotool("key ctrl+z");
+    WAIT_FOR(has_square_at(0, -3) && !has_square_at(2, -2) && !has_square_at(0, 0));
+    xdotool("key ctrl+z");
+    WAIT_FOR(has_square_at(0, 0) && !is_unsaved());
+    xdotool("key ctrl+y key ctrl+shift+z");
+    WAIT_FOR(has_square_at(2, -2) && !has_square_at(0, 0) && is_unsaved());
+    assert_render_draws_the_same();
+    desktop_quit();
+}
+
+static void a_deleted_light_comes_back(void **state) {
+    (void)state;
+    LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"), "--light",
+              "point position=-2,2,0.5 intensity=200", "--light",
+              "spot position=2.4,0,1 target=0,0,0 intensity=100 inner=8 outer=10");
+    WAIT_FOR(model_is_mostly(0));
+    desktop_click(49, VIEW_TOP + 89); /* the point light's marker */
+    xdotool("key Delete");
+    WAIT_FOR(pixel_in_view(104, 184)[0] == 0);
+    xdotool("key ctrl+z");
+    WAIT_FOR(model_is_mostly(0));
+    xdotool("key ctrl+y");
+    WAIT_FOR(pixel_in_view(104, 184)[0] == 0);
+
+    desktop_click(MIDDLE_X + 96, VIEW_TOP + MIDDLE_Y); /* the spot's, and then its target */
+    WAIT_FOR(has_handle_at(0, 0));
+    desktop_drag(1, MIDDLE_X, VIEW_TOP + MIDDLE_Y, -10, 24);
+    xdotool("key m");
+    WAIT_FOR(pixel_in_view(104, 184)[0] > 100 && pixel_in_view(MIDDLE_X, MIDDLE_Y - 4)[0] == 0);
+    xdotool("key ctrl+z");
+    WAIT_FOR(pixel_in_view(104, 184)[0] == 0 && pixel_in_view(MIDDLE_X, MIDDLE_Y - 4)[0] > 100);
+    quit_and_discard();
+}
+
+static void work_is_not_lost_unasked(void **state) {
+    (void)state;
+    LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"));
+    WAIT_FOR(model_is_at(120, 160, 64, 64));
+    desktop_click(WIDTH + 60, ADD_Y + ROW_PITCH); /* a rect */
+    WAIT_FOR(model_is_mostly(0) && is_unsaved());
+
+    xdotool("key ctrl+q");
+    WAIT_FOR(question_is_shown());
+    xdotool("key Escape");
+    WAIT_FOR(!question_is_shown() && model_is_mostly(0));
+
+    desktop_drop(put_square("other.glb", COLOR("0,1,0"), SUN("sun"), "0,1"));
+    WAIT_FOR(question_is_shown());
+    xdotool("key Escape");
+    WAIT_FOR(!question_is_shown() && model_is_mostly(0) && desktop_title_has("*square.glb"));
+
+    desktop_close_window();
+    WAIT_FOR(question_is_shown());
+    xdotool("key Return");
+    desktop_enter(scratch_file("missing/kept.json")); /* a save that fails does not quit */
+    WAIT_FOR(error_is_shown() && is_unsaved());
+
+    desktop_close_window();
+    WAIT_FOR(question_is_shown());
+    xdotool("key Return");
+    desktop_enter(scratch_file("kept.json"));
+    desktop_expect_exit();
+
+    LAUNCH("view", scratch_file("kept.json"));
+    WAIT_FOR(model_is_mostly(0) && !is_unsaved());
+    desktop_quit();
+}
+
+static void a_second_model_is_added_and_the_keys_walk(void **state) {
+    (void)state;
+    LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"));
+    WAIT_FOR(model_is_at(120, 160, 64, 64));
+    xdotool("key m key ctrl+i");
+    desktop_enter(put_square("above.glb", COLOR("0,1,0"), AT(0, 3), "1"));
+    WAIT_FOR(model_is_at(120, 112, 64, 160));
+    xdotool("key ctrl+z");
+    WAIT_FOR(model_is_at(120, 160, 64, 64) && !is_unsaved());
+
+    xdotool("keydown a");
+    WAIT_FOR(pixel_in_view(MIDDLE_X - 16, MIDDLE_Y)[2] == 255);
+    xdotool("keyup a");
+    WAIT_FOR(desktop_is_idle());
+    assert_false(is_unsaved());
+    desktop_quit();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_click_picks_the_object_under_it, desktop_kill_program),
+        cmocka_unit_test_teardown(a_deleted_light_comes_back, desktop_kill_program),
+        cmocka_unit_test_teardown(work_is_not_lost_unasked, desktop_kill_program),
+        cmocka_unit_test_teardown(a_second_model_is_added_and_the_keys_walk, desktop_kill_program),
+    };
+    return cmocka_run_group_tests(tests, desktop_start, desktop_stop);
+}
