@@ -62,7 +62,7 @@ const char *web_adapter_name(void) {
 web_status web_begin_frame(double seconds, double view_width, double view_height,
                            double pixel_ratio, bool still) {
     lab_frame frame;
-    web_status status = subject.prepare_frame(
+    web_status status = page_subject.prepare_frame(
         seconds, (web_view){view_width, view_height, pixel_ratio, still}, &frame);
     if (status != WEB_DONE)
         return status;
@@ -95,7 +95,7 @@ web_status web_finish_frame(void) {
     if (result || !done)
         return status_of(result, done);
     result = pen_renderer_get_stats(display.renderer, &stats);
-    if (!result && subject.frame_finished)
-        subject.frame_finished(&stats);
+    if (!result && page_subject.frame_finished)
+        page_subject.frame_finished(&stats);
     return status_of(result ? result : present(), done);
 }

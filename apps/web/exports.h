@@ -56,5 +56,28 @@ WEB_API bool web_viewer_open(const char *path, const char *scene);
 WEB_API const char *web_viewer_contents(void);
 WEB_API void web_viewer_pan(double dx, double dy, double view_height);
 WEB_API void web_viewer_toggle_playing(void);
+/* Edits to lights can be undone. A step lasts until this is called, so that a drag is one. */
+WEB_API void web_end_step(void);
+WEB_API bool web_viewer_undo(void);
+WEB_API bool web_viewer_redo(void);
+WEB_API bool web_viewer_save(const char *path);
+
+/* ---- A viewer's lights (viewer_lights.c) ---- */
+
+WEB_API const char *web_light_schema(void);
+/* An object with the lights' names, which is chosen, and that one's values and units. */
+WEB_API const char *web_lights(void);
+/* By its place among those names; -1 for none. */
+WEB_API void web_light_choose(int index);
+WEB_API bool web_light_add(unsigned type);
+WEB_API bool web_light_duplicate(void);
+WEB_API bool web_light_remove(void);
+WEB_API bool web_light_set(const char *name, const char *text);
+WEB_API bool web_light_set_unit(int unit);
+/* The dots and lines to draw over the picture. */
+WEB_API const char *web_markers(void);
+/* Whether one of those dots is within reach; the drags that follow then move it. */
+WEB_API bool web_marker_grab(double x, double y, double reach);
+WEB_API bool web_marker_drag(double dx, double dy, double view_height, bool with_target);
 
 #endif

@@ -6,7 +6,7 @@ static lab *shown;
 static bool running;
 
 static bool set(const char *name, const char *text) {
-    return params_set(subject.params, subject.values, NULL, name, text, &page_error);
+    return params_set(page_subject.params, page_subject.values, NULL, name, text, &page_error);
 }
 
 static void orbit(double dx, double dy, double view_height) {
@@ -25,8 +25,8 @@ static void write_state(FILE *out) {
     char text[PARAM_TEXT_MAX];
     write_text_member("caption", lab_readout(shown, text), out);
     fputs(",\"readouts\":{", out);
-    for (size_t i = 0; i < subject.params->count; i++) {
-        const param *row = &subject.params->rows[i];
+    for (size_t i = 0; i < page_subject.params->count; i++) {
+        const param *row = &page_subject.params->rows[i];
         fprintf(out, "%s\"%s\":", i ? "," : "", row->name);
         json_write_string(lab_control_readout(shown, row, text), out);
     }
@@ -47,14 +47,14 @@ bool lab_subject_create(const char *name) {
     shown = lab_create(lab_find(name, &page_error), &page_error);
     if (!shown)
         return false;
-    subject = (web_subject){.params = &lab_get_kind(shown)->params,
-                            .values = lab_values(shown),
-                            .set = set,
-                            .orbit = orbit,
-                            .zoom = zoom,
-                            .reset = reset,
-                            .write_state = write_state,
-                            .prepare_frame = prepare_frame};
+    page_subject = (web_subject){.params = &lab_get_kind(shown)->params,
+                                 .values = lab_values(shown),
+                                 .set = set,
+                                 .orbit = orbit,
+                                 .zoom = zoom,
+                                 .reset = reset,
+                                 .write_state = write_state,
+                                 .prepare_frame = prepare_frame};
     return true;
 }
 

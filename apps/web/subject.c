@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-web_subject subject;
+web_subject page_subject;
 app_error page_error;
 
 const char *web_error(void) {
@@ -35,23 +35,31 @@ bool web_create(const char *name) {
 }
 
 static void write_schema(FILE *out) {
-    params_write_schema(subject.params, out);
+    params_write_schema(page_subject.params, out);
 }
 
 const char *web_schema(void) {
     return capture_text(write_schema);
 }
 
-static void write_state(FILE *out) {
-    fputs("{\"values\":{", out);
-    for (size_t i = 0; i < subject.params->count; i++) {
-        const param *row = &subject.params->rows[i];
+void write_values(const param_table *table, const void *values, param_set which, FILE *out) {
+    const char *before = "";
+    fputs("{", out);
+    for (const param *row = table->rows; row < table->rows + table->count; row++) {
         char text[PARAM_TEXT_MAX];
-        fprintf(out, "%s\"%s\":", i ? "," : "", row->name);
-        json_write_string(param_format(row, subject.values, text), out);
+        if (!(which & param_bit(table, row)))
+            continue;
+        fprintf(out, "%s\"%s\":", before, row->name);
+        json_write_string(param_format(row, values, text), out);
+        before = ",";
     }
     fputs("}", out);
-    subject.write_state(out);
+}
+
+static void write_state(FILE *out) {
+    fputs("{\"values\":", out);
+    write_values(page_subject.params, page_subject.values, PARAM_SET_ALL, out);
+    page_subject.write_state(out);
     fputs("}", out);
 }
 
@@ -60,17 +68,17 @@ const char *web_state(void) {
 }
 
 bool web_set(const char *name, const char *text) {
-    return subject.set(name, text);
+    return page_subject.set(name, text);
 }
 
 void web_orbit(double dx, double dy, double view_height) {
-    subject.orbit(dx, dy, view_height);
+    page_subject.orbit(dx, dy, view_height);
 }
 
 void web_zoom(double pixels) {
-    subject.zoom(pixels);
+    page_subject.zoom(pixels);
 }
 
 void web_reset(void) {
-    subject.reset();
+    page_subject.reset();
 }

@@ -24,7 +24,7 @@ typedef struct web_subject {
     void (*frame_finished)(const pen_frame_stats *stats); /* may be NULL */
 } web_subject;
 
-extern web_subject subject;
+extern web_subject page_subject;
 extern app_error page_error;
 
 bool lab_subject_create(const char *name);
@@ -34,6 +34,8 @@ pen_renderer *display_renderer(void);
 
 /* The text that `write` writes; it lasts until the next call. */
 const char *capture_text(void (*write)(FILE *out));
+/* Writes an object that has these rows' values as text. */
+void write_values(const param_table *table, const void *values, param_set which, FILE *out);
 /* Writes `,"name":"text"`. */
 void write_text_member(const char *name, const char *text, FILE *out);
 

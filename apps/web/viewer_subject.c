@@ -1,4 +1,5 @@
 /* A model or the showcase, under a free camera. */
+#include "viewer_subject.h"
 #include "adaptive_resolution.h"
 #include "camera_control.h"
 #include "contents.h"
@@ -13,21 +14,20 @@
 #define MOST_PIXEL_RATIO 2
 
 static struct {
-    stage *shown; /* NULL until something is open */
-    render_options options;
+    editor edit;            /* it has options, but no stage, until something is open */
     render_options choices; /* those made on the page, which outlast the model that is open */
     playback player;
-
-    pen_camera_desc camera;
-    bool camera_stale, camera_moved;
+    bool camera_moved;
 
     /* Exposure is metered once and held, so that it does not swim as the camera moves. */
     bool needs_metering, metering;
-    float metered_ev;
+    float metered_ev, shown_ev;
 
     adaptive_resolution resolution;
-    bool changed, converged, still;
+    bool converged, still, has_picture;
     uint32_t samples;
+    web_view view;
+    pen_camera_desc next_camera, shown_camera;
 } viewer;
 
 /* clang-format off */
@@ -55,9 +55,17 @@ static param_set bit(const char *name) {
     return params_bit(&option_params, name);
 }
 
-static void note_motion(void) {
-    viewer.changed = true;
-    resolution_note_motion(&viewer.resolution, now());
+editor *viewer_editor(void) {
+    return viewer.edit.shown ? &viewer.edit : NULL;
+}
+
+gizmo_view viewer_view(void) {
+    return (gizmo_view){viewer.has_picture ? &viewer.shown_camera : NULL, (float)viewer.view.width,
+                        (float)viewer.view.height};
+}
+
+float viewer_exposure(void) {
+    return viewer.shown_ev;
 }
 
 /* The user's choices are set directly, not as flags, so that a scene file's own options win. */
@@ -66,7 +74,10 @@ static bool load(stage *shown, const char *path, const char *scene, render_optio
     setup_init(&wanted);
     param_set of_one_model = bit("camera") | bit("variant") | bit("animation") | bit("time");
     params_copy(&option_params, &wanted.options, &viewer.choices, ~of_one_model);
-    bool ok = (!*scene || params_set(&option_params, &wanted.options, &wanted.given, "scene", scene,
+    /* All that the user has brought is in the working folder. */
+    bool ok = params_set(&option_params, &wanted.options, &wanted.given, "asset-root", ".",
+                         &page_error) &&
+              (!*scene || params_set(&option_params, &wanted.options, &wanted.given, "scene", scene,
                                      &page_error)) &&
               (!*path || setup_add_input(&wanted, path, &page_error)) &&
               stage_load(shown, &wanted, options, &page_error);
@@ -75,146 +86,176 @@ static bool load(stage *shown, const char *path, const char *scene, render_optio
 }
 
 static void reset_camera(void) {
-    viewer.camera_stale = viewer.changed = viewer.needs_metering = true;
+    viewer.needs_metering = true;
     viewer.camera_moved = false;
+    if (viewer.edit.shown)
+        editor_reset_camera(&viewer.edit, &page_error);
 }
 
 bool web_viewer_open(const char *path, const char *scene) {
     pen_load_desc hooks = {.struct_size = sizeof hooks, .log = on_log, .progress = on_progress};
-    stage *next = showcase_stage_create(&hooks, &page_error);
+    editor next = {.shown = showcase_stage_create(&hooks, &page_error)};
     render_options options;
-    if (!next || !load(next, path, scene, &options) || web_decoders_are_busy()) {
-        stage_destroy(next);
+    if (!next.shown || !load(next.shown, path, scene, &options) || web_decoders_are_busy() ||
+        !editor_init(&next, next.shown, &options, &page_error) ||
+        !editor_apply(&next, &page_error)) {
+        editor_free(&next);
         return false;
     }
-    stage_destroy(viewer.shown);
-    viewer.shown = next;
-    viewer.options = options;
-    viewer.player.playing = false;
-    playback_keep_in_clip(&viewer.options, stage_duration(next));
-    reset_camera();
+    editor_free(&viewer.edit);
+    viewer.edit = next;
+    viewer.player.playing = viewer.has_picture = viewer.camera_moved = false;
+    viewer.needs_metering = true;
     return true;
 }
 
 static bool set(const char *name, const char *text) {
-    render_options layer = viewer.options, options = viewer.options;
+    editor *edit = &viewer.edit;
+    render_options layer = edit->options;
     param_set row = 0;
     if (!params_set(&option_params, &layer, &row, name, text, &page_error))
         return false;
-    options_overlay(&options, &layer, row);
-    if (viewer.shown && !stage_apply(viewer.shown, &options, &page_error))
+    options_overlay(&edit->options, &layer, row);
+    if (edit->shown && !editor_apply(edit, &page_error))
         return false;
-    viewer.options = options;
-    if (viewer.shown)
-        playback_keep_in_clip(&viewer.options, stage_duration(viewer.shown));
     params_copy(&option_params, &viewer.choices, &layer, row);
-    if (row == bit("camera"))
+    if (row == bit("camera") && !*text)
         reset_camera();
-    if (row & (bit("env") | bit("view") | bit("exposure")))
+    else if (row == bit("camera"))
+        viewer.camera_moved = true;
+    if (row & (bit("camera") | bit("env") | bit("view") | bit("exposure")))
         viewer.needs_metering = true;
-    note_motion();
     return true;
 }
 
 /* From here on the camera is the user's, and no longer the file's or the framing one. */
-static bool take_camera(void) {
-    if (!viewer.shown || viewer.camera_stale)
-        return false;
+static void move_camera(const pen_camera_desc *camera) {
     viewer.camera_moved = true;
-    viewer.options.camera[0] = 0;
-    note_motion();
-    return true;
+    if (viewer.edit.shown)
+        editor_move_camera(&viewer.edit, camera, &page_error);
 }
 
 static void orbit(double dx, double dy, double view_height) {
-    if (take_camera())
-        camera_orbit(&viewer.camera, dx, dy, view_height);
+    pen_camera_desc camera = viewer.edit.camera;
+    camera_orbit(&camera, dx, dy, view_height);
+    move_camera(&camera);
 }
 
 void web_viewer_pan(double dx, double dy, double view_height) {
-    if (take_camera())
-        camera_pan(&viewer.camera, dx, dy, view_height);
+    pen_camera_desc camera = viewer.edit.camera;
+    camera_pan(&camera, dx, dy, view_height);
+    move_camera(&camera);
 }
 
 static void zoom(double pixels) {
-    if (take_camera())
-        camera_zoom(&viewer.camera, pixels);
+    pen_camera_desc camera = viewer.edit.camera;
+    camera_zoom(&camera, pixels);
+    move_camera(&camera);
 }
 
 static float duration(void) {
-    return viewer.shown ? stage_duration(viewer.shown) : 0;
+    return viewer.edit.shown ? stage_duration(viewer.edit.shown) : 0;
 }
 
 void web_viewer_toggle_playing(void) {
-    playback_toggle(&viewer.player, &viewer.options, duration());
-    viewer.changed = true;
+    playback_toggle(&viewer.player, &viewer.edit.options, duration());
+    if (viewer.edit.shown)
+        editor_apply(&viewer.edit, &page_error);
+}
+
+/* ---- The history ---- */
+
+void web_end_step(void) {
+    history_end_step(&viewer.edit.past);
+}
+
+bool web_viewer_undo(void) {
+    return !viewer.edit.shown || editor_undo(&viewer.edit, &page_error);
+}
+
+bool web_viewer_redo(void) {
+    return !viewer.edit.shown || editor_redo(&viewer.edit, &page_error);
+}
+
+/* The file gets the exposure that is held here, so that it draws what the canvas shows. */
+bool web_viewer_save(const char *path) {
+    render_options *options = &viewer.edit.options, before = *options;
+    if (!viewer.edit.shown)
+        return app_fail(&page_error, "no model is open");
+    if (options->exposure_auto && viewer.has_picture && options->view < PEN_VIEW_ALBEDO) {
+        options->exposure = viewer.shown_ev - options->exposure_compensation;
+        options->exposure_auto = 0;
+    }
+    bool ok = editor_save(&viewer.edit, path, &page_error);
+    *options = before;
+    return ok;
+}
+
+/* ---- For the page ---- */
+
+static const char *json_bool(bool value) {
+    return value ? "true" : "false";
 }
 
 static void write_state(FILE *out) {
-    fprintf(out, ",\"playing\":%s,\"duration\":%g,\"samples\":%u",
-            viewer.player.playing ? "true" : "false", duration(), viewer.samples);
+    const history *past = &viewer.edit.past;
+    fprintf(out,
+            ",\"playing\":%s,\"duration\":%g,\"samples\":%u,\"canUndo\":%s,\"canRedo\":%s,"
+            "\"unsaved\":%s",
+            json_bool(viewer.player.playing), duration(), viewer.samples,
+            json_bool(history_can_undo(past)), json_bool(history_can_redo(past)),
+            json_bool(!history_is_saved(past)));
 }
 
 static void write_contents(FILE *out) {
-    contents_write_json(viewer.shown, out);
+    contents_write_json(viewer.edit.shown, out);
 }
 
 const char *web_viewer_contents(void) {
     return capture_text(write_contents);
 }
 
-static void fit_view(web_view view) {
+/* ---- Frames ---- */
+
+static bool fit_view(web_view view) {
     double ratio = fmin(view.pixel_ratio, MOST_PIXEL_RATIO);
     uint32_t size[2] = {(uint32_t)fmax(view.width * ratio, 1),
                         (uint32_t)fmax(view.height * ratio, 1)};
-    if (!memcmp(size, viewer.options.size, sizeof size))
-        return;
-    memcpy(viewer.options.size, size, sizeof size);
-    viewer.camera_stale |= !viewer.camera_moved;
-    note_motion();
-}
-
-static bool update_scene(void) {
-    if (!stage_apply(viewer.shown, &viewer.options, &page_error))
-        return false;
-    /* A file's camera may be animated. */
-    if ((viewer.camera_stale || viewer.options.camera[0]) &&
-        !stage_get_camera(viewer.shown, &viewer.options, &viewer.camera, &page_error))
-        return false;
-    viewer.camera_stale = false;
-    return true;
+    viewer.view = view;
+    if (!memcmp(size, viewer.edit.options.size, sizeof size))
+        return true;
+    memcpy(viewer.edit.options.size, size, sizeof size);
+    return (viewer.camera_moved ? editor_apply : editor_reset_camera)(&viewer.edit, &page_error);
 }
 
 static void hold_exposure(pen_render_desc *desc) {
-    if (!(desc->flags & PEN_RENDER_AUTO_EXPOSURE)) {
-        viewer.metering = false;
-        return;
-    }
-    viewer.metering = viewer.options.exposure_auto && viewer.needs_metering;
-    viewer.needs_metering = false;
+    bool wanted = desc->flags & PEN_RENDER_AUTO_EXPOSURE;
+    viewer.metering = wanted && viewer.needs_metering;
     if (viewer.metering) {
+        viewer.needs_metering = false;
         viewer.metered_ev = -desc->exposure_ev;
-    } else if (viewer.options.exposure_auto) {
+    } else if (wanted) {
         desc->flags &= ~(uint32_t)PEN_RENDER_AUTO_EXPOSURE;
         desc->exposure_ev += viewer.metered_ev;
     }
 }
 
 static web_status prepare_frame(double seconds, web_view view, lab_frame *frame) {
-    if (!viewer.shown)
+    editor *edit = &viewer.edit;
+    if (!edit->shown)
         return WEB_NOT_YET;
-    fit_view(view);
-    if (playback_advance(&viewer.player, &viewer.options, duration(), seconds))
-        note_motion();
-    if (!view.wants_still && !viewer.changed && viewer.converged &&
-        !resolution_is_reduced(&viewer.resolution))
-        return WEB_NOT_YET;
-    viewer.changed = false;
-    if (!update_scene())
+    if (!fit_view(view) || (playback_advance(&viewer.player, &edit->options, duration(), seconds) &&
+                            !editor_apply(edit, &page_error)))
         return WEB_FAILED;
-    *frame = (lab_frame){.scene = stage_scene(viewer.shown),
-                         .camera = viewer.camera,
-                         .desc = stage_render_desc(viewer.shown, &viewer.options)};
+    if (edit->changed)
+        resolution_note_motion(&viewer.resolution, now());
+    else if (!view.wants_still && viewer.converged && !resolution_is_reduced(&viewer.resolution))
+        return WEB_NOT_YET;
+    edit->changed = false;
+    viewer.next_camera = edit->camera;
+    *frame = (lab_frame){.scene = editor_scene(edit),
+                         .camera = edit->camera,
+                         .desc = stage_render_desc(edit->shown, &edit->options)};
     hold_exposure(&frame->desc);
     viewer.still = view.wants_still;
     if (viewer.still)
@@ -229,22 +270,26 @@ static void frame_finished(const pen_frame_stats *stats) {
         resolution_end_frame(&viewer.resolution, now(), stats);
     viewer.converged = stats->converged;
     viewer.samples = stats->samples;
+    viewer.shown_camera = viewer.next_camera;
+    viewer.has_picture = true;
+    if (viewer.edit.options.view < PEN_VIEW_ALBEDO)
+        viewer.shown_ev = stats->exposure_ev;
     if (viewer.metering)
         viewer.metered_ev += stats->exposure_ev;
 }
 
 bool viewer_subject_create(void) {
-    options_init(&viewer.options);
+    options_init(&viewer.edit.options);
     options_init(&viewer.choices);
     viewer.player = (playback)PLAYBACK_INIT;
-    subject = (web_subject){.params = &option_params,
-                            .values = &viewer.options,
-                            .set = set,
-                            .orbit = orbit,
-                            .zoom = zoom,
-                            .reset = reset_camera,
-                            .write_state = write_state,
-                            .prepare_frame = prepare_frame,
-                            .frame_finished = frame_finished};
+    page_subject = (web_subject){.params = &option_params,
+                                 .values = &viewer.edit.options,
+                                 .set = set,
+                                 .orbit = orbit,
+                                 .zoom = zoom,
+                                 .reset = reset_camera,
+                                 .write_state = write_state,
+                                 .prepare_frame = prepare_frame,
+                                 .frame_finished = frame_finished};
     return true;
 }

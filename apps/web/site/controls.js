@@ -25,9 +25,10 @@ import { make, setText } from "./dom.js";
 /** @typedef {{element: HTMLElement, show: (text: string, readout?: string) => void}} Control */
 
 const MOST_BUTTONS = 4;
+const MOST_ON_SLIDER = 1e9;
 const SHOWN_DIGITS = 6;
 /** @type {Record<string, string>} */
-const SPELLINGS = { uv: "UV", id: "ID", agx: "AgX", aces: "ACES" };
+const SPELLINGS = { uv: "UV", id: "ID", agx: "AgX", aces: "ACES", gltf: "glTF" };
 
 /** @param {string} name such as "floor-uv-scale" */
 export function labelFor(name) {
@@ -35,7 +36,7 @@ export function labelFor(name) {
         .split("-")
         .map((word) => SPELLINGS[word] ?? word)
         .join(" ");
-    return text[0].toUpperCase() + text.slice(1);
+    return Object.hasOwn(SPELLINGS, name) ? text : text[0].toUpperCase() + text.slice(1);
 }
 
 /**
@@ -147,6 +148,19 @@ function stepped({ step, min = -Infinity, max = Infinity }, value, sign) {
     return Math.min(Math.max(value + sign * size, min), max);
 }
 
+/** @type {(row: Row, set: Setter) => Control} */
+function colorPicker(row, set) {
+    const element = make("input", { type: "color", ariaLabel: `Pick the ${row.label ?? "colour"}` });
+    element.oninput = () => set(element.value);
+    /** @param {string} linear */
+    const encode = (linear) => {
+        const x = Math.min(Number(linear), 1);
+        const byte = 255 * (x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055);
+        return Math.round(byte).toString(16).padStart(2, "0");
+    };
+    return { element, show: (text) => (element.value = `#${text.split(",").map(encode).join("")}`) };
+}
+
 /** @param {Row} row */
 function partNames({ parts, type, count = 1 }) {
     return parts ?? (type === "color" ? ["Red", "Green", "Blue"] : [..."XYZW"].slice(0, count));
@@ -173,12 +187,14 @@ function numbers(row, set) {
     });
     const named = () => inputs.map((input, i) => make("label", {}, parts[i], input));
     const group = parts.length > 1 ? make("div", { className: "numbers" }, ...named()) : inputs[0];
+    const swatch = row.type === "color" ? colorPicker(row, set) : undefined;
     return {
-        element: field(row, group, ...word.elements),
+        element: field(row, group, ...word.elements, ...(swatch ? [swatch.element] : [])),
         show(text) {
             const isWord = word.show(text);
             const given = text.split(",");
             if (!isWord) values = parts.map((_, i) => given[i] ?? given[0]);
+            swatch?.show(values.join());
             inputs.forEach((input, i) => {
                 input.disabled = isWord;
                 if (input !== document.activeElement)
@@ -193,8 +209,13 @@ function builderFor(row) {
     if (row.menu) return menu;
     if (row.type === "switch") return toggle;
     if (row.type === "choice") return (row.choices ?? []).length > MOST_BUTTONS ? menu : buttons;
-    const isBounded = (row.count ?? 1) === 1 && Number(row.min) < Number(row.max);
+    const isBounded = (row.count ?? 1) === 1 && Number(row.min) < Number(row.max) && Number(row.max) <= MOST_ON_SLIDER;
     return row.stops || isBounded ? slider : numbers;
+}
+
+/** @type {(row: Row, set: Setter) => Control} */
+export function controlFor(row, set) {
+    return builderFor(row)(row, set);
 }
 
 /**
@@ -231,9 +252,7 @@ export class Controls {
         const found = this.rows.find((row) => row.name === name);
         if (!found) throw new Error(`there is no parameter ${name}`);
         const row = { ...found, ...changes };
-        const control = builderFor(row)(row, (text) =>
-            app.act(() => app.core.must("set", name, text)),
-        );
+        const control = controlFor(row, (text) => app.act(() => app.core.must("set", name, text)));
         this.#made.set(name, control);
         return control.element;
     }

@@ -8,6 +8,9 @@
  * @property {boolean} [playing] this and the rest are a viewer's
  * @property {number} [duration]
  * @property {number} [samples]
+ * @property {boolean} [canUndo]
+ * @property {boolean} [canRedo]
+ * @property {boolean} [unsaved]
  */
 
 const LONGEST_PAUSE_MS = 50;
@@ -43,6 +46,29 @@ export class Core {
      */
     must(name, ...values) {
         if (!this.call(name, ...values)) throw this.refusal();
+    }
+
+    /**
+     * As must(). A load cannot wait for the browser's decoders, so it is repeated until it has had
+     * them all. Gives the warnings of the last try.
+     * @param {string} name
+     * @param {...string} values
+     */
+    async withDecoders(name, ...values) {
+        const { decoders, warn } = this.wasm;
+        try {
+            for (;;) {
+                /** @type {string[]} */
+                const warnings = [];
+                this.wasm.warn = (text) => warnings.push(this.reword(text));
+                if (this.call(name, ...values)) return warnings;
+                if (!decoders.busy) throw this.refusal();
+                await decoders.finish();
+            }
+        } finally {
+            this.wasm.warn = warn;
+            decoders.forgetImages();
+        }
     }
 
     /**

@@ -1,4 +1,4 @@
-// Mouse, touch, pen and keyboard on the canvas become orbiting, zooming and panning.
+// Mouse, touch, pen and keyboard on the canvas become orbiting, zooming, panning and moving lights.
 
 const WHEEL_UNIT_PIXELS = [1, 16, 100]; // by WheelEvent.deltaMode: a pixel, a line, a page
 const KEY_ZOOM_PIXELS = 100;
@@ -12,7 +12,7 @@ const ZOOM_KEYS = { "+": -1, "=": -1, "-": 1, _: 1 };
 
 export class Gestures {
     /** The pointer that began the drag, with its bit in PointerEvent.buttons.
-     * @type {Pointer & {button: number, pans: boolean} | undefined} */
+     * @type {Pointer & {button: number, pans: boolean, holds: boolean} | undefined} */
     #drag;
     /** A second finger, which makes the drag a pinch.
      * @type {Pointer | undefined} */
@@ -20,9 +20,10 @@ export class Gestures {
 
     /**
      * @param {import("./app.js").App} app
-     * @param {{canPan: boolean}} abilities
+     * @param {{canPan: boolean, markers?: import("./markers.js").Markers}} abilities
      */
-    constructor(app, { canPan }) {
+    constructor(app, { canPan, markers }) {
+        this.markers = markers;
         this.app = app;
         this.canPan = canPan;
         const { canvas } = app;
@@ -60,8 +61,10 @@ export class Gestures {
         const pointer = { id: event.pointerId, x: event.clientX, y: event.clientY };
         if (!this.#drag && (event.button === 0 || this.canPan)) {
             const pans = this.canPan && (event.button !== 0 || event.shiftKey);
-            this.#drag = { ...pointer, button: event.buttons, pans };
-        } else if (this.#drag && !this.#finger && event.pointerType === "touch") {
+            const holds = event.button === 0 && Boolean(this.markers?.grab(event));
+            this.#drag = { ...pointer, button: event.buttons, pans, holds };
+            if (holds) this.app.changed();
+        } else if (this.#drag?.holds === false && !this.#finger && event.pointerType === "touch") {
             this.#finger = pointer;
         } else {
             return;
@@ -81,6 +84,10 @@ export class Gestures {
         const spread = () => (finger ? Math.hypot(drag.x - finger.x, drag.y - finger.y) : 0);
         const [dx, dy, before] = [event.clientX - moved.x, event.clientY - moved.y, spread()];
         Object.assign(moved, { x: event.clientX, y: event.clientY });
+        if (drag.holds) {
+            const step = [dx, dy, this.#height, Number(event.shiftKey)];
+            return this.app.act(() => this.app.core.must("marker_drag", ...step));
+        }
         if (!finger) return this.#shift(drag.pans, dx, dy);
         if (before && spread()) this.#zoom(-1000 * Math.log(spread() / before));
         if (this.canPan) this.#shift(true, dx / 2, dy / 2);

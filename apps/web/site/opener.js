@@ -9,10 +9,11 @@ const SCENE_FILE = /\.json$/i;
 const ENVIRONMENT = /\.(hdr|exr)$/i;
 const BUFFER = /\.bin$/i;
 const HIDDEN = /(^|\/)\./;
-const ENVIRONMENT_FOLDER = "/environments";
+/** For files that are chosen on their own, each in a folder of its own. */
+export const OWN_FILES = "/chosen-files";
 const MOST_BYTES = 2 ** 31;
-const OWN_FOLDERS = /(\.\.\/)*\/?(drop-\d+|environments\/\d+)\b\/?/g;
-const MISSING_FILE = /(cannot read ".*?"): (No such file|it is missing).*?(?=;|$)/;
+const OWN_FOLDERS = /(\.\.\/)*\/?chosen-files\/\w+-\d+\/|\/drop-\d+\b\/?/g;
+const MISSING_FILE = /: (No such file|it is missing).*/;
 
 /** @typedef {import("./files.js").Chosen} Chosen */
 
@@ -26,14 +27,18 @@ function modelsAmong(chosen) {
     return isLone ? [chosen[0].path] : models;
 }
 
+/** @param {string} text */
+export function withoutOwnFolders(text) {
+    return text.replace(OWN_FOLDERS, "");
+}
+
 /**
  * The C sees files in folders of ours, and only those that were chosen.
  * @param {string} message
  */
 function inUsersTerms(message) {
-    return message
-        .replace(OWN_FOLDERS, "")
-        .replace(MISSING_FILE, "$1, which was not chosen: choose both files, or their folder");
+    const advice = "it was not chosen; choose both files, or their folder";
+    return withoutOwnFolders(message).replace(MISSING_FILE, `: ${advice}`);
 }
 
 export class Opener {
@@ -44,12 +49,11 @@ export class Opener {
     /** Paths for the env option.
      * @type {Set<string>} */
     environments = new Set();
+    /** Asked before the open model makes way for another. */
+    mayReplace = () => true;
     #folder = "";
     #drops = 0;
     #queue = Promise.resolve();
-    /** Of the load that is under way.
-     * @type {string[] | undefined} */
-    #warnings;
 
     /**
      * @param {import("./app.js").App} app
@@ -60,10 +64,6 @@ export class Opener {
         this.fs = app.core.wasm.FS;
         this.onOpened = onOpened;
         app.core.reword = inUsersTerms;
-        app.core.wasm.warn = (text) => {
-            if (this.#warnings) this.#warnings.push(inUsersTerms(text));
-            else addMessage("warning", inUsersTerms(text));
-        };
     }
 
     /** @param {Chosen[] | Promise<Chosen[]>} files */
@@ -82,6 +82,7 @@ export class Opener {
                 throw new Refusal(
                     "These files are larger than 2 GiB together, which is the limit.",
                 );
+            if (models.length && !this.mayReplace()) return;
             if (models.length) await this.#openFolder(chosen, models);
             if (environment && !SCENE_FILE.test(models[0] ?? ""))
                 await this.#light(environment.file);
@@ -93,7 +94,9 @@ export class Opener {
      * @param {string} scene a glTF scene's index, or "" for the default
      */
     switchTo(model, scene) {
-        this.#enqueue(() => this.#load(model, scene));
+        this.#enqueue(async () => {
+            if (this.mayReplace()) await this.#load(model, scene);
+        });
     }
 
     /** @param {() => Promise<void>} job */
@@ -151,37 +154,24 @@ export class Opener {
     }
 
     /**
-     * A load cannot wait for the browser's decoders, so it is repeated until it has had them all.
      * @param {string} model
      * @param {string} scene
      */
     async #load(model, scene) {
-        const { core } = this.app;
-        const { decoders } = core.wasm;
-        try {
-            // Loading holds the page still, so "Opening…" must be on the screen first.
-            await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-            for (;;) {
-                this.#warnings = [];
-                if (core.call("viewer_open", model, scene)) break;
-                if (!decoders.busy) throw core.refusal();
-                await decoders.finish();
-            }
-            this.model = model;
-            clearMessages();
-            for (const text of this.#warnings) addMessage("warning", text);
-        } finally {
-            this.#warnings = undefined;
-            decoders.forgetImages();
-        }
+        // Loading holds the page still, so "Opening…" must be on the screen first.
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        const warnings = await this.app.core.withDecoders("viewer_open", model, scene);
+        this.model = model;
+        clearMessages();
+        for (const text of warnings) addMessage("warning", text);
     }
 
     /** @param {File} file */
     async #light(file) {
-        const path = `${this.environments.size}/${file.name}`;
-        await store(this.fs, ENVIRONMENT_FOLDER, { path, file }).catch(refuseUnreadable);
-        this.app.core.must("set", "env", `${ENVIRONMENT_FOLDER}/${path}`);
-        this.environments.add(`${ENVIRONMENT_FOLDER}/${path}`);
+        const path = `env-${this.environments.size}/${file.name}`;
+        await store(this.fs, OWN_FILES, { path, file }).catch(refuseUnreadable);
+        this.app.core.must("set", "env", `${OWN_FILES}/${path}`);
+        this.environments.add(`${OWN_FILES}/${path}`);
     }
 }
 

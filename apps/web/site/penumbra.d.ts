@@ -4,6 +4,7 @@ import type { Decoders } from "./decoders.js";
 export interface FileSystem {
     mkdirTree(path: string): void;
     writeFile(path: string, bytes: Uint8Array, options: { canOwn: boolean }): void;
+    readFile(path: string, options: { encoding: "utf8" }): string;
     readdir(path: string): string[];
     stat(path: string): { mode: number };
     isDir(mode: number): boolean;

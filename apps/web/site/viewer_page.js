@@ -1,7 +1,10 @@
 import { start } from "./app.js";
 import { menu, section } from "./controls.js";
 import { find, make } from "./dom.js";
+import { setUpEditing } from "./editing.js";
 import { fromDrop, fromList } from "./files.js";
+import { LightPanel } from "./light_panel.js";
+import { Markers } from "./markers.js";
 import { Opener } from "./opener.js";
 import { pictureSection, setUpViewing } from "./viewing.js";
 
@@ -102,7 +105,7 @@ function showModel(controls, opener) {
     find("model-controls").replaceChildren(...modelControls(controls, opener, contents));
     listContents(contents);
     find("welcome").hidden = true;
-    find("model-tools").hidden = find("contents").hidden = false;
+    find("model-tools").hidden = find("contents").hidden = find("lights").hidden = false;
     find("playback").hidden = !contents.animations.length;
     if (focused) document.getElementById(focused)?.focus();
 }
@@ -117,8 +120,15 @@ function environmentControl(controls, files) {
     return controls.make("env", {
         label: "Environment",
         help: "Light from all around. Open a Radiance .hdr file to add your own",
-        menu: [["studio", "Studio"], ["none", "None"], ...brought],
+        menu: [["studio", "Studio"], ["daylight", "Daylight"], ["none", "None"], ...brought],
     });
+}
+
+/** @param {Controls} controls */
+function sunControl(controls) {
+    const element = controls.make("sun", { parts: ["Azimuth", "Elevation"] });
+    controls.app.watchers.push(({ values }) => (element.hidden = values.env !== "daylight"));
+    return element;
 }
 
 /**
@@ -127,7 +137,7 @@ function environmentControl(controls, files) {
  */
 function lightSection(controls, environment) {
     return section(
-        "Light",
+        "Light from all around",
         true,
         environment,
         controls.make("env-intensity", { label: "Strength", max: 4, resting: 1 }),
@@ -137,6 +147,7 @@ function lightSection(controls, environment) {
             max: 180,
             format: (degrees) => `${degrees.toFixed()}°`,
         }),
+        sunControl(controls),
         controls.make("shadows"),
         controls.make("bounces", { max: 8 }),
         controls.make("ground", { label: "Shadows on the ground" }),
@@ -170,7 +181,7 @@ function acceptFiles(opener) {
 }
 
 await start("viewer", (app) => {
-    const controls = setUpViewing(app);
+    const controls = setUpViewing(app, new Markers(app));
     const environment = make("div", {}, environmentControl(controls, []));
     const opener = new Opener(app, () => {
         environment.replaceChildren(environmentControl(controls, opener.environments));
@@ -191,4 +202,6 @@ await start("viewer", (app) => {
     );
     app.core.must("set", "background", BACKGROUNDS[0][0]);
     acceptFiles(opener);
+    setUpEditing(app, opener);
+    new LightPanel(app);
 });

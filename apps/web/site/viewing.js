@@ -11,11 +11,14 @@ import { addMessage } from "./messages.js";
  *     Record<"cameras" | "animations" | "variants" | "parts", string[]>} Contents
  */
 
-/** @param {import("./app.js").App} app */
-export function setUpViewing(app) {
+/**
+ * @param {import("./app.js").App} app
+ * @param {import("./markers.js").Markers} [markers]
+ */
+export function setUpViewing(app, markers) {
     app.core.wasm.decoders = new Decoders(app.device);
-    app.core.wasm.warn = (text) => addMessage("warning", text);
-    new Gestures(app, { canPan: true });
+    app.core.wasm.warn = (text) => addMessage("warning", app.core.reword(text));
+    new Gestures(app, { canPan: true, markers });
     find("reset").onclick = () => app.act(() => app.core.call("reset"));
     find("play").onclick = () => app.act(() => app.core.call("viewer_toggle_playing"));
     app.watchers.push(({ playing, duration }) => {

@@ -164,7 +164,7 @@ describe("the model viewer", () => {
         await bring({ "sky.hdr": "#?RADIANCE" });
         assert.match((await messages()).join(), /^Error: [^/]*sky\.hdr[^/]*$/);
         await bring({ "scene.json": '{"models": ["parts/gone.glb"]}' });
-        assert.match((await messages()).join(), /^Error: parts\/gone\.glb[^/]*$/);
+        assert.match((await messages()).join(), /^Error: [^/]*parts\/gone\.glb[^/]*$/);
     });
 
     test("opens what is dropped", async () => {
