@@ -25,6 +25,9 @@ static const param rows[] = {
                         .help = "Also write instance ids: .npy, .exr or 16-bit .png"},
     [PEN_CONTENT_OBJECT] = {"objects", PATH(PEN_CONTENT_OBJECT),
                             .help = "The same, with one id for each placed model"},
+    [PEN_CONTENT_ILLUMINANCE] = {"illuminance", PATH(PEN_CONTENT_ILLUMINANCE),
+                                 .help =
+                                     "Also write the lux on each pixel's surface: .npy or .exr"},
     [OUTPUT_CAMERA] = {"camera-json", PATH(OUTPUT_CAMERA),
                        .help = "Also write the camera's intrinsics and pose, the ids' names, and "
                                "each object's pose, boxes and pixel count"},
@@ -49,10 +52,10 @@ static bool holds_ids(size_t content) {
 }
 
 uint32_t outputs_format(const outputs *to, uint32_t content) {
-    return content == PEN_CONTENT_DEPTH       ? PEN_FORMAT_R32F
-           : holds_ids(content)               ? PEN_FORMAT_R32U
-           : holds_floats(to->paths[content]) ? PEN_FORMAT_RGBA32F
-                                              : PEN_FORMAT_RGBA8;
+    return content == PEN_CONTENT_DEPTH || content == PEN_CONTENT_ILLUMINANCE ? PEN_FORMAT_R32F
+           : holds_ids(content)                                               ? PEN_FORMAT_R32U
+           : holds_floats(to->paths[content])                                 ? PEN_FORMAT_RGBA32F
+                                                                              : PEN_FORMAT_RGBA8;
 }
 
 static bool is_jpeg(const char *path) {
@@ -69,6 +72,11 @@ static bool check_extension(size_t index, const char *path, app_error *error) {
                app_fail(error, "%s: the name of camera-json must end in .json", path);
     if (holds_floats(path))
         return true;
+    if (index == PEN_CONTENT_ILLUMINANCE)
+        return app_fail(error,
+                        "%s: the name for illuminance must end in .npy or .exr; for a picture of "
+                        "it, use --view illuminance",
+                        path);
     if (index == PEN_CONTENT_DEPTH || holds_ids(index))
         return app_has_extension(path, ".png") ||
                app_fail(error, "%s: the name for %s must end in .npy, .exr or .png", path,

@@ -5,7 +5,7 @@
 #include "options.h"
 
 /* The images have their PEN_CONTENT_* as their index, and the camera's JSON comes after them. */
-enum { OUTPUT_IMAGES = PEN_CONTENT_OBJECT + 1, OUTPUT_CAMERA = OUTPUT_IMAGES, OUTPUT_COUNT };
+enum { OUTPUT_IMAGES = PEN_CONTENT_ILLUMINANCE + 1, OUTPUT_CAMERA = OUTPUT_IMAGES, OUTPUT_COUNT };
 
 typedef struct outputs {
     char paths[OUTPUT_COUNT][OPTION_PATH_MAX]; /* "" for what is not wanted */

@@ -788,10 +788,13 @@ enum {
     PEN_VIEW_DIFFUSE = 1,
     PEN_VIEW_SPECULAR = 2,
     PEN_VIEW_ALBEDO = 3,
-    PEN_VIEW_NORMAL = 4,     /* the unit shading normal, in world space */
-    PEN_VIEW_DEPTH = 5,      /* world units along the view axis; 0 where there is nothing */
-    PEN_VIEW_ID = 6,         /* 1 + the index in pen_scene_list_instances(); 0 for nothing */
-    PEN_VIEW_LIGHT_COUNT = 7 /* lights whose range and cone hold the surface point */
+    PEN_VIEW_NORMAL = 4,      /* the unit shading normal, in world space */
+    PEN_VIEW_DEPTH = 5,       /* world units along the view axis; 0 where there is nothing */
+    PEN_VIEW_ID = 6,          /* 1 + the index in pen_scene_list_instances(); 0 for nothing */
+    PEN_VIEW_LIGHT_COUNT = 7, /* lights whose range and cone hold the surface point */
+    /* The lux that fall on the surface, with the desc's samples, shadows and bounces. In bytes,
+     * false colours over a scale. */
+    PEN_VIEW_ILLUMINANCE = 8
 };
 
 enum {
@@ -835,6 +838,10 @@ typedef struct pen_render_desc {
      * cropped about its middle. It takes no exposure or tone map, lights nothing, and its alpha is
      * unused. */
     pen_texture_id background_image;
+    float white_balance; /* the kelvin of the light that byte images show as white; 0 for none */
+    /* The ends of PEN_VIEW_ILLUMINANCE's scale. Zeros: three decades that suit the exposure. */
+    float lux_range[2];
+    uint32_t reserved; /* 0 */
 } pen_render_desc;
 
 /* The command's picture: traced, denoised and metered. A zeroed desc has direct light alone. */
@@ -854,7 +861,9 @@ enum {
     PEN_CONTENT_NORMAL = 2, /* RGBA32F or RGBA8 */
     PEN_CONTENT_DEPTH = 3,  /* R32F */
     PEN_CONTENT_ID = 4,     /* R32U */
-    PEN_CONTENT_OBJECT = 5  /* R32U: pen_label.id, or 0 for nothing */
+    PEN_CONTENT_OBJECT = 5, /* R32U: pen_label.id, or 0 for nothing */
+    /* R32F. pen_render() needs that view for it; pen_stage_render() draws it beside any. */
+    PEN_CONTENT_ILLUMINANCE = 6
 };
 
 /* Your memory for a picture: top row first. */

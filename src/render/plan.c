@@ -2,6 +2,7 @@
 
 #include "render/views.h"
 #include "scene/camera.h"
+#include "scene/color.h"
 
 #include <math.h>
 #include <string.h>
@@ -77,6 +78,10 @@ static void plan_lighting(const pen_plan_input *input, pen_plan *plan) {
         input->scene.unlimited_lights > MOST_UNLIMITED_TRACED) {
         plan->features |= FEATURE_SAMPLED_LIGHTS;
         plan->listed_lights -= input->scene.unlimited_lights;
+    }
+    if (desc->view == PEN_VIEW_ILLUMINANCE) {
+        plan->features |= FEATURE_ILLUMINANCE | FEATURE_GGX;
+        plan->features &= ~(FEATURE_GROUND | FEATURE_VISIBLE_LIGHTS);
     }
     if (plan->features & PEN_PATH_FEATURES)
         plan->features |= FEATURE_NOISY;
@@ -183,6 +188,7 @@ static pen_frame_uniform describe_request(const pen_render_desc *desc, const pen
         .bounces = desc->bounces,
         .ray_budget = desc->ray_budget ? desc->ray_budget : 2,
         .seed = desc->seed,
+        .lux_range = {desc->lux_range[0], desc->lux_range[1]},
         .lights_per_round =
             plan->features & FEATURE_SHADOWS ? SHADOWED_PER_ROUND : UNSHADOWED_PER_ROUND,
     };
@@ -231,6 +237,8 @@ static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
     PEN_TRY(pen_camera_get_matrices(&request->camera, (float)desc->width / (float)desc->height,
                                     NULL, plan->clip_from_view));
     plan->frame = describe_request(desc, plan);
+    pen_white_balance(plan->features & FEATURE_ILLUMINANCE ? 0 : desc->white_balance,
+                      (float(*)[4])plan->frame.white_balance);
     describe_camera(&camera, input->scene.anchor, &plan->frame);
     describe_scene(&input->scene, &plan->frame);
     if (plan->features & FEATURE_GROUND)

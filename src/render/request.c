@@ -4,6 +4,7 @@
 #include "render/pack/photograph.h"
 #include "render/views.h"
 #include "scene/camera.h"
+#include "scene/color.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,12 +31,18 @@ static pen_result check_desc(const pen_render_desc *desc) {
     CHECK(tonemap, 0, PEN_TONEMAP_NONE);
     CHECK(transfer, 0, PEN_TRANSFER_LINEAR);
     CHECK(background, 0, PEN_BACKGROUND_IMAGE);
+    CHECK(reserved, 0, 0);
     CHECK(visibility, 0, PEN_VISIBILITY_RAYS);
     if (!pen_view_traits_of(desc->view))
         return pen_invalid("pen_render_desc.view is %u, which is no PEN_VIEW_*", desc->view);
     if (!(fabsf(desc->exposure_ev) <= 64))
         return pen_invalid("pen_render_desc.exposure_ev is %g; it runs from -64 to 64",
                            desc->exposure_ev);
+    PEN_TRY(pen_check_kelvin("pen_render_desc.white_balance", desc->white_balance));
+    const float *lux = desc->lux_range;
+    if ((lux[0] != 0 || lux[1] != 0) && !(lux[0] > 0 && lux[1] > lux[0] && isfinite(lux[1])))
+        return pen_invalid("pen_render_desc.lux_range is %g to %g; it should rise from above 0",
+                           lux[0], lux[1]);
     if (!isfinite(desc->ground_y))
         return pen_invalid("pen_render_desc.ground_y is %g", desc->ground_y);
     for (int channel = 0; channel < 3; channel++)
@@ -96,6 +103,8 @@ pen_result pen_images_read(pen_images *images, const pen_image_desc *given, size
         if (!format_suits(image->content, image->format) || image->reserved)
             return pen_invalid("images[%zu]: content %u cannot have format %u, and reserved is 0",
                                i, image->content, image->format);
+        if (image->content == PEN_CONTENT_ILLUMINANCE && desc->view != PEN_VIEW_ILLUMINANCE)
+            return pen_invalid("images[%zu]: illuminance needs PEN_VIEW_ILLUMINANCE", i);
         if (image->width != desc->width || image->height != desc->height)
             return pen_invalid("images[%zu] is %ux%u, but the picture is %ux%u", i, image->width,
                                image->height, desc->width, desc->height);

@@ -13,6 +13,7 @@ static const pen_view_traits views[] = {
     [PEN_VIEW_DEPTH] = {false, "passes/aov.wgsl"},
     [PEN_VIEW_ID] = {false, "passes/aov.wgsl"},
     [PEN_VIEW_LIGHT_COUNT] = {false, "passes/aov.wgsl"},
+    [PEN_VIEW_ILLUMINANCE] = {true, "passes/illuminance.wgsl"},
 };
 
 static const pen_content_traits contents[] = {
@@ -22,6 +23,7 @@ static const pen_content_traits contents[] = {
     [PEN_CONTENT_DEPTH] = {PEN_VIEW_DEPTH, FORMAT(R32F)},
     [PEN_CONTENT_ID] = {PEN_VIEW_ID, FORMAT(R32U)},
     [PEN_CONTENT_OBJECT] = {PEN_VIEW_ID, FORMAT(R32U)},
+    [PEN_CONTENT_ILLUMINANCE] = {PEN_VIEW_ILLUMINANCE, FORMAT(R32F)},
 };
 
 const pen_view_traits *pen_view_traits_of(uint32_t view) {

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { MOST_IMAGES = 8 };
-
 struct pen_stage {
     pen_stage_desc hooks;
     setup wanted;
@@ -18,7 +16,7 @@ struct pen_stage {
     sequence frames;
     pen_renderer *renderer; /* its own, or NULL */
     char adapter[OPTION_NAME_MAX];
-    void *lent[MOST_IMAGES];
+    void *lent[SEQUENCE_MOST_IMAGES];
     pen_camera_desc drawn_camera; /* struct_size is 0 until a frame has been drawn */
     pen_frame_stats drawn_stats;
     char *json;
@@ -67,7 +65,7 @@ void pen_stage_destroy(pen_stage *self) {
     pen_renderer_destroy(self->renderer);
     stage_destroy(self->shown);
     setup_free(&self->wanted);
-    for (size_t i = 0; i < MOST_IMAGES; i++)
+    for (size_t i = 0; i < SEQUENCE_MOST_IMAGES; i++)
         free(self->lent[i]);
     free(self->json);
     free(self);
@@ -205,7 +203,7 @@ static pen_result make_renderer(pen_stage *self) {
 }
 
 static bool is_lent(const pen_stage *self, const void *pixels) {
-    for (size_t i = 0; i < MOST_IMAGES; i++)
+    for (size_t i = 0; i < SEQUENCE_MOST_IMAGES; i++)
         if (self->lent[i] == pixels)
             return true;
     return !pixels;
@@ -254,17 +252,18 @@ static pen_result draw(pen_stage *self, pen_renderer *renderer, uint32_t frame,
 
 pen_result pen_stage_render(pen_stage *self, pen_renderer *renderer, uint32_t frame,
                             pen_image_desc *images, size_t image_count) {
-    if (image_count > MOST_IMAGES)
-        return pen_invalid("image_count is %zu: the limit is %d", image_count, MOST_IMAGES);
+    if (image_count > SEQUENCE_MOST_IMAGES)
+        return pen_invalid("image_count is %zu: the limit is %d", image_count,
+                           SEQUENCE_MOST_IMAGES);
     if (image_count)
         REQUIRE(images);
     PEN_TRY(plan(self, frame));
-    pen_image_desc current[MOST_IMAGES];
-    void *fresh[MOST_IMAGES] = {0};
+    pen_image_desc current[SEQUENCE_MOST_IMAGES];
+    void *fresh[SEQUENCE_MOST_IMAGES] = {0};
     pen_result result = read_images(self, images, image_count, current, fresh);
     if (!result)
         result = draw(self, renderer, frame, current, image_count);
-    for (size_t i = 0; i < MOST_IMAGES; i++) {
+    for (size_t i = 0; i < SEQUENCE_MOST_IMAGES; i++) {
         if (result) {
             free(fresh[i]);
             continue;

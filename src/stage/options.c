@@ -14,8 +14,11 @@ static const param rows[] = {
      .help = "Samples a pixel: 1 is one, at its centre; auto is enough for smooth edges"},
     {"view", PARAM_CHOICE, FIELD(view), .initial = "combined",
      .choices = PARAM_CHOICES("combined", "diffuse", "specular", "albedo", "normal", "depth", "id",
-                              "light-count"),
-     .help = "What is shown; the last five are data, with no exposure or tone map"},
+                              "light-count", "illuminance"),
+     .help = "What is shown; from albedo on it is data, with no exposure or tone map"},
+    {"lux-range", PARAM_FLOAT, AUTO(lux_range), .flags = PARAM_POSITIVE, .max = 1e8,
+     .placeholder = "LOW,HIGH",
+     .help = "The ends of the illuminance view's scale; auto is three decades that suit the light"},
     {"background", PARAM_COLOR, FIELD(background),
      PARAM_WORD(render_options, background_word, "transparent", "env"), .max = 1, .step = 0.01,
      .image_offset = offsetof(render_options, background_image), .flags = PARAM_ENCODED,
@@ -28,6 +31,10 @@ static const param rows[] = {
              "meters the picture"},
     {"exposure-compensation", PARAM_FLOAT, FIELD(exposure_compensation), .min = -16, .max = 16,
      .step = 0.1, .initial = "0", .placeholder = "EV", .help = "Stops added to the exposure"},
+    {"white-balance", PARAM_FLOAT, FIELD(white_balance),
+     PARAM_WORD(render_options, white_balance_off, "off"), .min = PEN_KELVIN_LEAST,
+     .max = PEN_KELVIN_MOST, .step = 50, .initial = "off", .placeholder = "KELVIN",
+     .help = "The colour of light that shows as white"},
     {"tonemap", PARAM_CHOICE, FIELD(tonemap), .initial = "neutral",
      .choices = PARAM_CHOICES("neutral", "agx", "aces", "reinhard", "none"),
      .help = "How bright values are brought into range"},
@@ -258,6 +265,8 @@ bool options_check(const render_options *options, app_error *error) {
         return app_fail(error, "the eye and the target are the same point");
     if (same_point(options->up, (const float[]){0, 0, 0}))
         return app_fail(error, "up: 0,0,0 points nowhere");
+    if (!options->lux_range_auto && options->lux_range[1] <= options->lux_range[0])
+        return app_fail(error, "lux-range: the second number must be the greater");
     if (fabsf(options->sun[1]) > (float)M_PI_2)
         return app_fail(error, "sun: the elevation runs from -90 to 90 degrees");
     if (!options->z_near_auto && !options->z_far_auto && options->z_far <= options->z_near)
@@ -303,6 +312,7 @@ pen_render_desc options_render_desc(const render_options *options) {
         .bounces = options->bounces_auto ? usual_bounces : options->bounces,
         .exposure_ev =
             (options->exposure_auto ? 0 : options->exposure) + options->exposure_compensation,
+        .white_balance = options->white_balance_off ? 0 : options->white_balance,
         .tonemap = options->tonemap,
         .transfer = options->transfer,
         .view = options->view,
@@ -310,6 +320,8 @@ pen_render_desc options_render_desc(const render_options *options) {
         .background = options->background_word,
     };
     memcpy(desc.background_color, options->background, sizeof desc.background_color);
+    if (!options->lux_range_auto)
+        memcpy(desc.lux_range, options->lux_range, sizeof desc.lux_range);
     /* Whoever asks for one sample or no tone map expects exact values. */
     bool dither = options->dither && desc.samples != 1 && desc.tonemap != PEN_TONEMAP_NONE;
     desc.flags = (options->exposure_auto ? PEN_RENDER_AUTO_EXPOSURE : 0) |

@@ -12,9 +12,9 @@ enum { OPTION_NAME_MAX = 256, OPTION_PATH_MAX = PARAM_TEXT_MAX };
 typedef struct render_options {
     uint32_t size[2];
     uint32_t samples, samples_auto;
-    uint32_t view;               /* PEN_VIEW_* */
-    float background[3];         /* unless background_word is set */
-    uint32_t background_word;    /* PEN_BACKGROUND_* */
+    uint32_t view;            /* PEN_VIEW_* */
+    float background[3];      /* unless background_word is set */
+    uint32_t background_word; /* PEN_BACKGROUND_* */
     char background_image[OPTION_PATH_MAX];
     float exposure;              /* stops */
     uint32_t exposure_auto;      /* 0, or OPTION_EXPOSURE_* */
@@ -22,6 +22,10 @@ typedef struct render_options {
     uint32_t tonemap;            /* PEN_TONEMAP_* */
     uint32_t transfer;           /* PEN_TRANSFER_* */
     uint32_t denoise, dither;
+    float white_balance; /* kelvin */
+    uint32_t white_balance_off;
+    float lux_range[2];
+    uint32_t lux_range_auto;
 
     float eye[3];
     uint32_t eye_auto;

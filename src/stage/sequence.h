@@ -4,6 +4,8 @@
 
 #include "stage.h"
 
+enum { SEQUENCE_MOST_IMAGES = 8 };
+
 typedef struct sequence {
     stage *shown;
     render_options options; /* those of the frame that was posed last */

@@ -92,15 +92,35 @@ static bool is_blank(const sequence *frames, pen_renderer *renderer, const pen_c
     return blank;
 }
 
+/* Illuminance is a picture of its own, so beside another view it is drawn first. */
+static pen_result draw(const sequence *frames, pen_renderer *renderer,
+                       const pen_camera_desc *camera, const pen_image_desc *images, size_t count) {
+    const pen_scene *scene = stage_scene(frames->shown);
+    pen_render_desc measuring = frames->desc;
+    measuring.view = PEN_VIEW_ILLUMINANCE;
+    pen_image_desc others[SEQUENCE_MOST_IMAGES];
+    size_t other_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        pen_result result = PEN_OK;
+        if (images[i].content == PEN_CONTENT_ILLUMINANCE && frames->desc.view != measuring.view)
+            result = pen_render(renderer, scene, camera, &measuring, &images[i], 1);
+        else
+            others[other_count++] = images[i];
+        if (result)
+            return result;
+    }
+    if (count && !other_count)
+        return PEN_OK;
+    return pen_render(renderer, scene, camera, &frames->desc, others, other_count);
+}
+
 bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
                      const pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
                      app_error *error) {
     if (!meter(frames, renderer, error) || !sequence_pose(frames, frame, camera, error))
         return false;
-    const pen_scene *scene = stage_scene(frames->shown);
     for (;;) {
-        if (!app_check(pen_render(renderer, scene, camera, &frames->desc, images, image_count),
-                       error))
+        if (!app_check(draw(frames, renderer, camera, images, image_count), error))
             return false;
         frames->stats = (pen_frame_stats)PEN_FRAME_STATS_INIT;
         pen_renderer_get_stats(renderer, &frames->stats);

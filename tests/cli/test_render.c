@@ -33,6 +33,18 @@ static void lights_have_physical_units(void **state) {
     free(pixels);
 }
 
+static void illuminance_is_written_beside_the_picture(void **state) {
+    (void)state;
+    float *pixels = floor_under("--light 'disc position=0,2,0 radius=1 luminance=100 kelvin=3000' "
+                                "--illuminance lux.npy --white-balance 3000");
+    float *lux = read_npy("lux.npy", "<f4", "(65, 65)", SIDE * SIDE);
+    assert_near(lux[MIDDLE], 100 * M_PI / 5, 0.1);
+    assert_near(dot(from_floats(&pixels[4 * MIDDLE]), vec(0.2126, 0.7152, 0.0722)), 100 / 5, 0.1);
+    free(pixels);
+    free(lux);
+    assert_exits(2, "use --view illuminance", "penumbra render floor.gltf --illuminance a.png");
+}
+
 static void bytes_follow_exposure_transfer_and_background(void **state) {
     (void)state;
     assert_runs("penumbra render floor.gltf --size 9x9 --samples 1 --env none --ambient 0.1 "
@@ -189,6 +201,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flags_win_over_a_files_camera),
         cmocka_unit_test(lights_have_physical_units),
+        cmocka_unit_test(illuminance_is_written_beside_the_picture),
         cmocka_unit_test(bytes_follow_exposure_transfer_and_background),
         cmocka_unit_test(a_jpeg_warns_that_it_cannot_be_transparent),
         cmocka_unit_test(any_model_is_framed_and_exposed),

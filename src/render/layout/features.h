@@ -45,6 +45,7 @@
 #define FEATURE_DENOISED METHOD_FEATURE(10)  /* the denoiser stands in for PLANE_NOISY */
 #define FEATURE_RASTER_LINES METHOD_FEATURE(11) /* what one draw of the rasteriser holds */
 #define FEATURE_RASTER_POINTS METHOD_FEATURE(12)
+#define FEATURE_ILLUMINANCE METHOD_FEATURE(26)    /* the first surface is a lux meter */
 #define FEATURE_SAMPLED_LIGHTS METHOD_FEATURE(27) /* paths sample lights with no range; no tile lists them */
 
 /* A driver's faults. */

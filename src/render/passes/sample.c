@@ -76,7 +76,7 @@ static void draw_layer(const pen_recorder *recorder, pen_step step) {
     light_directly(recorder, step);
     if (features & PEN_PATH_FEATURES)
         pen_record_pixels(recorder, "paths", "passes/path_trace.wgsl", &step);
-    if (features & FEATURE_LAYERS) {
+    if (features & FEATURE_LAYERS && !(features & FEATURE_ILLUMINANCE)) {
         pen_record_pixels(recorder, "layers", "passes/transmit.wgsl", &step);
         pen_device_dispatch(recorder->device, "passes/next_layer.wgsl", 0, &step, 1, 1);
     }
@@ -97,7 +97,11 @@ void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
                      .round_count = batch->depth.rounds,
                      .band_start = batch->band_start,
                      .band_height = batch->band_height};
-    place_sample(sample, plan->pattern_samples, step.jitter);
+    /* Lux is measured where the other data is: on the first surface, at the pixel's centre. */
+    if (plan->features & FEATURE_ILLUMINANCE)
+        step.layer_count = 1;
+    else
+        place_sample(sample, plan->pattern_samples, step.jitter);
     clear_band(recorder);
     for (; step.layer < step.layer_count; step.layer++)
         draw_layer(recorder, step);

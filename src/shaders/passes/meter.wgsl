@@ -23,7 +23,7 @@ fn count_pixel(index: u32, bins_per_stop: f32) {
     }
     // Even black reflects a little, from its gloss.
     let reflectance = mix(0.12, 1.0, saturate(surface.x / lit.a));
-    let falling = (max(greatest(lit.rgb) - surface.y, 0.0) / reflectance + surface.y) / lit.a;
+    let falling = (max(greatest(white_balanced(lit.rgb)) - surface.y, 0.0) / reflectance + surface.y) / lit.a;
     // Shared between two bins, so that the result moves smoothly with the light.
     let stops = log2(falling) - middle;
     let place = clamp(stops * bins_per_stop + f32(BINS / 2u), 0.0, f32(BINS) - 1.01);

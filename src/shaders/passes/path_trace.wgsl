@@ -9,6 +9,7 @@
 #include "lib/light/environment_sampling.wgsl"
 #include "lib/light/sampling.wgsl"
 #include "lib/material/bsdf_sampling.wgsl"
+#include "lib/material/lux_meter.wgsl"
 #include "lib/material/medium.wgsl"
 #include "lib/trace/trace.wgsl"
 
@@ -173,7 +174,7 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
 
 // Adds what a surface sends along the walk by itself, and scatters there.
 fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, first: bool) {
-    let m = material_at(s);
+    let m = material_on_path(s, first);
     if first {
         (*walk).throughput *= m.alpha;
     }

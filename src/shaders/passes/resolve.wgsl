@@ -15,7 +15,7 @@ fn displayed(lit: vec4f) -> vec3f {
         return lit.rgb;
     }
     let coverage = clamp(lit.a, 1e-6, 1.0);
-    let exposed = lit.rgb * (exp2(frame.exposure_ev + status.exposure_ev) / coverage);
+    let exposed = white_balanced(lit.rgb) * (exp2(frame.exposure_ev + status.exposure_ev) / coverage);
     return saturate(tone_map(min(exposed, vec3f(1e9)), frame.tonemap)) * coverage;
 }
 

@@ -11,7 +11,7 @@
 #include "lib/light/environment_prefiltered.wgsl"
 #include "lib/light/list.wgsl"
 #include "lib/material/bsdf.wgsl"
-#include "lib/material/material.wgsl"
+#include "lib/material/lux_meter.wgsl"
 
 @bind var<storage, read> hits: array<Hit>;
 
@@ -35,7 +35,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     let hit = hits[index];
     let path = path_at(pixel);
     let s = surface_at(hit, path.direction, path_spread(path, hit.distance));
-    let m = material_at(s);
+    let m = material_on_path(s, true);
     let weight = path.throughput * m.alpha;
     let coverage = select(0.0, path.coverage * m.alpha, first_round);
 #if UNLIT

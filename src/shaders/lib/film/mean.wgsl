@@ -34,6 +34,10 @@ fn lit_mean(index: u32) -> vec4f {
     return lit;
 }
 
+fn white_balanced(color: vec3f) -> vec3f {
+    return max(vec4f(color, 0.0) * frame.white_balance, vec3f(0.0));
+}
+
 fn beyond_mean(index: u32) -> vec3f {
 #if DENOISED
     return smoothed_mean(PLANE_BEYOND, DENOISED_BEYOND, index);
