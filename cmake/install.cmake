@@ -6,15 +6,18 @@ target_link_libraries(penumbra_with_wgpu INTERFACE penumbra wgpu)
 add_library(penumbra::penumbra ALIAS penumbra_with_wgpu)
 add_library(penumbra::static ALIAS penumbra_static)
 
-# wgpu-native lies in a folder of ours, where it cannot clash with another copy.
-get_target_property(wgpu_path wgpu IMPORTED_LOCATION)
-cmake_path(GET wgpu_path FILENAME wgpu_file)
+# The bundled libraries lie in a folder of ours, where they cannot clash with other copies.
+set(bundled wgpu penumbra_draco penumbra_meshoptimizer)
+foreach(target IN LISTS bundled)
+  get_target_property(path ${target} IMPORTED_LOCATION)
+  cmake_path(GET path FILENAME ${target}_file)
+  install(FILES ${path} DESTINATION lib/penumbra)
+endforeach()
 # One search path serves the build tree too. CMake would pad a separate one with empty entries,
 # which make the loader take libraries from the working folder.
 set_target_properties(penumbra PROPERTIES
   INSTALL_RPATH "$ORIGIN/penumbra;$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS penumbra penumbra_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
-install(FILES ${wgpu_path} DESTINATION lib/penumbra)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/penumbra DESTINATION include)
 install(FILES ${PROJECT_BINARY_DIR}/include/webgpu.h ${PROJECT_BINARY_DIR}/include/wgpu.h
   DESTINATION include/penumbra)
@@ -38,9 +41,10 @@ endif()
 
 # What a program that links the static library must link as well.
 get_target_property(static_libraries penumbra_static INTERFACE_LINK_LIBRARIES)
-list(REMOVE_ITEM static_libraries wgpu PkgConfig::codecs)
+list(REMOVE_ITEM static_libraries ${bundled} PkgConfig::codecs)
 list(APPEND static_libraries ${codecs_LIBRARIES} stdc++)
 list(JOIN static_libraries " -l" static_flags)
+string(PREPEND static_flags ":${penumbra_draco_file} -l:${penumbra_meshoptimizer_file} -l")
 target_link_libraries(penumbra_static INTERFACE stdc++) # a project in C alone would not add it
 
 set(generated ${PROJECT_BINARY_DIR}/package-files)
@@ -62,8 +66,8 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents} OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
 
 # The licences of what is bundled, from conda's records, and of what is compiled in, from Debian's.
-cmake_path(GET WGPU_LIBRARY PARENT_PATH wgpu_folder)
-foreach(package wgpu-native webgpu-headers)
+cmake_path(GET wgpu_LIBRARY PARENT_PATH wgpu_folder)
+foreach(package wgpu-native webgpu-headers draco meshoptimizer)
   set(kept ${generated}/licenses/${package})
   file(GLOB record ${wgpu_folder}/../conda-meta/${package}-[0-9]*.json)
   if(record)

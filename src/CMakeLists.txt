@@ -44,9 +44,11 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-include(${PROJECT_SOURCE_DIR}/cmake/wgpu.cmake)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg libwebp libdeflate)
-set(dependencies wgpu PkgConfig::codecs tinyexr meshoptimizer draco m pthread ${CMAKE_DL_LIBS})
+include(${PROJECT_SOURCE_DIR}/cmake/bundled.cmake)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET GLOBAL spng libturbojpeg libwebp libdeflate libzstd
+  OpenEXR)
+set(dependencies wgpu penumbra_draco penumbra_meshoptimizer PkgConfig::codecs
+  m pthread ${CMAKE_DL_LIBS})
 target_link_libraries(penumbra_objects PRIVATE ${dependencies})
 target_link_libraries(penumbra_static PUBLIC ${dependencies})
 

@@ -1,6 +1,6 @@
 # Each test_*.c in a folder here is a cmocka program and one CTest test. A folder with a
 # CMakeLists.txt of its own registers its tests itself.
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC
   support ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/support)

@@ -107,7 +107,8 @@ const command command_render = {
     .name = "render",
     .usage = "[FILE...] -o OUT [OPTION...]",
     .summary = "Draw models to a picture, with no display",
-    .details = "FILE is .gltf, .glb, .obj or a scene file (.json). Several share one scene, and\n"
+    .details = "FILE is .gltf, .glb, .obj, .stl, .ply or a scene file (.json). Several share one\n"
+               "scene, and "
                "none means the showcase. Flags win over a scene file's keys.",
     .tables = {&output_params, &option_params, &run_params},
     .run = run,

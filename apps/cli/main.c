@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 static void print_overview(FILE *out) {
-    fputs("Penumbra draws glTF and OBJ models under any number of lights, each with its shadow.\n\n"
+    fputs("Penumbra draws glTF, OBJ, STL and PLY models under any number of shadowed lights.\n\n"
           "Usage: penumbra COMMAND [ARGUMENT...]\n\nCommands:\n",
           out);
     for (const command *const *each = commands; *each; each++)

@@ -11,8 +11,9 @@
 static const param rows[] = {
     [PEN_CONTENT_PICTURE] = {"output", PATH(PEN_CONTENT_PICTURE), .letter = 'o', .group = "Output",
                              .placeholder = "OUT",
-                             .help = "The picture: .png or .jpg; .exr or .npy for scene-linear "
-                                     "floats; - for raw RGBA on standard output"},
+                             .help =
+                                 "The picture: .png, .jpg or .webp; .exr or .npy for scene-linear "
+                                 "floats; - for raw RGBA on standard output"},
     [PEN_CONTENT_ALBEDO] = {"albedo", PATH(PEN_CONTENT_ALBEDO),
                             .help = "Also write base colours: .npy, .exr or .png"},
     [PEN_CONTENT_NORMAL] = {"normals", PATH(PEN_CONTENT_NORMAL),
@@ -81,8 +82,8 @@ static bool check_extension(size_t index, const char *path, app_error *error) {
         return app_has_extension(path, ".png") ||
                app_fail(error, "%s: the name for %s must end in .npy, .exr or .png", path,
                         rows[index].name);
-    return app_has_extension(path, ".png") || is_jpeg(path) ||
-           app_fail(error, "%s: the name must end in .png, .jpg, .exr or .npy", path);
+    return app_has_extension(path, ".png") || app_has_extension(path, ".webp") || is_jpeg(path) ||
+           app_fail(error, "%s: the name must end in .png, .jpg, .webp, .exr or .npy", path);
 }
 
 bool outputs_check_names(const outputs *to, app_error *error) {

@@ -134,7 +134,7 @@ void press_draw(press *shop, stage *shown, const render_options *options, const 
     app_error error;
     bool ok = sequence_plan(&frames, shown, options, &error);
     if (ok && frames.desc.background == PEN_BACKGROUND_TRANSPARENT && outputs_drop_alpha(to))
-        console_error("warning: %s: JPEG has no alpha, so the transparent background is black. "
+        console_error("warning: %s: JPEG has no alpha, so the transparent background is white. "
                       "Write a .png, or choose a colour",
                       to->paths[PEN_CONTENT_PICTURE]);
     shop->frames = result->frames = ok ? frames.count : 0;

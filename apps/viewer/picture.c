@@ -1,5 +1,7 @@
 #include "picture.h"
+
 #include "console.h"
+#include "options.h"
 #include "window.h"
 
 #include <stdlib.h>
@@ -107,6 +109,7 @@ bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_ca
                                   .height = desc->height,
                                   .pixels = malloc(bytes),
                                   .pixels_size = bytes};
+    pic->still.encoding = options_encoding(desc, &pic->still);
     if (!pic->still.pixels)
         return app_fail(error, "out of memory");
     snprintf(pic->still_path, sizeof pic->still_path, "%s", path);

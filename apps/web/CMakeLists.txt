@@ -21,8 +21,8 @@ foreach(file IN LISTS files)
   configure_file(site/${file} ${PENUMBRA_SITE}/${file} COPYONLY)
 endforeach()
 
-foreach(file meshoptimizer/meshopt_decoder.mjs meshoptimizer/LICENSE.md
-    draco3d/draco_decoder_nodejs.js draco3d/draco_decoder.wasm draco3d/package.json)
+foreach(file meshoptimizer/meshopt_decoder.mjs meshoptimizer/LICENSE.md fzstd/esm/index.mjs
+    fzstd/LICENSE draco3d/draco_decoder_nodejs.js draco3d/draco_decoder.wasm draco3d/package.json)
   # Not every server knows that .mjs is JavaScript.
   string(REPLACE .mjs .js served ${file})
   configure_file(node_modules/${file} ${PENUMBRA_SITE}/decoders/${served} COPYONLY)

@@ -9,7 +9,7 @@ string(TOLOWER "penumbra-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_
   CPACK_PACKAGE_FILE_NAME)
 set(CPACK_PACKAGE_CONTACT "The Penumbra authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "real-time lighting renderer on WebGPU")
-set(CPACK_PACKAGE_DESCRIPTION "Draws glTF and OBJ models with any number of lights and their shadows.
+set(CPACK_PACKAGE_DESCRIPTION "Draws glTF, OBJ, STL and PLY models under any number of lights.
 It is a command that needs no display, a viewer and a C library.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

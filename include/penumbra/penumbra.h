@@ -618,9 +618,15 @@ typedef struct pen_load_desc {
 #define PEN_LOAD_DESC_INIT                                                                         \
     { .struct_size = sizeof(pen_load_desc) }
 
-/* Adds a glTF, GLB or OBJ file's content as one model, in its rest pose. `desc` and `id` may be
- * NULL. Gives PEN_ERROR_IO, _BAD_FILE, _UNSUPPORTED, _LIMIT or _CANCELLED, with the file and the
- * place in the message. */
+enum { PEN_FILES_MODEL = 1 << 0, PEN_FILES_TEXTURE = 1 << 1, PEN_FILES_ENVIRONMENT = 1 << 2 };
+
+/* For file choosers: the usual extensions, such as ".glb", of the formats that are read for these
+ * PEN_FILES_* uses, and NULL past the last. Loading itself goes by a file's content. */
+PEN_API const char *pen_file_extension(uint32_t uses, uint32_t index);
+
+/* Adds a glTF, GLB, OBJ, STL or PLY file's content as one model, in its rest pose. `desc` and `id`
+ * may be NULL. Gives PEN_ERROR_IO, _BAD_FILE, _UNSUPPORTED, _LIMIT or _CANCELLED, with the file and
+ * the place in the message. */
 PEN_API pen_result pen_scene_load_file(pen_scene *scene, const char *path,
                                        const pen_load_desc *desc, pen_model_id *id);
 /* The same from memory. `name` appears in messages, and the files that the model names are looked
@@ -628,8 +634,8 @@ PEN_API pen_result pen_scene_load_file(pen_scene *scene, const char *path,
 PEN_API pen_result pen_scene_load_memory(pen_scene *scene, const void *bytes, size_t size,
                                          const char *name, const pen_load_desc *desc,
                                          pen_model_id *id);
-/* Adds a PNG, JPEG, WebP, TGA or BMP file as an RGBA8 texture with these PEN_TEXTURE_* flags, or
- * a Radiance or EXR file as an RGBA32F one. Errors as for pen_scene_load_file(). */
+/* Adds a PNG, JPEG, WebP, KTX2, TGA or BMP file as an RGBA8 texture with these PEN_TEXTURE_* flags,
+ * or a Radiance or EXR file as an RGBA32F one. Errors as for pen_scene_load_file(). */
 PEN_API pen_result pen_scene_load_texture(pen_scene *scene, const char *path, uint32_t flags,
                                           const pen_load_desc *desc, pen_texture_id *id);
 /* The same from a file's bytes. `name` appears in messages, and may be NULL. */
@@ -649,11 +655,14 @@ PEN_API pen_result pen_scene_remove_profile(pen_scene *scene, pen_profile_id id)
 
 /* ---- Models: what one file added ------------------------------------------------------------ */
 
+enum { PEN_UP_Y = 0, PEN_UP_Z = 1 };
+
 typedef struct pen_model_info {
     uint32_t struct_size;
     uint32_t node_count, camera_count, animation_count, variant_count;
     uint32_t scene_count;                                 /* in the file; one of them is loaded */
     uint32_t instance_count, light_count, material_count; /* those that are still in the scene */
+    uint32_t up_axis; /* PEN_UP_*, by its format's custom: Z for STL. Loading turns nothing */
 } pen_model_info;
 
 #define PEN_MODEL_INFO_INIT                                                                        \
@@ -866,6 +875,14 @@ enum {
     PEN_CONTENT_ILLUMINANCE = 6
 };
 
+/* What an RGBA8 image's values mean, for its file to say. Data is unstated. */
+enum {
+    PEN_ENCODING_UNSTATED = 0,
+    PEN_ENCODING_SRGB = 1,
+    PEN_ENCODING_GAMMA_22 = 2,
+    PEN_ENCODING_LINEAR = 3
+};
+
 /* Your memory for a picture: top row first. */
 typedef struct pen_image_desc {
     uint32_t struct_size;
@@ -874,8 +891,10 @@ typedef struct pen_image_desc {
     uint32_t width, height;
     uint32_t reserved; /* 0 */
     void *pixels;
-    size_t pixels_size; /* bytes available at `pixels` */
-    size_t row_stride;  /* bytes from one row to the next; 0 if they are tightly packed */
+    size_t pixels_size;  /* bytes available at `pixels` */
+    size_t row_stride;   /* bytes from one row to the next; 0 if they are tightly packed */
+    uint32_t encoding;   /* PEN_ENCODING_*, for pen_image_save(); pen_stage_render() sets it */
+    uint32_t reserved_2; /* 0 */
 } pen_image_desc;
 
 /* A finished picture in RGBA8. */
@@ -922,9 +941,11 @@ typedef struct pen_frame_stats {
 
 PEN_API pen_result pen_renderer_get_stats(const pen_renderer *renderer, pen_frame_stats *stats);
 
-/* Writes an image in the format that the path ends with: .png or .jpg from RGBA8 (JPEG drops
- * alpha), .exr from any other format, .npy from any. The file appears whole or not at all, and a
- * failure leaves an earlier one as it was. Gives PEN_ERROR_IO or _UNSUPPORTED. */
+/* Writes an image in the format that the path ends with: .png, .webp or .jpg (laid over white) from
+ * RGBA8, .exr from any other format, .npy from any. R32U and R32F go to .png as 16-bit grey: ids as
+ * they are, and depth times 1,000, with 0 for more than 65,535. The file appears whole or not at
+ * all, and a failure leaves an earlier one as it was. Gives PEN_ERROR_IO, _UNSUPPORTED or _LIMIT.
+ */
 PEN_API pen_result pen_image_save(const pen_image_desc *image, const char *path);
 
 /* ---- Labels, for data sets ------------------------------------------------------------------ */

@@ -13,6 +13,7 @@ typedef struct pen_encoded {
 /* The image has been checked, and its format is one that the encoder takes. */
 pen_result pen_encode_png(const pen_image_desc *image, pen_encoded *file);
 pen_result pen_encode_jpeg(const pen_image_desc *image, pen_encoded *file);
+pen_result pen_encode_webp(const pen_image_desc *image, pen_encoded *file);
 pen_result pen_encode_exr(const pen_image_desc *image, pen_encoded *file);
 /* The header alone: the pixels follow it as they are. */
 pen_result pen_encode_npy_header(const pen_image_desc *image, pen_encoded *file);

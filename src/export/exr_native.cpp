@@ -1,71 +1,66 @@
-// C++ only to catch what tinyexr throws.
+// A shim over OpenEXR.
+#include <ImfChannelList.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfOutputFile.h>
+#include <ImfStdIO.h>
 #include <penumbra.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
 extern "C" {
 #include "export/encode.h"
 }
 
-#include <cstring>
-#include <exception>
-#include <tinyexr.h>
-#include <vector>
-
 namespace {
 
-// The format lists channels by name, so A, B, G, R. Its readers take colour as premultiplied.
-std::vector<float> split_into_planes(const pen_image_desc *image, size_t count) {
-    const float *rgba = static_cast<const float *>(image->pixels);
-    std::vector<float> planes(4 * count);
-    for (size_t i = 0; i < count; i++) {
-        float alpha = planes[i] = rgba[4 * i + 3];
+// The format's readers take colour as premultiplied.
+void premultiply(std::vector<float> &rgba) {
+    for (size_t i = 0; i < rgba.size(); i += 4)
         for (size_t c = 0; c < 3; c++)
-            planes[(3 - c) * count + i] = rgba[4 * i + c] * alpha;
-    }
-    return planes;
+            rgba[i + c] *= rgba[i + 3];
 }
 
-pen_result encode(const pen_image_desc *image, pen_encoded *file) {
-    size_t count = size_t{image->width} * image->height;
+void write(const pen_image_desc *image, Imf::OStream &stream) {
     bool color = image->format == PEN_FORMAT_RGBA32F;
-    std::vector<float> split = color ? split_into_planes(image, count) : std::vector<float>();
-    const char *names = color ? "ABGR" : "Y";
-    EXRChannelInfo channels[4] = {};
-    unsigned char *planes[4] = {};
-    int types[4] = {};
-    for (size_t c = 0; names[c]; c++) {
-        channels[c].name[0] = names[c];
-        planes[c] = static_cast<unsigned char *>(color ? &split[c * count] : image->pixels);
-        types[c] =
-            image->format == PEN_FORMAT_R32U ? TINYEXR_PIXELTYPE_UINT : TINYEXR_PIXELTYPE_FLOAT;
+    std::string names = color ? "RGBA" : "Y";
+    Imf::PixelType type = image->format == PEN_FORMAT_R32U ? Imf::UINT : Imf::FLOAT;
+    Imf::Header header(static_cast<int>(image->width), static_cast<int>(image->height));
+    header.compression() = Imf::ZIP_COMPRESSION;
+    std::vector<float> row(names.size() * image->width);
+    Imf::FrameBuffer frame;
+    for (size_t c = 0; c < names.size(); c++) {
+        header.channels().insert(names.substr(c, 1), Imf::Channel(type));
+        frame.insert(names.substr(c, 1), Imf::Slice(type, reinterpret_cast<char *>(&row[c]),
+                                                    names.size() * sizeof(float), 0));
     }
-
-    EXRHeader header;
-    InitEXRHeader(&header);
-    header.num_channels = static_cast<int>(strlen(names));
-    header.channels = channels;
-    header.pixel_types = header.requested_pixel_types = types;
-    header.compression_type = TINYEXR_COMPRESSIONTYPE_ZIP;
-    EXRImage picture;
-    InitEXRImage(&picture);
-    picture.num_channels = header.num_channels;
-    picture.images = planes;
-    picture.width = static_cast<int>(image->width);
-    picture.height = static_cast<int>(image->height);
-
-    const char *cause = nullptr;
-    file->size = SaveEXRImageToMemory(&picture, &header, &file->data, &cause);
-    if (file->size)
-        return PEN_OK;
-    pen_set_error("%s", cause ? cause : "the image cannot be encoded");
-    FreeEXRErrorMessage(cause);
-    return PEN_ERROR_UNSUPPORTED;
+    Imf::OutputFile file(stream, header, 0);
+    file.setFrameBuffer(frame);
+    size_t row_bytes = row.size() * sizeof(float);
+    for (size_t y = 0; y < image->height; y++) {
+        std::memcpy(row.data(), static_cast<const char *>(image->pixels) + y * row_bytes,
+                    row_bytes);
+        if (color)
+            premultiply(row);
+        file.writePixels();
+    }
 }
 
 } // namespace
 
-pen_result pen_encode_exr(const pen_image_desc *image, pen_encoded *file) {
-    try {
-        return encode(image, file);
-    } catch (const std::exception &) {
+pen_result pen_encode_exr(const pen_image_desc *image, pen_encoded *file) try {
+    Imf::StdOSStream stream;
+    write(image, stream);
+    std::string bytes = stream.str();
+    *file = {static_cast<uint8_t *>(std::malloc(bytes.size())), bytes.size()};
+    if (!file->data)
         return pen_out_of_memory();
-    }
+    std::memcpy(file->data, bytes.data(), bytes.size());
+    return PEN_OK;
+} catch (const std::bad_alloc &) {
+    return pen_out_of_memory();
+} catch (const std::exception &error) {
+    return pen_fail(PEN_ERROR_UNSUPPORTED, "%s", error.what());
 }

@@ -2,8 +2,7 @@
 
 #include "base/parallel.h"
 #include "import/budget.h"
-#include "import/codecs/codecs.h"
-#include "import/signature.h"
+#include "import/formats.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -11,71 +10,53 @@
 #include <string.h>
 #include <time.h>
 
-enum { LONGEST_SIDE = 65536, MOST_PIXELS = 1 << 28 };
-
-typedef struct codec {
-    pen_codec_step *measure, *decode;
-    uint32_t format;
-    uint32_t densest; /* pixels that one byte can hold, which exposes a header that lies */
-} codec;
-
-static const codec codecs[] = {
-    [PEN_FILE_PNG] = {pen_measure_png, pen_decode_png, PEN_FORMAT_RGBA8, 8 * 1032},
-    [PEN_FILE_JPEG] = {pen_measure_jpeg, pen_decode_jpeg, PEN_FORMAT_RGBA8, 1 << 14},
-    [PEN_FILE_WEBP] = {pen_measure_webp, pen_decode_webp, PEN_FORMAT_RGBA8, MOST_PIXELS},
-    [PEN_FILE_BMP] = {pen_measure_bitmap, pen_decode_bitmap, PEN_FORMAT_RGBA8, 8},
-    [PEN_FILE_TGA] = {pen_measure_bitmap, pen_decode_bitmap, PEN_FORMAT_RGBA8, 64},
-    [PEN_FILE_RADIANCE] = {pen_measure_radiance, pen_decode_radiance, PEN_FORMAT_RGBA32F, 16},
-    [PEN_FILE_EXR] = {pen_measure_exr, pen_decode_exr, PEN_FORMAT_RGBA32F, 1 << 14},
-};
-
 static uint64_t area(const pen_pixels *pixels) {
     return (uint64_t)pixels->width * pixels->height;
 }
 
-static pen_result check_size(const pen_pixels *pixels, size_t file_size, const codec *reader) {
-    if (PEN_MAX(pixels->width, pixels->height) > LONGEST_SIDE || area(pixels) > MOST_PIXELS)
+static pen_result check_size(const pen_pixels *pixels, size_t file_size,
+                             const pen_file_format *format) {
+    if (PEN_MAX(pixels->width, pixels->height) > PEN_LONGEST_IMAGE_SIDE ||
+        area(pixels) > PEN_MOST_IMAGE_PIXELS)
         return pen_fail(PEN_ERROR_LIMIT,
                         "%ux%u pixels is past the limit of %d a side and %d in all", pixels->width,
-                        pixels->height, LONGEST_SIDE, MOST_PIXELS);
+                        pixels->height, PEN_LONGEST_IMAGE_SIDE, PEN_MOST_IMAGE_PIXELS);
     if (!area(pixels))
         return pen_bad_image("it has no pixels");
-    if (area(pixels) / reader->densest > file_size)
+    if (area(pixels) / format->densest > file_size)
         return pen_bad_image("the file ends too soon for %ux%u pixels", pixels->width,
                              pixels->height);
     return PEN_OK;
 }
 
-static pen_result explain(pen_result result, pen_file_type type) {
-    return result ? pen_fail(result, "%s that cannot be read: %s", type.what, pen_last_error())
+static pen_result explain(pen_result result, const pen_file_format *format) {
+    return result ? pen_fail(result, "%s that cannot be read: %s", format->what, pen_last_error())
                   : PEN_OK;
 }
 
 static pen_result measure(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
-    pen_file_type type = pen_identify(bytes, size);
+    const pen_file_format *format = pen_identify(bytes, size, NULL);
     *pixels = (pen_pixels){0};
-    if (type.kind == PEN_FILE_FOREIGN || type.kind == PEN_FILE_HOLLOW)
-        return pen_fail(type.kind == PEN_FILE_FOREIGN ? PEN_ERROR_UNSUPPORTED : PEN_ERROR_BAD_FILE,
-                        "it is %s", type.what);
-    const codec *reader = &codecs[type.kind];
-    if (!reader->measure)
-        return pen_bad_image("it is not a PNG, JPEG, WebP, TGA, BMP, Radiance or EXR image");
-    pixels->format = reader->format;
-    pen_result result = reader->measure(bytes, size, pixels);
-    return explain(result ? result : check_size(pixels, size, reader), type);
+    if (!format || format->import)
+        return pen_bad_image("it is not a PNG, JPEG, WebP, KTX2, TGA, BMP, Radiance or EXR image");
+    if (!format->measure)
+        return pen_fail(format->is_hollow ? PEN_ERROR_BAD_FILE : PEN_ERROR_UNSUPPORTED, "it is %s",
+                        format->what);
+    pixels->format = format->pixel_format;
+    pen_result result = format->measure(bytes, size, pixels);
+    return explain(result ? result : check_size(pixels, size, format), format);
 }
 
 static pen_result decode_measured(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
-    pen_file_type type = pen_identify(bytes, size);
+    const pen_file_format *format = pen_identify(bytes, size, NULL);
     pixels->data =
         pen_calloc_dense((size_t)area(pixels), pixels->format == PEN_FORMAT_RGBA8 ? 4 : 16);
-    pen_result result =
-        pixels->data ? codecs[type.kind].decode(bytes, size, pixels) : pen_out_of_memory();
+    pen_result result = pixels->data ? format->decode(bytes, size, pixels) : pen_out_of_memory();
     if (result) {
         free(pixels->data);
         *pixels = (pen_pixels){0};
     }
-    return explain(result, type);
+    return explain(result, format);
 }
 
 pen_result pen_image_decode(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
@@ -157,10 +138,11 @@ static pen_result report(pen_import *import, const pen_image_job *job, pen_resul
 }
 
 static pen_result measure_job(pen_image_job *job) {
-    pen_file_type type = pen_identify(job->bytes, job->size);
-    if (type.kind == PEN_FILE_RADIANCE || type.kind == PEN_FILE_EXR)
+    const pen_file_format *format = pen_identify(job->bytes, job->size, NULL);
+    if (format && format->pixel_format == PEN_FORMAT_RGBA32F)
         return pen_fail(PEN_ERROR_UNSUPPORTED,
-                        "it is %s, which only an environment can be: convert it to PNG", type.what);
+                        "it is %s, which only an environment can be: convert it to PNG",
+                        format->what);
     return measure(job->bytes, job->size, &job->pixels);
 }
 

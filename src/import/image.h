@@ -4,6 +4,8 @@
 
 #include "import/import.h"
 
+enum { PEN_LONGEST_IMAGE_SIDE = 65536, PEN_MOST_IMAGE_PIXELS = 1 << 28 };
+
 /* Rows are tightly packed, top first, with straight alpha; release with free(data). */
 typedef struct pen_pixels {
     uint32_t width, height;
@@ -11,7 +13,7 @@ typedef struct pen_pixels {
     void *data;
 } pen_pixels;
 
-/* PNG, JPEG, WebP, TGA and BMP give RGBA8, and Radiance and EXR give RGBA32F. Any thread may call
+/* Radiance and EXR give RGBA32F, and the other formats RGBA8. Any thread may call
  * it. Gives PEN_ERROR_BAD_FILE, _UNSUPPORTED, _LIMIT or _OUT_OF_MEMORY, with a message that has the
  * cause but no file's name. */
 pen_result pen_image_decode(const uint8_t *bytes, size_t size, pen_pixels *pixels);

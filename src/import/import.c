@@ -42,3 +42,8 @@ pen_result pen_import_poll(pen_import *import) {
     bool due = import->desc.progress && pen_now_ms() >= import->next_poll_ms;
     return due ? report_progress(import) : PEN_OK;
 }
+
+void pen_import_drop_file(pen_import *import) {
+    free(import->file.data);
+    import->file = (pen_bytes){0};
+}

@@ -36,10 +36,8 @@ typedef struct pen_import {
     struct pen_folders *folders; /* what looking for files has learnt so far */
 } pen_import;
 
-/* The importers. Each adds one model, or leaves the scene as it was. `bytes` is the whole file,
- * unaligned, with nothing promised after it; `id` is never NULL. */
-pen_result pen_import_gltf(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id);
-pen_result pen_import_obj(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id);
+/* Frees the model's own bytes, if they were read here: they are the largest thing in memory. */
+void pen_import_drop_file(pen_import *import);
 
 /* Fails with "NAME: message"; the arguments may include pen_last_error(). */
 #define pen_import_fail(import, code, ...)                                                         \

@@ -3,14 +3,13 @@
 #include "import/budget.h"
 #include "import/confine.h"
 #include "import/disk.h"
+#include "import/formats.h"
 #include "import/ies.h"
 #include "import/image.h"
 #include "import/mesh/repair.h"
-#include "import/signature.h"
 #include "scene/model.h"
 
 #include <string.h>
-#include <strings.h>
 
 static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
                         const pen_load_desc *desc) {
@@ -36,24 +35,6 @@ static pen_result read_own_file(const pen_import *import, pen_bytes *file) {
     bool missing;
     pen_result result = pen_import_read_exactly(import, import->name, file, &missing);
     return result ? pen_import_fail(import, result, "%s", pen_last_error()) : PEN_OK;
-}
-
-static bool has_extension(const char *name, const char *extension) {
-    const char *dot = strrchr(name, '.');
-    return dot && !strcasecmp(dot, extension);
-}
-
-static pen_file_type type_of_model(const char *name, const uint8_t *bytes, size_t size) {
-    pen_file_type type = pen_identify(bytes, size);
-    if (type.kind != PEN_FILE_UNKNOWN)
-        return type;
-    if (has_extension(name, ".obj"))
-        type.kind = PEN_FILE_OBJ;
-    else if (has_extension(name, ".gltf") || has_extension(name, ".glb"))
-        type.kind = PEN_FILE_GLTF; /* its importer says best what is wrong with it */
-    else if (has_extension(name, ".mtl"))
-        type.what = "a material library: open the OBJ file that names it";
-    return type;
 }
 
 static pen_result check_uv_sets(pen_import *import, pen_model_id id) {
@@ -117,17 +98,17 @@ static pen_result complete_model(pen_import *import, pen_model_id id) {
 
 static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t size,
                                pen_model_id *id) {
-    pen_file_type type = type_of_model(import->name, bytes, size);
-    if (type.kind == PEN_FILE_HOLLOW)
-        return pen_import_fail(import, PEN_ERROR_BAD_FILE, "it is %s", type.what);
-    if (type.kind != PEN_FILE_GLTF && type.kind != PEN_FILE_OBJ)
+    const pen_file_format *format = pen_identify(bytes, size, import->name);
+    if (format && format->is_hollow)
+        return pen_import_fail(import, PEN_ERROR_BAD_FILE, "it is %s", format->what);
+    if (!format || !format->import)
         return pen_import_fail(import, PEN_ERROR_UNSUPPORTED,
-                               "not a glTF, GLB or OBJ model; it is %s", type.what);
-    import->names_are_uris = type.kind == PEN_FILE_GLTF;
+                               "not a glTF, GLB, OBJ, STL or PLY model; it is %s",
+                               format ? format->what : "in no format that Penumbra knows");
+    import->names_are_uris = format->names_are_uris;
     pen_model_id model = {0};
     pen_import_open_budget(import, size);
-    PEN_TRY(type.kind == PEN_FILE_GLTF ? pen_import_gltf(import, bytes, size, &model)
-                                       : pen_import_obj(import, bytes, size, &model));
+    PEN_TRY(format->import(import, bytes, size, &model));
     pen_result result = check_uv_sets(import, model);
     if (!result)
         result = complete_model(import, model);

@@ -1,6 +1,7 @@
 #include "scene/color.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 enum { SHORTEST_NM = 380, LONGEST_NM = 780, STEP_NM = 5 };
 
@@ -110,4 +111,63 @@ void pen_white_balance(float kelvin, float rows[3][4]) {
             rows[i][j] = (float)dot(
                 rgb_from_cones[i],
                 (double[]){gains[0] * cones[0][j], gains[1] * cones[1][j], gains[2] * cones[2][j]});
+}
+
+float pen_linear_from_srgb(float value) {
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+static void transform(const double m[3][3], const double in[3], double out[3]) {
+    for (int i = 0; i < 3; i++)
+        out[i] = dot(m[i], in);
+}
+
+static void adapt_to_d65(const double white[3], double xyz[3]) {
+    double xyz_from_rgb[3][3], xyz_from_cones[3][3], d65[3], cones[3];
+    invert(RGB_FROM_XYZ, xyz_from_rgb);
+    invert(CONES_FROM_XYZ, xyz_from_cones);
+    transform((const double(*)[3])xyz_from_rgb, (double[]){1, 1, 1}, d65);
+    for (int k = 0; k < 3; k++)
+        cones[k] = dot(CONES_FROM_XYZ[k], xyz) * dot(CONES_FROM_XYZ[k], d65) /
+                   dot(CONES_FROM_XYZ[k], white);
+    transform((const double(*)[3])xyz_from_cones, cones, xyz);
+}
+
+/* The Rec. 709 colour of each primary. */
+static void find_primaries(const pen_primaries *from, double columns[3][3]) {
+    const float(*xy)[2] = from->xy;
+    double unscaled[3][3], inverse[3][3], amounts[3];
+    const double white[] = {xy[3][0] / xy[3][1], 1, (1 - xy[3][0] - xy[3][1]) / xy[3][1]};
+    for (int c = 0; c < 3; c++) {
+        unscaled[0][c] = xy[c][0];
+        unscaled[1][c] = xy[c][1];
+        unscaled[2][c] = 1.0 - xy[c][0] - xy[c][1];
+    }
+    invert((const double(*)[3])unscaled, inverse);
+    transform((const double(*)[3])inverse, white, amounts);
+    const bool is_xyz = xy[0][0] == 1 && xy[1][1] == 1;
+    for (int c = 0; c < 3; c++) {
+        double xyz[3];
+        for (int k = 0; k < 3; k++)
+            xyz[k] = unscaled[k][c] * amounts[c];
+        if (!is_xyz)
+            adapt_to_d65(white, xyz);
+        transform(RGB_FROM_XYZ, xyz, columns[c]);
+    }
+}
+
+void pen_convert_primaries(const pen_primaries *from, float *rgba, size_t count) {
+    double columns[3][3], change = 0;
+    find_primaries(from, columns);
+    for (int i = 0; i < 9; i++)
+        change += fabs(columns[i / 3][i % 3] - (i / 3 == i % 3));
+    if (!isfinite(change) || change < 0.005) /* Rec. 709, as closely as files write it */
+        return;
+    for (; count--; rgba += 4) {
+        const double in[] = {rgba[0], rgba[1], rgba[2]};
+        for (int k = 0; k < 3; k++) {
+            double out = dot(in, (double[]){columns[0][k], columns[1][k], columns[2][k]});
+            rgba[k] = (float)fmin(fmax(out, 0), FLT_MAX);
+        }
+    }
 }

@@ -18,6 +18,18 @@ static inline float pen_luminance(const float rgb[3]) {
     return 0.2126f * rgb[0] + 0.7152f * rgb[1] + 0.0722f * rgb[2];
 }
 
+float pen_linear_from_srgb(float value);
+
+/* The CIE x and y of red, green, blue and white. */
+typedef struct pen_primaries {
+    float xy[4][2];
+} pen_primaries;
+
+/* Converts linear RGBA with these primaries to Rec. 709, with their white adapted to D65 unless
+ * they are XYZ itself, and clips negative channels. Primaries that span no colours change nothing.
+ */
+void pen_convert_primaries(const pen_primaries *from, float *rgba, size_t count);
+
 /* Accepts 0, which means none. */
 pen_result pen_check_kelvin(const char *name, float kelvin);
 /* At luminance 1; white for 0. */

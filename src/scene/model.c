@@ -151,6 +151,7 @@ pen_result pen_scene_get_model_info(const pen_scene *scene, pen_model_id id, pen
                               .camera_count = (uint32_t)model->cameras.count,
                               .animation_count = model->animation_count,
                               .variant_count = (uint32_t)model->variants.count,
+                              .up_axis = model->up_axis,
                               .scene_count = model->scene_count};
     pen_model_count_content(model, &current);
     return PEN_DESC_WRITE(pen_model_info, info, &current);

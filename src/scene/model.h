@@ -60,6 +60,7 @@ typedef struct pen_model {
     char *name;
     pen_affine world_from_model;
     uint32_t scene_count, animation_count;
+    uint32_t up_axis;
     uint64_t free_allowance_used; /* see import/budget.h */
 
     /* The model counts as a user of each of these. */

@@ -129,6 +129,7 @@ static pen_result copy_all(copier *work) {
     pen_model *copy = work->copy;
     copy->world_from_model = model->world_from_model;
     copy->scene_count = model->scene_count;
+    copy->up_axis = model->up_axis;
     PEN_TRY(PEN_COPY(copy->nodes, model->nodes));
     PEN_TRY(PEN_COPY(copy->node_names, model->node_names));
     PEN_TRY(PEN_COPY(copy->matrices, model->matrices));

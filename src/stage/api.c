@@ -233,7 +233,7 @@ static pen_result read_images(const pen_stage *self, const pen_image_desc *given
 }
 
 static pen_result draw(pen_stage *self, pen_renderer *renderer, uint32_t frame,
-                       const pen_image_desc *images, size_t count) {
+                       pen_image_desc *images, size_t count) {
     if (!renderer) {
         PEN_TRY(make_renderer(self));
         renderer = self->renderer;
@@ -270,7 +270,7 @@ pen_result pen_stage_render(pen_stage *self, pen_renderer *renderer, uint32_t fr
         }
         free(self->lent[i]);
         self->lent[i] = fresh[i];
-        if (fresh[i])
+        if (i < image_count)
             PEN_DESC_WRITE(pen_image_desc, (void *)pen_desc_at(images, i), &current[i]);
     }
     return result;

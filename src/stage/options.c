@@ -330,3 +330,12 @@ pen_render_desc options_render_desc(const render_options *options) {
                  (options->denoise ? 0 : PEN_RENDER_NO_DENOISE) | (dither ? PEN_RENDER_DITHER : 0);
     return desc;
 }
+
+uint32_t options_encoding(const pen_render_desc *desc, const pen_image_desc *image) {
+    static const uint32_t encodings[] = {[PEN_TRANSFER_SRGB] = PEN_ENCODING_SRGB,
+                                         [PEN_TRANSFER_GAMMA_22] = PEN_ENCODING_GAMMA_22,
+                                         [PEN_TRANSFER_LINEAR] = PEN_ENCODING_LINEAR};
+    bool is_picture = image->content == PEN_CONTENT_PICTURE && desc->view < PEN_VIEW_ALBEDO;
+    return is_picture && image->format == PEN_FORMAT_RGBA8 ? encodings[desc->transfer]
+                                                           : PEN_ENCODING_UNSTATED;
+}

@@ -129,6 +129,9 @@ uint32_t options_generated_lights(const render_options *options, uint32_t usual)
 /* Sets the process's thread count, if the options give one. */
 void options_apply_threads(const render_options *options);
 
+/* The PEN_ENCODING_* of an image that this desc draws. */
+uint32_t options_encoding(const pen_render_desc *desc, const pen_image_desc *image);
+
 /* The desc of a still, as far as the options alone tell: see stage_render_desc(). A viewer then
  * sets its own size and adds PEN_RENDER_INTERACTIVE. */
 pen_render_desc options_render_desc(const render_options *options);

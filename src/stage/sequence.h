@@ -29,9 +29,10 @@ uint32_t sequence_given_count(const render_options *options);
 bool sequence_plan(sequence *frames, stage *shown, const render_options *options, app_error *error);
 /* Poses the stage for a frame. */
 bool sequence_pose(sequence *frames, uint32_t frame, pen_camera_desc *camera, app_error *error);
-/* Poses and draws a frame, as the command does. `camera` receives the one that was used. */
+/* Poses and draws a frame, as the command does. `camera` receives the one that was used, and
+ * each image its encoding. */
 bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
-                     const pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
+                     pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
                      app_error *error);
 /* Draws only the ids of this PEN_CONTENT_*, in the present pose. Free the pixels, whatever happens.
  */

@@ -115,10 +115,12 @@ static pen_result draw(const sequence *frames, pen_renderer *renderer,
 }
 
 bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
-                     const pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
+                     pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
                      app_error *error) {
     if (!meter(frames, renderer, error) || !sequence_pose(frames, frame, camera, error))
         return false;
+    for (size_t i = 0; i < image_count; i++)
+        images[i].encoding = options_encoding(&frames->desc, &images[i]);
     for (;;) {
         if (!app_check(draw(frames, renderer, camera, images, image_count), error))
             return false;

@@ -522,6 +522,14 @@ float stage_duration(const stage *shown) {
 }
 
 bool stage_z_is_up(const stage *shown, const render_options *options) {
-    (void)shown;
-    return options->world_up == OPTION_UP_Z;
+    if (options->world_up != OPTION_UP_AUTO)
+        return options->world_up == OPTION_UP_Z;
+    size_t upright = 0;
+    for (size_t i = 0; i < shown->models.count; i++) {
+        const staged_model *model = &shown->models.items[i];
+        if (!model->removed && model->info.up_axis != PEN_UP_Z)
+            return false;
+        upright += !model->removed;
+    }
+    return upright > 0;
 }

@@ -1,3 +1,4 @@
+#include "exr_files.h"
 #include "model_files.h"
 
 #include <dirent.h>
@@ -8,9 +9,9 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <tinyexr.h>
 #include <turbojpeg.h>
 #include <unistd.h>
+#include <webp/decode.h>
 
 enum { WIDTH = 37, HEIGHT = 21, COUNT = WIDTH * HEIGHT };
 
@@ -68,38 +69,119 @@ static void png_is_lossless_and_has_alpha_only_when_needed(void **state) {
     assert_png_holds_the_bytes("UPPER.PNG", SPNG_COLOR_TYPE_TRUECOLOR);
 }
 
-static void jpeg_is_close(void **state) {
+static spng_ctx *open_png(const char *name) {
+    static uint8_t *file;
+    size_t size;
+    free(file);
+    file = get_bytes(scratch_file(name), &size);
+    spng_ctx *decoder = spng_ctx_new(0);
+    spng_set_png_buffer(decoder, file, size);
+    return decoder;
+}
+
+static void png_says_how_it_is_encoded(void **state) {
+    (void)state;
+    static const uint32_t gammas[] = {0, 45455, 45455, 100000};
+    pen_image_desc image = image_of(PEN_FORMAT_RGBA8);
+    for (image.encoding = 0; image.encoding <= PEN_ENCODING_LINEAR; image.encoding++) {
+        assert_ok(pen_image_save(&image, scratch_file("a.png")));
+        assert_png_holds_the_bytes("a.png", SPNG_COLOR_TYPE_TRUECOLOR_ALPHA);
+        spng_ctx *decoder = open_png("a.png");
+        uint32_t gamma = 0;
+        spng_get_gama_int(decoder, &gamma);
+        assert_int_equal(gamma, gammas[image.encoding]);
+        assert_int_equal(!spng_get_srgb(decoder, &(uint8_t){0}),
+                         image.encoding == PEN_ENCODING_SRGB);
+        spng_ctx_free(decoder);
+    }
+    assert_fails(pen_image_save(&image, scratch_file("a.png")), PEN_ERROR_INVALID_ARGUMENT,
+                 "encoding");
+}
+
+static void read_grey_png(uint32_t format, uint16_t levels[COUNT]) {
+    assert_ok(save(format, "grey.png"));
+    spng_ctx *decoder = open_png("grey.png");
+    struct spng_ihdr header;
+    assert_int_equal(spng_get_ihdr(decoder, &header), 0);
+    assert_true(header.bit_depth == 16 && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE);
+    assert_int_equal(spng_decode_image(decoder, levels, sizeof(uint16_t[COUNT]), SPNG_FMT_PNG, 0),
+                     0);
+    spng_ctx_free(decoder);
+}
+
+static void depth_and_ids_are_16_bit_grey(void **state) {
+    (void)state;
+    uint16_t levels[COUNT];
+    memcpy(floats, (float[]){0, 1.2344f, 1.2346f, 65.535f, 65.536f, INFINITY}, sizeof(float[6]));
+    read_grey_png(PEN_FORMAT_R32F, levels);
+    assert_memory_equal(levels, ((uint16_t[]){0, 1234, 1235, 65535, 0, 0}), sizeof(uint16_t[6]));
+    for (uint32_t i = 0; i < COUNT; i++)
+        memcpy(&floats[i], &(uint32_t){65535 - 83 * i}, 4);
+    read_grey_png(PEN_FORMAT_R32U, levels);
+    for (uint32_t i = 0; i < COUNT; i++)
+        assert_int_equal(levels[i], 65535 - 83 * i);
+    memcpy(&floats[COUNT - 1], &(uint32_t){65536}, 4);
+    assert_fails(save(PEN_FORMAT_R32U, "grey.png"), PEN_ERROR_LIMIT, "65536 does not fit");
+}
+
+static void rows_may_have_a_stride(void **state) {
+    (void)state;
+    static uint8_t padded[HEIGHT][4 * WIDTH + 12];
+    for (size_t y = 0; y < HEIGHT; y++)
+        memcpy(padded[y], bytes + y * 4 * WIDTH, (size_t)4 * WIDTH);
+    pen_image_desc image = image_of(PEN_FORMAT_RGBA8);
+    image.pixels = padded;
+    image.row_stride = sizeof *padded;
+    assert_fails(pen_image_save(&image, scratch_file("a.png")), PEN_ERROR_INVALID_ARGUMENT,
+                 "pixels_size");
+    image.pixels_size = sizeof padded - 12;
+    assert_ok(pen_image_save(&image, scratch_file("a.png")));
+    assert_png_holds_the_bytes("a.png", SPNG_COLOR_TYPE_TRUECOLOR_ALPHA);
+}
+
+static void webp_is_lossless(void **state) {
+    (void)state;
+    bytes[3] = 0;
+    assert_ok(save(PEN_FORMAT_RGBA8, "a.webp"));
+    size_t size;
+    uint8_t *file = get_bytes(scratch_file("a.webp"), &size), decoded[sizeof bytes];
+    assert_non_null(WebPDecodeRGBAInto(file, size, decoded, sizeof decoded, 4 * WIDTH));
+    assert_memory_equal(decoded, bytes, sizeof bytes);
+    free(file);
+}
+
+static void jpeg_is_the_picture_over_white(void **state) {
     (void)state;
     for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (uint8_t)(i % 4 * 50 + i / 4 % WIDTH + i / 4 / WIDTH * 2);
+        bytes[i] = (uint8_t)(i % 4 == 3 ? i / 4 % WIDTH * 255 / (WIDTH - 1)
+                                        : i % 4 * 50 + i / 4 / WIDTH * 2);
     assert_ok(save(PEN_FORMAT_RGBA8, "a.jpeg"));
     size_t size;
     uint8_t *file = get_bytes(scratch_file("a.jpeg"), &size), decoded[sizeof bytes];
     tjhandle decoder = tjInitDecompress();
     assert_int_equal(tjDecompress2(decoder, file, size, decoded, WIDTH, 0, HEIGHT, TJPF_RGBA, 0),
                      0);
-    for (size_t i = 0; i < sizeof bytes; i++)
-        assert_near(decoded[i], i % 4 == 3 ? 255 : bytes[i], 3);
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        double alpha = i % 4 == 3 ? 0 : bytes[i | 3] / 255.0;
+        assert_near(decoded[i], bytes[i] * alpha + 255 * (1 - alpha), 3);
+    }
     tjDestroy(decoder);
     free(file);
 }
 
 static void exr_holds_exact_premultiplied_floats(void **state) {
     (void)state;
-    float *read;
-    int width, height;
+    static float read[COUNT * 4];
     assert_ok(save(PEN_FORMAT_RGBA32F, "a.exr"));
-    assert_int_equal(LoadEXR(&read, &width, &height, scratch_file("a.exr"), NULL), 0);
-    assert_true(width == WIDTH && height == HEIGHT);
+    for (size_t c = 0; c < 4; c++)
+        read_exr_channel(scratch_file("a.exr"), (char[]){"RGBA"[c], 0}, read + c, 4);
     for (size_t i = 0; i < COUNT * 4; i++)
         assert_near(read[i], floats[i] * (i % 4 == 3 ? 1 : floats[i | 3]), 0);
-    free(read);
     for (uint32_t format = PEN_FORMAT_R32F; format <= PEN_FORMAT_R32U; format++) {
         assert_ok(save(format, "a.exr"));
-        assert_int_equal(LoadEXR(&read, &width, &height, scratch_file("a.exr"), NULL), 0);
-        for (size_t i = 0; i < COUNT; i++) /* tinyexr hands over an integer's bits as they are */
-            assert_memory_equal(&read[4 * i], &floats[i], sizeof(float));
-        free(read);
+        assert_int_equal(read_exr_channel(scratch_file("a.exr"), "Y", read, 1),
+                         format == PEN_FORMAT_R32U);
+        assert_memory_equal(read, floats, sizeof(float[COUNT]));
     }
 }
 
@@ -125,8 +207,8 @@ static void npy_describes_each_format(void **state) {
 
 static void the_same_pixels_give_the_same_bytes(void **state) {
     (void)state;
-    static const char *const names[] = {"same.png", "same.jpg", "same.exr"};
-    for (size_t i = 0; i < 3; i++) {
+    static const char *const names[] = {"same.png", "same.jpg", "same.exr", "same.webp"};
+    for (size_t i = 0; i < 4; i++) {
         uint8_t *files[2];
         size_t sizes[2];
         for (int n = 0; n < 2; n++) {
@@ -143,7 +225,7 @@ static void the_same_pixels_give_the_same_bytes(void **state) {
 static void mistakes_are_named(void **state) {
     (void)state;
     assert_fails(save(PEN_FORMAT_RGBA8, "a.gif"), PEN_ERROR_UNSUPPORTED,
-                 ".png, .jpg, .exr or .npy");
+                 ".png, .jpg, .webp, .exr or .npy");
     assert_fails(save(PEN_FORMAT_RGBA32F, "a.png"), PEN_ERROR_UNSUPPORTED, "use .exr");
     assert_fails(save(PEN_FORMAT_RGBA8, "a.exr"), PEN_ERROR_UNSUPPORTED, "use .png");
     assert_fails(save(PEN_FORMAT_RGBA8, "none/a.png"), PEN_ERROR_IO, "none/a.png: No such file");
@@ -244,7 +326,11 @@ int main(void) {
 #define TEST(name) cmocka_unit_test_setup(name, fill_with_noise)
     const struct CMUnitTest tests[] = {
         TEST(png_is_lossless_and_has_alpha_only_when_needed),
-        TEST(jpeg_is_close),
+        TEST(png_says_how_it_is_encoded),
+        TEST(depth_and_ids_are_16_bit_grey),
+        TEST(rows_may_have_a_stride),
+        TEST(webp_is_lossless),
+        TEST(jpeg_is_the_picture_over_white),
         TEST(exr_holds_exact_premultiplied_floats),
         TEST(npy_describes_each_format),
         TEST(the_same_pixels_give_the_same_bytes),

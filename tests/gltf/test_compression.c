@@ -75,7 +75,7 @@ static void meshopt_filters(void **state) {
     const uint16_t ycocg_12[] = {1433,  2047, 64922, 3276, 1843, 63489,
                                  65331, 4095, 2048,  0,    0,    2048};
     uint32_t exponents[9], octahedral[6], quaternions[6];
-    meshopt_encodeFilterExp(exponents, 3, 12, 16, triangle);
+    meshopt_encodeFilterExp(exponents, 3, 12, 16, triangle, meshopt_EncodeExpSeparate);
     meshopt_encodeFilterOct(octahedral, 3, 8, 12, tangents);
     meshopt_encodeFilterQuat(quaternions, 3, 8, 12,
                              (float[12]){0.8f, 0, 0, 0.6f, 0, 1, 0, 0, 0, 0, 0, 1});
@@ -174,10 +174,23 @@ static void draco_meshes(void **state) {
     assert_fails(load_draco(bomb, sizeof bomb, 1), PEN_ERROR_LIMIT, "claims 268435455");
 }
 
+/* Draco 1.5.5 takes a mesh with more vertices than corners for damaged. */
+static void draco_with_a_vertex_that_no_face_uses(void **state) {
+    (void)state;
+    pen_load_desc desc = {.struct_size = sizeof desc, .flags = PEN_LOAD_STRICT};
+    assert_ok(pen_scene_create(&doc.scene));
+    assert_ok(pen_scene_load_file(
+        doc.scene, TEST_SOURCE_DIR "/tests/fuzz/seeds/gltf/draco-spare-vertex", &desc, NULL));
+    assert_corner(0, 0, -1, -1, 0);
+    assert_int_equal(mesh_of(0)->index_count, 3);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        document_test(meshopt_vertices_and_indices), document_test(meshopt_filters),
-        document_test(meshopt_version_1), document_test(meshopt_parameters_are_checked),
-        document_test(draco_meshes)};
+    const struct CMUnitTest tests[] = {document_test(meshopt_vertices_and_indices),
+                                       document_test(meshopt_filters),
+                                       document_test(meshopt_version_1),
+                                       document_test(meshopt_parameters_are_checked),
+                                       document_test(draco_meshes),
+                                       document_test(draco_with_a_vertex_that_no_face_uses)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,8 +137,8 @@ static void unknown_extensions_are_named(void **state) {
     (void)state;
     assert_refused(PEN_ERROR_UNSUPPORTED, "extensionsRequired: ACME_magic is not supported",
                    "'extensionsRequired':['KHR_mesh_quantization','ACME_magic']");
-    assert_refused(PEN_ERROR_UNSUPPORTED, "KHR_texture_basisu is not supported: turn the KTX2",
-                   "'extensionsRequired':['KHR_texture_basisu']");
+    assert_refused(PEN_ERROR_UNSUPPORTED, "EXT_texture_avif is not supported",
+                   "'extensionsRequired':['EXT_texture_avif']");
     assert_warns("ACME_magic is not supported",
                  TRIANGLE ",'extensionsUsed':['ACME_magic','KHR_xmp_json_ld','ACME_magic']");
     assert_is_triangle();

@@ -1,30 +1,11 @@
 /* Images are written by the codec libraries' own encoders, or byte by byte from the format. */
-#include "model_files.h"
+#include "image_files.h"
 
 #include <libdeflate.h>
 #include <spng.h>
 #include <stdio.h>
-#include <tinyexr.h>
 #include <turbojpeg.h>
 #include <webp/encode.h>
-
-static const pen_texture *texture;
-
-/* The name's extension always lies. */
-static pen_result load_image(const void *bytes, size_t size) {
-    pen_load_desc desc = begin_load();
-    pen_texture_id id = {0};
-    pen_result result = pen_scene_load_texture(last_load.scene, put_bytes("image.gif", bytes, size),
-                                               PEN_TEXTURE_SRGB, &desc, &id);
-    texture = pen_pool_find(&last_load.scene->textures, id.value);
-    return result;
-}
-
-static void assert_truncations_fail(const void *bytes, size_t size) {
-    for (size_t cut = 0; cut < size; cut += 1 + size / 100)
-        require(load_image(bytes, cut) == PEN_ERROR_BAD_FILE, "%zu of %zu bytes: %s", cut, size,
-                pen_last_error());
-}
 
 typedef struct png_form {
     struct spng_ihdr header;
@@ -83,8 +64,8 @@ static void every_kind_of_png(void **state) {
         size_t size;
         uint8_t *png = encode_png(form, cases[i].samples, cases[i].size, &size);
         assert_ok(load_image(png, size));
-        assert_int_equal(texel_at(texture, 0), cases[i].expected[0]);
-        assert_int_equal(texel_at(texture, 1), cases[i].expected[1]);
+        assert_int_equal(texel_at(last_image, 0), cases[i].expected[0]);
+        assert_int_equal(texel_at(last_image, 1), cases[i].expected[1]);
         free(png);
     }
 }
@@ -108,7 +89,7 @@ static void every_png_filter_and_interlacing(void **state) {
             uint8_t *png = encode_png(form, samples, COUNT * channels, &size);
             assert_ok(load_image(png, size));
             for (size_t i = 0; i < COUNT * 4; i++)
-                assert_int_equal(((uint8_t *)texture->pixels)[i],
+                assert_int_equal(((uint8_t *)last_image->pixels)[i],
                                  i % 4 < channels ? samples[i / 4 * channels + i % 4] : 255);
             if (filter == 4)
                 assert_truncations_fail(png, size - 30);
@@ -136,10 +117,12 @@ static void every_kind_of_jpeg(void **state) {
         assert_int_equal(tjCompress2(encoder, pixels[0], 20, 0, 20, cases[i].format, &jpeg, &size,
                                      cases[i].subsampling, 100, cases[i].flags),
                          0);
-        assert_ok(load_image(jpeg, size));
-        for (size_t at = 0; at < sizeof pixels; at++)
-            assert_near(((uint8_t *)texture->pixels)[at],
-                        at % 4 == 3 ? 255 : cases[i].expected[at % 4], 2);
+        for (size_t cut = 0; cut <= 2; cut += 2) { /* some cameras write no end marker */
+            assert_ok(load_image(jpeg, size - cut));
+            for (size_t at = 0; at < sizeof pixels; at++)
+                assert_near(((uint8_t *)last_image->pixels)[at],
+                            at % 4 == 3 ? 255 : cases[i].expected[at % 4], 2);
+        }
         assert_truncations_fail(jpeg, size - 8);
         tjFree(jpeg);
         tjDestroy(encoder);
@@ -152,12 +135,11 @@ static void webp_with_alpha(void **state) {
     uint8_t *webp;
     size_t size = WebPEncodeLosslessRGBA(pixels, 2, 1, 8, &webp);
     assert_ok(load_image(webp, size));
-    assert_memory_equal(texture->pixels, pixels, sizeof pixels);
+    assert_memory_equal(last_image->pixels, pixels, sizeof pixels);
     assert_truncations_fail(webp, size - 8);
     WebPFree(webp);
 }
 
-#define BYTES(text) text, sizeof(text) - 1
 #define TGA(type, bits, order) "\0\0" type "\0\0\0\0\0\0\0\0\0\1\0\2\0" bits order
 #define BMP(height)                                                                                \
     "BM\x3e\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0" height                                      \
@@ -178,42 +160,47 @@ static void tga_and_bmp_either_way_up(void **state) {
     };
     for (size_t i = 0; i < PEN_COUNT_OF(cases); i++) {
         assert_ok(load_image(cases[i].bytes, cases[i].size));
-        assert_int_equal(texel_at(texture, 0), 0x010203ff);
-        assert_int_equal(texel_at(texture, 1), 0x040506ff);
+        assert_int_equal(texel_at(last_image, 0), 0x010203ff);
+        assert_int_equal(texel_at(last_image, 1), 0x040506ff);
         assert_truncations_fail(cases[i].bytes, cases[i].size - cases[i].padding);
     }
 }
 
-static void assert_floats_are(size_t index, float r, float g, float b) {
-    assert_int_equal(texture->format, PEN_FORMAT_RGBA32F);
-    assert_memory_equal((float *)texture->pixels + 4 * index, ((float[]){r, g, b, 1}), 16);
-}
-
-static void radiance_flat_and_in_runs(void **state) {
+static void a_png_may_have_any_ancillary_chunks(void **state) {
     (void)state;
-    static const char flat[] = "#?RGBE\r\n\r\n+Y 2 +X 1\r\n\x80\x40\x20\x81\x80\0\0\x84";
-    assert_ok(load_image(BYTES(flat)));
-    assert_floats_are(0, 8, 0, 0);
-    assert_floats_are(1, 1, 0.5f, 0.25f);
-    static const char runs[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08"
-                               "\x86\x80\2\x40\x20\x88\x40\x88\0\x88\x82";
-    assert_ok(load_image(BYTES(runs)));
-    assert_floats_are(5, 2, 1, 0);
-    assert_floats_are(7, 0.5f, 1, 0);
-    assert_truncations_fail(BYTES(runs));
-}
-
-static void exr_of_halves_with_an_overflowed_sun(void **state) {
-    (void)state;
-    const float rgb[] = {1, 0.5f, 0.25f, INFINITY, NAN, 2};
-    assert_int_equal(SaveEXR(rgb, 2, 1, 3, true, scratch_file("a.exr"), NULL), 0);
+    enum { HEADER_END = 33, CHUNKS = 3000 };
+    static const char text[] = "\0\0\0\3tEXtk\0v\xcb\x04\xf3\x90", bad[] = "\0\0\0\1zTXt\0????";
     size_t size;
-    uint8_t *exr = get_bytes(scratch_file("a.exr"), &size);
-    assert_ok(load_image(exr, size));
-    assert_floats_are(0, 1, 0.5f, 0.25f);
-    assert_floats_are(1, 65504, 0, 2);
-    assert_truncations_fail(exr, size);
-    free(exr);
+    png_form form = {.header = {.width = 2, .height = 1, .bit_depth = 8}};
+    uint8_t *png = encode_png(form, "\x10\x80", 2, &size);
+    static uint8_t stuffed[CHUNKS * sizeof text + 200];
+    uint8_t *out = mempcpy(stuffed, png, HEADER_END);
+    for (int i = 0; i < CHUNKS; i++)
+        out = mempcpy(out, BYTES(text));
+    out = mempcpy(mempcpy(out, BYTES(bad)), png + HEADER_END, size - HEADER_END);
+    assert_ok(load_image(stuffed, (size_t)(out - stuffed)));
+    assert_int_equal(texel_at(last_image, 1), 0x808080ff);
+    free(png);
+}
+
+static void colours_past_a_palette_are_black(void **state) {
+    (void)state;
+    uint8_t bmp[58 + 256] = "BM\0\0\0\0\0\0\0\0\x3a\0\0\0\x28\0\0\0\0\1\0\0\1\0\0\0\1\0\x08";
+    memcpy(bmp + 54, (uint8_t[]){3, 2, 1}, 3);
+    for (int i = 0; i < 256; i++)
+        bmp[58 + i] = (uint8_t)i;
+    assert_ok(load_image(bmp, sizeof bmp));
+    for (size_t i = 0; i < 256; i++)
+        assert_int_equal(texel_at(last_image, i), i ? 0x000000ff : 0x010203ff);
+}
+
+static void an_os2_bmp_has_all_its_colours(void **state) {
+    (void)state;
+    static const char bmp[] = "BM\0\0\0\0\0\0\0\0\x20\0\0\0\x0c\0\0\0\2\0\1\0\1\0\1\0"
+                              "\3\2\1\6\5\4\x40\0\0\0";
+    assert_ok(load_image(BYTES(bmp)));
+    assert_int_equal(texel_at(last_image, 0), 0x010203ff);
+    assert_int_equal(texel_at(last_image, 1), 0x040506ff);
 }
 
 static pen_result load_png_claiming(uint32_t width, uint32_t height) {
@@ -244,7 +231,7 @@ static void huge_and_lying_headers_are_refused(void **state) {
 static void other_formats_are_named(void **state) {
     (void)state;
     assert_fails(load_image(BYTES("DDS |\0\0\0")), PEN_ERROR_UNSUPPORTED, "a DDS texture");
-    assert_fails(load_image(BYTES("\xabKTX 20\xbb")), PEN_ERROR_UNSUPPORTED, "convert it to PNG");
+    assert_fails(load_image(BYTES("\xabKTX 11\xbb")), PEN_ERROR_UNSUPPORTED, "convert it to PNG");
     assert_fails(load_image(BYTES("hello")), PEN_ERROR_BAD_FILE, "not a PNG, JPEG");
 }
 
@@ -255,8 +242,9 @@ int main(void) {
         cmocka_unit_test(every_kind_of_jpeg),
         cmocka_unit_test(webp_with_alpha),
         cmocka_unit_test(tga_and_bmp_either_way_up),
-        cmocka_unit_test(radiance_flat_and_in_runs),
-        cmocka_unit_test(exr_of_halves_with_an_overflowed_sun),
+        cmocka_unit_test(a_png_may_have_any_ancillary_chunks),
+        cmocka_unit_test(colours_past_a_palette_are_black),
+        cmocka_unit_test(an_os2_bmp_has_all_its_colours),
         cmocka_unit_test(huge_and_lying_headers_are_refused),
         cmocka_unit_test(other_formats_are_named),
     };

@@ -29,18 +29,21 @@ static void what_is_no_model_is_named(void **state) {
         {"a.glb", "\n<!DOCTYPE html>", PEN_ERROR_BAD_FILE, "a web page"},
         {"a.glb", "PK\3\4", PEN_ERROR_UNSUPPORTED, "a ZIP archive"},
         {"a.fbx", "Kaydara FBX Binary", PEN_ERROR_UNSUPPORTED, "an FBX model: convert it"},
-        {"a.stl", "solid cube\n", PEN_ERROR_UNSUPPORTED, "an STL model"},
+        {"a.stl", "solid cube\n", PEN_ERROR_BAD_FILE, "a.stl: it has no triangles"},
+        {"a.usdc", "PXR-USDC", PEN_ERROR_UNSUPPORTED, "a USD model: convert it to glTF"},
+        {"a.3ds", "MM", PEN_ERROR_UNSUPPORTED, "a 3DS model: convert it"},
+        {"a.step", "ISO-10303-21;", PEN_ERROR_UNSUPPORTED, "export it as glTF or STL"},
+        {"a.las", "LASF", PEN_ERROR_UNSUPPORTED, "convert it to PLY"},
+        {"a.bin", "\1\1\2\1\1\1\1\1\1\1\1\1\1\1\1\1\x18\1", PEN_ERROR_UNSUPPORTED,
+         "open the .gltf"},
         {"a.png", "\x89PNG", PEN_ERROR_UNSUPPORTED, "it is a PNG image"},
         {"a.mtl", "newmtl a\n", PEN_ERROR_UNSUPPORTED, "open the OBJ file"},
-        {"a.txt", "hello", PEN_ERROR_UNSUPPORTED, "not a glTF, GLB or OBJ model"},
+        {"a.txt", "hello", PEN_ERROR_UNSUPPORTED, "not a glTF, GLB, OBJ, STL or PLY model"},
         {"a.obj", "hello", PEN_ERROR_BAD_FILE, "no vertices"},
     };
     for (size_t i = 0; i < PEN_COUNT_OF(cases); i++)
         assert_fails(load_model(put_text(cases[i].name, cases[i].content), 0), cases[i].result,
                      cases[i].message);
-    uint8_t binary_stl[84 + 50] = {'S', [80] = 1};
-    assert_fails(load_model(put_bytes("b.stl", binary_stl, sizeof binary_stl), 0),
-                 PEN_ERROR_UNSUPPORTED, "an STL model");
     assert_fails(load_model(scratch_file("none.glb"), 0), PEN_ERROR_IO, "none.glb: No such file");
 }
 

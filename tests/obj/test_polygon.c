@@ -1,7 +1,7 @@
 /* Triangles tile a polygon if none is flipped and their areas add up to the shoelace formula's. */
 #include "testing.h"
 
-#include "import/obj/polygon.h"
+#include "import/mesh/polygon.h"
 
 enum { MOST = 60000 };
 

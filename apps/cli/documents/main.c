@@ -79,7 +79,7 @@ static void print_manual_command(const command *which) {
 
 static void print_manual(void) {
     printf(".TH PENUMBRA 1 \"\" \"Penumbra %d.%d.%d\" \"User Commands\"\n"
-           ".SH NAME\npenumbra \\- draw glTF and OBJ models under any number of lights\n"
+           ".SH NAME\npenumbra \\- draw glTF, OBJ, STL and PLY models under any number of lights\n"
            ".SH SYNOPSIS\n.B penumbra\n.I COMMAND\n.RI [ ARGUMENT ...]\n.SH COMMANDS\n",
            PEN_VERSION_MAJOR, PEN_VERSION_MINOR, PEN_VERSION_PATCH);
     EACH_COMMAND(each) {

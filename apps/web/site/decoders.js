@@ -31,6 +31,8 @@ export class Decoders {
     draco;
     /** @type {Meshopt | undefined} */
     #meshopt;
+    /** @type {typeof import("fzstd") | undefined} */
+    #zstd;
     /** By the size of their files.
      * @type {Map<number, KnownImage[]>} */
     #images = new Map();
@@ -85,6 +87,26 @@ export class Decoders {
         try {
             this.#meshopt.decodeGltfBuffer(...request);
             return true;
+        } catch {
+            return false;
+        }
+    }
+
+    /**
+     * Gives false for a stream that is damaged, or does not fill `out` exactly.
+     * @param {Uint8Array} bytes
+     * @param {Uint8Array} out
+     */
+    zstd(bytes, out) {
+        if (!this.#zstd) {
+            const url = new URL("decoders/fzstd/esm/index.js", import.meta.url);
+            this.#fetch("Zstandard", async () => (this.#zstd = await import(url.href)));
+            return false;
+        }
+        try {
+            const expanded = this.#zstd.decompress(bytes);
+            out.set(expanded);
+            return expanded.length === out.length;
         } catch {
             return false;
         }

@@ -70,7 +70,7 @@ static void ignore_blank_alpha(uint8_t *rgba, size_t size) {
         rgba[i] = 255;
 }
 
-pen_result pen_decode_bitmap(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+static pen_result decode(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
     source from = {bytes, size, false};
     int width = 0, height = 0;
     uint8_t *rgba = stbi_load_from_callbacks(&callbacks, &from, &width, &height, NULL, 4);
@@ -82,4 +82,54 @@ pen_result pen_decode_bitmap(const uint8_t *bytes, size_t size, pen_pixels *pixe
     }
     free(rgba);
     return whole ? PEN_OK : from.overrun ? pen_truncated_image() : unreadable();
+}
+
+static uint32_t little_endian(const uint8_t *bytes, size_t size) {
+    uint32_t value = 0;
+    while (size--)
+        value = value << 8 | bytes[size];
+    return value;
+}
+
+enum { DATA_OFFSET_AT = 10, INFO_AT = 14, OS2_INFO_SIZE = 12, INFO_SIZE = 40, PALETTE_SIZE = 1024 };
+enum { WIDTH_AT = 18, PLANES_AT = 26, BITS_AT = 28, OS2_PLANES_AT = 22 };
+
+/* stb_image reads uninitialised memory for an index past the palette, and misses the last colours
+ * of an OS/2 file. So it gets a copy with a Windows header and 256 colours, the spare ones black.
+ */
+static pen_result decode_with_full_palette(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    enum { PALETTE_AT = INFO_AT + INFO_SIZE, DATA_AT = PALETTE_AT + PALETTE_SIZE };
+    size_t info_size = little_endian(bytes + INFO_AT, 4);
+    size_t data_at = little_endian(bytes + DATA_OFFSET_AT, 4);
+    bool is_os2 = info_size == OS2_INFO_SIZE;
+    if (data_at > size)
+        return pen_truncated_image();
+    if (data_at < INFO_AT + (uint64_t)info_size || (!is_os2 && info_size < INFO_SIZE))
+        return unreadable();
+    uint8_t *copy = calloc(DATA_AT + size - data_at, 1);
+    if (!copy)
+        return pen_out_of_memory();
+    memcpy(copy, bytes, is_os2 ? INFO_AT : PALETTE_AT);
+    memcpy(copy + DATA_OFFSET_AT, (uint32_t[]){DATA_AT, INFO_SIZE}, 8);
+    if (is_os2) {
+        memcpy(copy + WIDTH_AT, (uint32_t[]){pixels->width, pixels->height}, 8);
+        memcpy(copy + PLANES_AT, bytes + OS2_PLANES_AT, 4);
+    }
+    size_t entry_size = is_os2 ? 3 : 4, count = (data_at - INFO_AT - info_size) / entry_size;
+    for (size_t i = 0; i < PEN_MIN(count, 256); i++)
+        memcpy(copy + PALETTE_AT + 4 * i, bytes + INFO_AT + info_size + entry_size * i, 3);
+    memcpy(copy + DATA_AT, bytes + data_at, size - data_at);
+    pen_result result = decode(copy, DATA_AT + size - data_at, pixels);
+    free(copy);
+    return result;
+}
+
+pen_result pen_decode_bitmap(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    if (memcmp(bytes, "BM", 2) != 0)
+        return decode(bytes, size, pixels);
+    if (size < BITS_AT + 2)
+        return pen_truncated_image();
+    bool is_os2 = little_endian(bytes + INFO_AT, 4) == OS2_INFO_SIZE;
+    bool has_palette = little_endian(bytes + (is_os2 ? OS2_PLANES_AT : PLANES_AT) + 2, 2) < 16;
+    return (has_palette ? decode_with_full_palette : decode)(bytes, size, pixels);
 }

@@ -18,6 +18,8 @@ pen_codec_step pen_measure_exr, pen_decode_exr;
 
 /* TGA and BMP, to RGBA8. */
 pen_codec_step pen_measure_bitmap, pen_decode_bitmap;
+/* To RGBA8. */
+pen_codec_step pen_measure_ktx2, pen_decode_ktx2;
 /* To RGBA32F. */
 pen_codec_step pen_measure_radiance, pen_decode_radiance;
 

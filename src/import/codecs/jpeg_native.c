@@ -38,7 +38,7 @@ static pen_result judge_complaint(tjhandle decoder) {
                                                   : pen_bad_image("%s", complaint);
 }
 
-pen_result pen_decode_jpeg(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+static pen_result decode(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
     tjhandle decoder = tjInitDecompress();
     if (!decoder)
         return pen_out_of_memory();
@@ -52,5 +52,41 @@ pen_result pen_decode_jpeg(const uint8_t *bytes, size_t size, pen_pixels *pixels
     tjDestroy(decoder);
     if (!result && cmyk)
         rgba_from_cmyk(pixels->data, (size_t)pixels->width * pixels->height);
+    return result;
+}
+
+/* Whether scans bring every coefficient to its last bit, and no marker follows the last of them. */
+static bool lacks_end_marker(const uint8_t *bytes, size_t size) {
+    enum { FIRST_FRAME = 0xc0, PROGRESSIVE_FRAME = 0xc2, FIRST_RESTART = 0xd0, END = 0xd9, SCAN };
+    int wanted = 0, finished = 0;
+    for (const uint8_t *at = bytes + 2, *end = bytes + size;
+         (at = memchr(at, 0xff, (size_t)(end - at))) && end - at > 1;) {
+        int marker = *++at;
+        if (marker == END)
+            return false;
+        if (!marker || marker == 0xff || (marker & ~7) == FIRST_RESTART)
+            continue;
+        ptrdiff_t length = end - at > 2 ? at[1] << 8 | at[2] : PTRDIFF_MAX;
+        if (length >= end - at)
+            return false;
+        if (marker >= FIRST_FRAME && marker <= PROGRESSIVE_FRAME && length >= 8)
+            wanted = 64 * at[8];
+        if (marker == SCAN && length >= 8 && !(at[length] & 15) && finished < wanted)
+            finished += at[3] * PEN_MAX(at[length - 1] - at[length - 2] + 1, 0);
+        at += length + 1;
+    }
+    return wanted && finished >= wanted;
+}
+
+/* With the marker added, the decoder still notices a last scan that is cut short. */
+pen_result pen_decode_jpeg(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    if (!lacks_end_marker(bytes, size))
+        return decode(bytes, size, pixels);
+    uint8_t *whole = malloc(size + 2);
+    if (!whole)
+        return pen_out_of_memory();
+    memcpy(mempcpy(whole, bytes, size), (uint8_t[]){0xff, 0xd9}, 2);
+    pen_result result = decode(whole, size + 2, pixels);
+    free(whole);
     return result;
 }

@@ -28,6 +28,7 @@ static const char *const supported[] = {"CESIUM_RTC",
                                         "KHR_mesh_quantization",
                                         "KHR_meshopt_compression",
                                         "KHR_node_visibility",
+                                        "KHR_texture_basisu",
                                         "KHR_texture_transform",
                                         "KHR_xmp",
                                         "KHR_xmp_json_ld"};
@@ -126,13 +127,9 @@ static bool check_extensions(pen_gltf *gltf, const char *key, bool required) {
         if (!pen_gltf_expect(gltf, entry, PEN_JSON_STRING) || is_supported(entry) ||
             is_repeated(list, entry, name.text))
             continue;
-        const char *advice = strcmp(name.text, "KHR_texture_basisu")
-                                 ? ""
-                                 : ": turn the KTX2 textures into PNG with "
-                                   "`gltf-transform ktxdecompress IN.glb OUT.glb`";
         if (required)
-            return pen_gltf_fail(gltf, PEN_ERROR_UNSUPPORTED, list, "%s is not supported%s",
-                                 name.text, advice);
+            return pen_gltf_fail(gltf, PEN_ERROR_UNSUPPORTED, list, "%s is not supported",
+                                 name.text);
         pen_gltf_warn(gltf, PEN_ERROR_UNSUPPORTED, list, "%s is not supported, and is ignored",
                       name.text);
     }

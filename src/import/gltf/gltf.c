@@ -1,4 +1,5 @@
 /* The order in which a glTF file is read. */
+#include "import/formats.h"
 #include "import/gltf/animations.h"
 #include "import/gltf/container.h"
 #include "import/gltf/ies_lights.h"

@@ -43,6 +43,9 @@ bool pen_gltf_queue_map(pen_gltf *gltf, pen_json info, pen_gltf_map map) {
         read_sampler(gltf, gltf->objects[GLTF_SAMPLERS][sampler], &map.desc);
     map.image =
         pen_gltf_get_index(gltf, texture, "extensions/EXT_texture_webp/source", GLTF_IMAGES);
+    if (map.image == PEN_INDEX_NONE)
+        map.image =
+            pen_gltf_get_index(gltf, texture, "extensions/KHR_texture_basisu/source", GLTF_IMAGES);
     map.fallback = pen_gltf_get_index(gltf, texture, "source", GLTF_IMAGES);
     if (map.image == PEN_INDEX_NONE) {
         map.image = map.fallback;

@@ -43,18 +43,22 @@ uint32_t *pen_weld(const pen_attribute *attributes, size_t attribute_count, size
     return welded;
 }
 
+static uint32_t vertex_of(uint32_t index, const uint32_t *welded) {
+    return welded ? welded[index] : index;
+}
+
 pen_result pen_fans_build(pen_fans *fans, const uint32_t *indices, size_t index_count,
                           const uint32_t *welded, size_t vertex_count) {
-    fans->starts = calloc(vertex_count + 2, sizeof *fans->starts);
-    fans->corners = calloc(index_count + 1, sizeof *fans->corners);
+    fans->starts = pen_calloc_dense(vertex_count + 2, sizeof *fans->starts);
+    fans->corners = pen_calloc_dense(index_count + 1, sizeof *fans->corners);
     if (!fans->starts || !fans->corners)
         return pen_out_of_memory();
     for (size_t corner = 0; corner < index_count; corner++)
-        fans->starts[welded[indices[corner]] + 2]++;
+        fans->starts[vertex_of(indices[corner], welded) + 2]++;
     for (size_t vertex = 0; vertex < vertex_count; vertex++)
         fans->starts[vertex + 2] += fans->starts[vertex + 1];
     for (size_t corner = 0; corner < index_count; corner++)
-        fans->corners[fans->starts[welded[indices[corner]] + 1]++] = (uint32_t)corner;
+        fans->corners[fans->starts[vertex_of(indices[corner], welded) + 1]++] = (uint32_t)corner;
     return PEN_OK;
 }
 

@@ -18,7 +18,8 @@ typedef struct pen_fans {
     uint32_t *starts, *corners;
 } pen_fans;
 
-/* Corner c is at vertex welded[indices[c]]. Release the fans even if this fails. */
+/* Corner c is at vertex welded[indices[c]], or indices[c] if `welded` is NULL. Release the fans
+ * even if this fails. */
 pen_result pen_fans_build(pen_fans *fans, const uint32_t *indices, size_t index_count,
                           const uint32_t *welded, size_t vertex_count);
 void pen_fans_release(pen_fans *fans);

@@ -1,6 +1,6 @@
 /* The second pass over an OBJ file: faces, lines and points, and the statements that group them. */
+#include "import/mesh/polygon.h"
 #include "import/obj/geometry.h"
-#include "import/obj/polygon.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -179,9 +179,6 @@ static pen_result read_face(parser *p) {
                                   fault);
         return pen_lines_warn(p->lines, PEN_ERROR_BAD_FILE, "%s, and is left out", fault);
     }
-    if (count > PEN_MOST_POLYGON_CORNERS)
-        return pen_lines_fail(p->lines, PEN_ERROR_LIMIT, "a face has more than %d corners",
-                              PEN_MOST_POLYGON_CORNERS);
     pen_triangulator *work = &p->triangulator;
     pen_result result =
         pen_triangulate(work, p->obj->positions.items, p->element[POSITION].items, (uint32_t)count);

@@ -2,7 +2,7 @@
 #ifndef PEN_IMPORT_OBJ_GEOMETRY_H
 #define PEN_IMPORT_OBJ_GEOMETRY_H
 
-#include "import/obj/lines.h"
+#include "import/lines.h"
 
 typedef PEN_ARRAY(float) pen_obj_floats;
 typedef PEN_ARRAY(uint32_t) pen_obj_indices;

@@ -3,6 +3,7 @@
 
 #include "import/mesh/repair.h"
 #include "import/mesh/tangents.h"
+#include "scene/color.h"
 
 #include <math.h>
 #include <string.h>
@@ -70,10 +71,6 @@ static pen_result gather(const pen_obj_mesher *mesher, size_t member, const pen_
     return PEN_OK;
 }
 
-static float linear_from_srgb(float value) {
-    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
-}
-
 static pen_result gather_colors(const pen_obj_mesher *mesher, const float **out) {
     const pen_obj_floats *colors = &mesher->obj->colors;
     if (!colors->count)
@@ -85,9 +82,10 @@ static pen_result gather_colors(const pen_obj_mesher *mesher, const float **out)
         size_t at = 3 * (size_t)mesher->vertices.items[v].position;
         bool given = at < colors->count && colors->items[at] >= 0;
         for (size_t i = 0; i < 4; i++)
-            rgba[i] = given && i < 3
-                          ? linear_from_srgb(fminf(colors->items[at + i] * mesher->color_scale, 1))
-                          : 1;
+            rgba[i] =
+                given && i < 3
+                    ? pen_linear_from_srgb(fminf(colors->items[at + i] * mesher->color_scale, 1))
+                    : 1;
         if (at < colors->count && isnan(colors->items[at]))
             rgba[0] = NAN; /* for pen_mend_colors() */
     }

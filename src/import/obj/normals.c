@@ -2,19 +2,7 @@
  * mean of their normals, each weighted by its angle there. A corner left without is shaded flat. */
 #include "import/obj/geometry.h"
 
-#include <math.h>
-
-/* Without smoothing groups, faces that meet at less than 40 degrees are joined. */
-static const float SMOOTH_COSINE = 0.766f;
-/* Comparing every pair is quadratic, and so many faces meet only at a cone's tip or a disc's
- * centre, where flat is right. */
-enum { MOST_COMPARED = 256 };
-
-/* A face's corner at the vertex in hand. */
-typedef struct wedge {
-    uint32_t corner, smoothing;
-    float normal[3], angle;
-} wedge;
+#include "import/mesh/wedge.h"
 
 /* A corner, and its place in its triangle in the top two bits. */
 typedef struct incidence {
@@ -28,7 +16,7 @@ typedef struct smoother {
     pen_obj *obj;
     uint32_t *bounds;      /* for each vertex, where its incidences end */
     incidence *incidences; /* NULL while they are being counted */
-    PEN_ARRAY(wedge) wedges;
+    PEN_ARRAY(pen_wedge) wedges;
 } smoother;
 
 static size_t list_smooth_corners(smoother *s) {
@@ -52,42 +40,20 @@ static size_t list_smooth_corners(smoother *s) {
     return count;
 }
 
-/* Within 0.004 radians of atan2(), which would take most of the time here. */
-static double rough_angle(double sine, double cosine) {
-    double ratio = PEN_MIN(sine, fabs(cosine)) / PEN_MAX(sine, fabs(cosine));
-    double angle = ratio * (M_PI_4 + 0.273 * (1 - ratio));
-    angle = sine > fabs(cosine) ? M_PI_2 - angle : angle;
-    return cosine < 0 ? M_PI - angle : angle;
-}
-
-/* False for a triangle with no area. */
-static bool measure_wedge(const pen_obj *obj, incidence at, wedge *out) {
+/* Tags it with its smoothing group. False for a triangle with no area. */
+static bool measure_wedge(const pen_obj *obj, incidence at, pen_wedge *out) {
     uint32_t place = at.corner_and_place >> PLACE_SHIFT;
     uint32_t corner = at.corner_and_place - (place << PLACE_SHIFT);
     const uint32_t *triangle = &obj->corner_positions.items[corner - place];
     const float *tip = &obj->positions.items[3 * (size_t)triangle[place]];
     const float *next = &obj->positions.items[3 * (size_t)triangle[(place + 1) % 3]];
     const float *last = &obj->positions.items[3 * (size_t)triangle[(place + 2) % 3]];
-    double a[3], b[3];
-    for (int k = 0; k < 3; k++) {
-        a[k] = (double)next[k] - tip[k];
-        b[k] = (double)last[k] - tip[k];
-    }
-    double cross[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
-                       a[0] * b[1] - a[1] * b[0]};
-    double length = sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
-    if (length == 0)
-        return false;
-    double scale = 1 / length;
-    *out =
-        (wedge){corner,
-                at.smoothing,
-                {(float)(cross[0] * scale), (float)(cross[1] * scale), (float)(cross[2] * scale)},
-                (float)rough_angle(length, a[0] * b[0] + a[1] * b[1] + a[2] * b[2])};
-    return true;
+    out->corner = corner;
+    out->tag = at.smoothing;
+    return pen_wedge_measure(tip, next, last, out);
 }
 
-static pen_result share_normal(pen_obj *obj, const wedge *wedges, size_t count) {
+static pen_result share_normal(pen_obj *obj, const pen_wedge *wedges, size_t count) {
     if (count < 2)
         return PEN_OK;
     uint32_t index = (uint32_t)(obj->normals.count / 3);
@@ -103,33 +69,18 @@ static pen_result share_normal(pen_obj *obj, const wedge *wedges, size_t count) 
     return PEN_OK;
 }
 
-/* Moves to the front all that the first wedge reaches by small angles, and returns how many. */
-static size_t gather_by_angle(wedge *wedges, size_t count) {
-    size_t gathered = 1;
-    for (size_t from = 0; from < gathered; from++)
-        for (size_t i = gathered; i < count; i++) {
-            const float *a = wedges[from].normal, *b = wedges[i].normal;
-            if (a[0] * b[0] + a[1] * b[1] + a[2] * b[2] > SMOOTH_COSINE) {
-                wedge moved = wedges[i];
-                wedges[i] = wedges[gathered];
-                wedges[gathered++] = moved;
-            }
-        }
-    return gathered;
-}
-
 static int by_group(const void *a, const void *b) {
-    const wedge *x = a, *y = b;
-    if (x->smoothing != y->smoothing)
-        return x->smoothing < y->smoothing ? -1 : 1;
+    const pen_wedge *x = a, *y = b;
+    if (x->tag != y->tag)
+        return x->tag < y->tag ? -1 : 1;
     return (x->corner > y->corner) - (x->corner < y->corner);
 }
 
-static pen_result smooth_group(pen_obj *obj, wedge *wedges, size_t count) {
-    if (wedges[0].smoothing != PEN_SMOOTHING_BY_ANGLE)
+static pen_result smooth_group(pen_obj *obj, pen_wedge *wedges, size_t count) {
+    if (wedges[0].tag != PEN_SMOOTHING_BY_ANGLE)
         return share_normal(obj, wedges, count);
-    for (size_t done = 0, gathered; done < count && count <= MOST_COMPARED; done += gathered) {
-        gathered = gather_by_angle(wedges + done, count - done);
+    for (size_t done = 0, gathered; done < count && count <= PEN_MOST_WEDGES; done += gathered) {
+        gathered = pen_wedges_gather(wedges + done, count - done);
         PEN_TRY(share_normal(obj, wedges + done, gathered));
     }
     return PEN_OK;
@@ -137,7 +88,7 @@ static pen_result smooth_group(pen_obj *obj, wedge *wedges, size_t count) {
 
 static pen_result smooth_vertex(smoother *s, uint32_t first, uint32_t end) {
     PEN_TRY(PEN_RESERVE(s->wedges, end - first));
-    wedge *wedges = s->wedges.items;
+    pen_wedge *wedges = s->wedges.items;
     size_t count = 0;
     bool mixed = false;
     for (uint32_t i = first; i < end; i++) {
@@ -147,7 +98,7 @@ static pen_result smooth_vertex(smoother *s, uint32_t first, uint32_t end) {
     if (mixed)
         qsort(wedges, count, sizeof *wedges, by_group);
     for (size_t start = 0, stop = 0; start < count; start = stop) {
-        while (stop < count && wedges[stop].smoothing == wedges[start].smoothing)
+        while (stop < count && wedges[stop].tag == wedges[start].tag)
             stop++;
         PEN_TRY(smooth_group(s->obj, wedges + start, stop - start));
     }

@@ -1,4 +1,5 @@
 /* Imports Wavefront OBJ: one instance for each combination of object or group and material. */
+#include "import/formats.h"
 #include "import/obj/convert.h"
 #include "import/obj/regroup.h"
 #include "scene/model.h"
@@ -26,9 +27,7 @@ static pen_result parse(pen_import *import, const uint8_t *bytes, size_t size, p
     if (!result)
         result = pen_obj_read_elements(obj, &lines);
     pen_lines_close(&lines);
-    /* The text is the largest thing in memory, and of no more use. */
-    free(import->file.data);
-    import->file = (pen_bytes){0};
+    pen_import_drop_file(import);
     return result;
 }
 

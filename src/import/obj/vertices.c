@@ -1,11 +1,9 @@
 /* The first pass over an OBJ file: v, vt and vn. */
 #include "import/obj/geometry.h"
 
-#include <math.h>
+#include "import/mesh/surface.h"
 
-/* A survey's coordinates are too large for floats, so a model that lies this far out, and is small
- * by comparison, is stored relative to its first vertex. */
-static const double FAR_OUT = 1e4, SMALL_BY_COMPARISON = 1.0 / 16;
+#include <math.h>
 
 static pen_result append(pen_obj_floats *array, const double *values, size_t count) {
     PEN_TRY(PEN_RESERVE(*array, array->count + count));
@@ -19,21 +17,6 @@ static bool has_nan(const double *values, size_t count) {
         if (isnan(values[i]))
             return true;
     return false;
-}
-
-static void make_relative(pen_obj *obj, double position[3]) {
-    for (size_t axis = 0; axis < 3; axis++) {
-        float *origin = &obj->origin[axis];
-        if (!obj->positions.count && fabs(position[axis]) >= FAR_OUT)
-            *origin = (float)position[axis];
-        if (*origin != 0 && fabs(position[axis] - *origin) > fabsf(*origin) * SMALL_BY_COMPARISON) {
-            for (size_t i = axis; i < obj->positions.count; i += 3)
-                obj->positions.items[i] =
-                    (float)fmax(fmin((double)obj->positions.items[i] + *origin, FLT_MAX), -FLT_MAX);
-            *origin = 0;
-        }
-        position[axis] -= *origin;
-    }
 }
 
 /* It keeps its number, so that the later ones keep theirs. */
@@ -66,7 +49,7 @@ static pen_result read_position(pen_obj *obj, pen_lines *lines) {
             values[c] = sound ? fmax(values[c], 0) : NAN;
         PEN_TRY(append(&obj->colors, values + 3, 3));
     }
-    make_relative(obj, values);
+    pen_make_relative(obj->origin, obj->positions.items, obj->positions.count / 3, values);
     return append(&obj->positions, values, 3);
 }
 

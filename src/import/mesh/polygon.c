@@ -1,6 +1,6 @@
 /* Ear clipping. Two things keep it from being quadratic: a corner is tested again only when its
  * neighbour goes, and the corners that can block an ear are kept in a k-d tree. */
-#include "import/obj/polygon.h"
+#include "import/mesh/polygon.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -203,6 +203,9 @@ static pen_result clip_ears(pen_triangulator *work, uint32_t count) {
 
 pen_result pen_triangulate(pen_triangulator *work, const float *positions, const uint32_t *corners,
                            uint32_t count) {
+    if (count > PEN_MOST_POLYGON_CORNERS)
+        return pen_fail(PEN_ERROR_LIMIT, "a face has more than %d corners",
+                        PEN_MOST_POLYGON_CORNERS);
     PEN_TRY(PEN_RESERVE(work->triangles, 3 * (size_t)count));
     PEN_TRY(PEN_RESERVE(work->ring, count));
     const corner *ring = work->ring.items;

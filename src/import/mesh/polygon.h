@@ -1,6 +1,6 @@
 /* Cuts a polygon into triangles that keep its winding. */
-#ifndef PEN_IMPORT_OBJ_POLYGON_H
-#define PEN_IMPORT_OBJ_POLYGON_H
+#ifndef PEN_IMPORT_MESH_POLYGON_H
+#define PEN_IMPORT_MESH_POLYGON_H
 
 #include "base/array.h"
 

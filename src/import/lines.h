@@ -1,6 +1,6 @@
 /* Splits OBJ and MTL text into statements, words and numbers. */
-#ifndef PEN_IMPORT_OBJ_LINES_H
-#define PEN_IMPORT_OBJ_LINES_H
+#ifndef PEN_IMPORT_LINES_H
+#define PEN_IMPORT_LINES_H
 
 #include "import/import.h"
 #include "import/names.h"
@@ -59,6 +59,8 @@ pen_result pen_lines_name(pen_lines *lines, pen_name *name);
 /* Takes every word as a number, and keeps the first `room`. What programs print for a value that
  * is not finite, such as -nan(ind), becomes NaN, and so does one too large for a float. */
 pen_result pen_lines_numbers(pen_lines *lines, double *values, size_t room, size_t *count);
+/* The same for one word, which has just been taken and is not empty. */
+pen_result pen_lines_number(pen_lines *lines, pen_word word, double *value);
 
 bool pen_word_to_number(pen_word word, double *value);
 /* Ignores the word's letter case; `text` is in lower case. */

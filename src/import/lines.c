@@ -1,4 +1,4 @@
-#include "import/obj/lines.h"
+#include "import/lines.h"
 
 #include "import/text.h"
 #include "number.h"
@@ -213,21 +213,28 @@ static bool names_no_number(pen_word word) {
     return pen_word_is(word, "nan") || pen_word_is(word, "inf");
 }
 
+pen_result pen_lines_number(pen_lines *lines, pen_word word, double *value) {
+    if (word.end[-1] == '.' && starts_with(lines->rest, "#")) { /* 1.#QNAN and its like */
+        lines->rest.start++;
+        pen_lines_word(lines);
+    } else if (pen_word_to_number(word, value)) {
+        if (fabs(*value) <= FLT_MAX)
+            return PEN_OK;
+    } else if (!names_no_number(word)) {
+        return pen_lines_fail(lines, PEN_ERROR_BAD_FILE, "\"%s\" is not a number",
+                              pen_word_excerpt(word).text);
+    }
+    *value = NAN;
+    return PEN_OK;
+}
+
 pen_result pen_lines_numbers(pen_lines *lines, double *values, size_t room, size_t *count) {
     *count = 0;
     for (pen_word word; length_of(word = pen_lines_word(lines));) {
-        double value = NAN;
-        if (word.end[-1] == '.' && starts_with(lines->rest, "#")) { /* 1.#QNAN and its like */
-            lines->rest.start++;
-            pen_lines_word(lines);
-        } else if (!pen_word_to_number(word, &value)) {
-            if (!names_no_number(word))
-                return pen_lines_fail(lines, PEN_ERROR_BAD_FILE, "\"%s\" is not a number",
-                                      pen_word_excerpt(word).text);
-            value = NAN;
-        }
+        double value;
+        PEN_TRY(pen_lines_number(lines, word, &value));
         if (*count < room)
-            values[(*count)++] = fabs(value) <= FLT_MAX ? value : NAN;
+            values[(*count)++] = value;
     }
     return PEN_OK;
 }

@@ -1,6 +1,6 @@
-/* Loads an OBJ file and its library from memory, and checks what must hold for any input. */
-#ifndef FUZZ_OBJ_HARNESS_H
-#define FUZZ_OBJ_HARNESS_H
+/* Loads a model, and any MTL library, from memory, and checks what must hold for any input. */
+#ifndef FUZZ_MODEL_HARNESS_H
+#define FUZZ_MODEL_HARNESS_H
 
 #include <penumbra.h>
 #include <stdlib.h>
@@ -37,16 +37,16 @@ static void must(int condition) {
         abort();
 }
 
-static void load_and_remove(text obj, text library) {
+static void load_and_remove(const char *name, text file, text library) {
     pen_load_desc desc = {
         .struct_size = sizeof desc, .read = supply, .log = ignore, .user = &library};
     pen_scene *scene;
     pen_model_id model;
     must(!pen_scene_create(&scene));
-    pen_result result =
-        pen_scene_load_memory(scene, obj.bytes, obj.size, "fuzz.obj", &desc, &model);
+    pen_result result = pen_scene_load_memory(scene, file.bytes, file.size, name, &desc, &model);
     if (result) /* an invalid argument would be a value that the importer let through */
-        must(result != PEN_ERROR_INVALID_ARGUMENT && !strncmp(pen_last_error(), "fuzz.obj: ", 10));
+        must(result != PEN_ERROR_INVALID_ARGUMENT &&
+             !strncmp(pen_last_error(), name, strlen(name)));
     else
         must(!pen_scene_remove_model(scene, model));
     pen_scene_info left = {.struct_size = sizeof left};
