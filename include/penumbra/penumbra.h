@@ -330,7 +330,9 @@ enum { PEN_WRAP_REPEAT = 0, PEN_WRAP_CLAMP = 1, PEN_WRAP_MIRROR = 2 };
 enum {
     PEN_FILTER_NEAREST = 1 << 0, /* magnify without blending */
     PEN_FILTER_NO_MIPMAPS = 1 << 1,
-    PEN_FILTER_ISOTROPIC = 1 << 2
+    PEN_FILTER_ISOTROPIC = 1 << 2,
+    PEN_FILTER_MINIFY_NEAREST = 1 << 3, /* minify without blending a level's texels */
+    PEN_FILTER_NEAREST_MIPMAP = 1 << 4  /* take the nearest level, and do not blend two */
 };
 
 /* The texture is read at offset + rotate(scale * uv), as in KHR_texture_transform. */
@@ -697,6 +699,11 @@ PEN_API pen_result pen_scene_get_model_animation(const pen_scene *scene, pen_mod
                                                  uint32_t index, const char **name, float *seconds);
 PEN_API pen_result pen_scene_get_model_variant(const pen_scene *scene, pen_model_id id,
                                                uint32_t index, const char **name);
+/* The same camera for a picture of this aspect (width over height). If that is narrower than the
+ * frame that the file gives, the view is made taller, so that all of the frame is in it. */
+PEN_API pen_result pen_scene_fit_model_camera(const pen_scene *scene, pen_model_id id,
+                                              uint32_t index, float aspect,
+                                              pen_camera_desc *camera);
 /* The first camera with this name or, failing that, on a node with it; else PEN_INDEX_NONE. */
 PEN_API pen_result pen_scene_find_model_camera(const pen_scene *scene, pen_model_id id,
                                                const char *name, uint32_t *index);

@@ -105,7 +105,8 @@ static pen_result check_map(const pen_scene *scene, const pen_map_desc *map) {
     PEN_TRY(pen_check_enum("pen_map_desc.wrap[0]", map->wrap[0], PEN_WRAP_MIRROR));
     PEN_TRY(pen_check_enum("pen_map_desc.wrap[1]", map->wrap[1], PEN_WRAP_MIRROR));
     PEN_TRY(pen_check_flags("pen_map_desc.filter", map->filter,
-                            PEN_FILTER_NEAREST | PEN_FILTER_NO_MIPMAPS | PEN_FILTER_ISOTROPIC));
+                            PEN_FILTER_NEAREST | PEN_FILTER_NO_MIPMAPS | PEN_FILTER_ISOTROPIC |
+                                PEN_FILTER_MINIFY_NEAREST | PEN_FILTER_NEAREST_MIPMAP));
     PEN_TRY(pen_check_enum("pen_map_desc.reserved", map->reserved, 0));
     return pen_check_fields(map, map_fields, PEN_COUNT_OF(map_fields));
 }

@@ -52,6 +52,7 @@ typedef struct pen_model_light {
 typedef struct pen_model_camera {
     uint32_t node;
     pen_camera_desc desc; /* without eye, target and up */
+    float aspect;         /* of its frame, width over height; 0 if it takes the picture's */
     char *name, *node_name;
 } pen_model_camera;
 

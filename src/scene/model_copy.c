@@ -120,6 +120,7 @@ static pen_result copy_lights_and_cameras(pen_model *copy, const pen_model *mode
         const pen_model_camera *camera = &model->cameras.items[i];
         PEN_TRY(pen_model_add_camera(copy, camera->node, &camera->desc, camera->name,
                                      camera->node_name));
+        copy->cameras.items[i].aspect = camera->aspect;
     }
     return PEN_OK;
 }

@@ -194,3 +194,19 @@ pen_result pen_scene_get_model_camera(const pen_scene *scene, pen_model_id id, u
         *name = found->name;
     return PEN_OK;
 }
+
+pen_result pen_scene_fit_model_camera(const pen_scene *scene, pen_model_id id, uint32_t index,
+                                      float aspect, pen_camera_desc *camera) {
+    if (!(aspect > 0))
+        return pen_invalid("aspect is %g: it must be above 0", aspect);
+    pen_model *model;
+    pen_camera_desc desc = PEN_CAMERA_DESC_INIT;
+    PEN_TRY(pen_model_find(scene, id, &model));
+    PEN_TRY(pen_scene_get_model_camera(scene, id, index, NULL, &desc));
+    double widening = (double)model->cameras.items[index].aspect / aspect;
+    if (widening > 1 + 1e-5) { /* files round 16 / 9 */
+        desc.fov_y = (float)fmin(2 * atan(widening * tan(desc.fov_y / 2.0)), 3.14);
+        desc.height = (float)fmin(widening * desc.height, FLT_MAX);
+    }
+    return PEN_DESC_WRITE(pen_camera_desc, camera, &desc);
+}

@@ -114,6 +114,18 @@ static pen_result draw(const sequence *frames, pen_renderer *renderer,
     return pen_render(renderer, scene, camera, &frames->desc, others, other_count);
 }
 
+static const char *why_blank(const sequence *frames) {
+    const pen_scene *scene = stage_scene(frames->shown);
+    for (size_t i = 0; i < stage_model_count(frames->shown); i++) {
+        pen_model_info info = PEN_MODEL_INFO_INIT;
+        pen_model_id model = stage_model_id(frames->shown, i);
+        if (model.value && !pen_scene_get_model_info(scene, model, &info) && info.animation_count)
+            return "An animated model may be hidden in this pose: choose another with --time "
+                   "SECONDS. Or the scene is outside the picture, or seen from behind";
+    }
+    return "The scene is empty, outside the picture, or single-sided and seen from behind";
+}
+
 bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
                      pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
                      app_error *error) {
@@ -136,9 +148,7 @@ bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
         if (!turn_round(frames, camera, error))
             return false;
     }
-    stage_warn(frames->shown,
-               "%s%snothing is in view. The scene is empty, outside the picture, or single-sided "
-               "and seen from behind",
-               frames->name ? frames->name : "", frames->name ? ": " : "");
+    stage_warn(frames->shown, "%s%snothing is in view. %s", frames->name ? frames->name : "",
+               frames->name ? ": " : "", why_blank(frames));
     return true;
 }

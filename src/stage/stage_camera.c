@@ -65,7 +65,7 @@ static bool find_room_camera(const stage *shown, const render_options *options,
                              tried++ < MOST_TRIED;
              i++) {
             pen_camera_desc own = PEN_CAMERA_DESC_INIT;
-            if (!pen_scene_get_model_camera(shown->scene, model->id, i, NULL, &own) &&
+            if (!pen_scene_fit_model_camera(shown->scene, model->id, i, aspect_of(options), &own) &&
                 own.projection == PEN_PROJECTION_PERSPECTIVE &&
                 subject_encloses(&shown->subjects->at_rest, own.eye)) {
                 *camera = own;
@@ -76,22 +76,23 @@ static bool find_room_camera(const stage *shown, const render_options *options,
     return false;
 }
 
-static bool find_in_file(const stage *shown, const char *name, pen_camera_desc *camera,
+static bool find_in_file(const stage *shown, const render_options *options, pen_camera_desc *camera,
                          app_error *error) {
     for (size_t i = 0; i < shown->models.count; i++) {
         const staged_model *model = &shown->models.items[i];
-        uint32_t index = parts_find(shown, model, PART_CAMERA, name);
+        uint32_t index = parts_find(shown, model, PART_CAMERA, options->camera);
         if (index != PEN_INDEX_NONE)
-            return app_check(
-                pen_scene_get_model_camera(shown->scene, model->id, index, NULL, camera), error);
+            return app_check(pen_scene_fit_model_camera(shown->scene, model->id, index,
+                                                        aspect_of(options), camera),
+                             error);
     }
-    return parts_refuse(shown, PART_CAMERA, name, error);
+    return parts_refuse(shown, PART_CAMERA, options->camera, error);
 }
 
 static bool take_from_file(const stage *shown, const render_options *options,
                            pen_camera_desc *camera, app_error *error) {
     const bool flattened = camera->projection == PEN_PROJECTION_ORTHOGRAPHIC;
-    if (!find_in_file(shown, options->camera, camera, error))
+    if (!find_in_file(shown, options, camera, error))
         return false;
     if (!options->target_auto)
         memcpy(camera->target, options->target, sizeof camera->target);
@@ -170,8 +171,7 @@ bool camera_is_indoors(const stage *shown, const render_options *options) {
     pen_camera_desc own = PEN_CAMERA_DESC_INIT;
     app_error unused;
     if (*options->camera)
-        return find_in_file(shown, options->camera, &own, &unused) &&
-               subject_encloses(at_rest, own.eye);
+        return find_in_file(shown, options, &own, &unused) && subject_encloses(at_rest, own.eye);
     if (options_place_eye(options, own.eye))
         return subject_encloses(at_rest, own.eye);
     return find_room_camera(shown, options, &own) ||

@@ -2,7 +2,7 @@ add_library(test_driver STATIC driver.c)
 target_link_libraries(test_driver PUBLIC test_support)
 add_dependencies(test_driver penumbra_cli)
 
-foreach(test usage render sequences batch bench corpus)
+foreach(test flaws usage render sequences batch bench corpus)
   penumbra_add_test(test_${test}.c test_driver)
 endforeach()
 penumbra_add_test(test_params.c penumbra_stage)

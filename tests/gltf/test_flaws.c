@@ -116,6 +116,45 @@ static void an_unreadable_webp_falls_back(void **state) {
     assert_memory_equal(texture->pixels, "\x0a\x14\x1e", 3);
 }
 
+static void each_min_filter_is_as_written(void **state) {
+    (void)state;
+    const uint32_t filters[][2] = {{9728, PEN_FILTER_NO_MIPMAPS | PEN_FILTER_MINIFY_NEAREST},
+                                   {9729, PEN_FILTER_NO_MIPMAPS},
+                                   {9984, PEN_FILTER_MINIFY_NEAREST | PEN_FILTER_NEAREST_MIPMAP},
+                                   {9985, PEN_FILTER_NEAREST_MIPMAP},
+                                   {9986, PEN_FILTER_MINIFY_NEAREST},
+                                   {9987, 0}};
+    int png = add_png(10, 20, 30);
+    for (size_t i = 0; i < PEN_COUNT_OF(filters); i++) {
+        assert_loads(MAPPED_MESH(",'material':0") "," ONE_NODE ",'materials':[{" BASE_MAP "}],"
+                                                  "'images':[{'bufferView':%d}],'textures':[{'"
+                                                  "source':0,'sampler':0}],"
+                                                  "'samplers':[{'minFilter':%u,'magFilter':9729}]",
+                     png, filters[i][0]);
+        assert_int_equal(material_of(0)->maps[PEN_MAP_BASE_COLOR].filter, filters[i][1]);
+    }
+}
+
+/* The frames are twice as wide as they are high. */
+static void a_narrow_picture_holds_the_cameras_frame(void **state) {
+    (void)state;
+    assert_loads(MESH("") ",'nodes':[{'mesh':0},{'camera':0},{'camera':1},{'camera':2}],'cameras':["
+                          "{'type':'perspective','perspective':{'yfov':1,'aspectRatio':2}},"
+                          "{'type':'orthographic','orthographic':{'xmag':-2,'ymag':1}},"
+                          "{'type':'perspective','perspective':{'yfov':1}}]");
+    for (int wide = 0; wide < 2; wide++) {
+        pen_camera_desc fitted[3];
+        for (uint32_t i = 0; i < 3; i++) {
+            fitted[i] = (pen_camera_desc)PEN_CAMERA_DESC_INIT;
+            assert_ok(
+                pen_scene_fit_model_camera(doc.scene, doc.model, i, wide ? 3 : 1, &fitted[i]));
+        }
+        assert_near(tan(fitted[0].fov_y / 2.0), tan(0.5) * (wide ? 1 : 2), 1e-6);
+        assert_near(fitted[1].height, wide ? 2 : 4, 0);
+        assert_near(fitted[2].fov_y, 1, 0);
+    }
+}
+
 /* Two triangles meet at the origin, with angles of 90 and 45 degrees. In the first u runs along x,
  * and in the second along (1, 1) or, where it is mirrored, against x. */
 static void missing_tangents_are_mikktspace(void **state) {
@@ -153,6 +192,8 @@ int main(void) {
                                        document_test(black_colours_stay_with_a_warning),
                                        document_test(an_infinite_index_is_not_animated),
                                        mapped_test(an_unreadable_webp_falls_back),
+                                       mapped_test(each_min_filter_is_as_written),
+                                       document_test(a_narrow_picture_holds_the_cameras_frame),
                                        document_test(missing_tangents_are_mikktspace)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

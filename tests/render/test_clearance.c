@@ -158,8 +158,7 @@ static void paint_last(pen_scene *scene, float red, uint32_t alpha_mode) {
     assert_ok(pen_scene_set_instance(scene, ids[info.instance_count - 1], &instance));
 }
 
-/* Two floors in one plane, of different triangles. A red one shows if it is the first, or a decal.
- */
+/* Two floors in one plane, of different triangles. The later, red one shows. */
 static void coplanar_floors_do_not_fight(void **state) {
     (void)state;
     for (int test = 0; test < 4; test++) {
@@ -168,9 +167,9 @@ static void coplanar_floors_do_not_fight(void **state) {
         placing at = random_placing(false, 0);
         bool decal = test % 2;
         add_floor(scene, &at, 2, 0, 1, true);
-        paint_last(scene, decal ? 0 : 1, PEN_ALPHA_OPAQUE);
+        paint_last(scene, 0, PEN_ALPHA_OPAQUE);
         add_floor(scene, &at, 3, 0, 7, false);
-        paint_last(scene, decal ? 1 : 0, decal ? PEN_ALPHA_BLEND : PEN_ALPHA_OPAQUE);
+        paint_last(scene, 1, decal ? PEN_ALPHA_BLEND : PEN_ALPHA_OPAQUE);
         assert_int_equal(count_shadowed(scene, &at, 1, 1, PEN_VISIBILITY_RAYS), 0);
     }
 }

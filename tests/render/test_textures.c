@@ -215,6 +215,32 @@ static void nearest_magnifies_without_blending(void **state) {
     }
 }
 
+/* Texels 0 and 1 meet at u = 1/8, and level 1 is their mean. */
+static void minifying_has_its_own_filter(void **state) {
+    (void)state;
+    picture stripes = {.width = 8, .height = 8};
+    for (size_t i = 0; i < 64; i++)
+        stripes.texels[i][0] = i % 2 ? 255 : 0;
+    add(&stripes);
+    const struct {
+        uint32_t filter;
+        float texels_a_pixel, red;
+    } cases[] = {{PEN_FILTER_NO_MIPMAPS | PEN_FILTER_NEAREST, 4, 0.75f},
+                 {PEN_FILTER_NO_MIPMAPS | PEN_FILTER_NEAREST, 0.5f, 1},
+                 {PEN_FILTER_NO_MIPMAPS | PEN_FILTER_MINIFY_NEAREST, 4, 1},
+                 {PEN_FILTER_NO_MIPMAPS | PEN_FILTER_MINIFY_NEAREST, 0.5f, 0.75f},
+                 {PEN_FILTER_MINIFY_NEAREST, (float)M_SQRT2, 0.75f},
+                 {PEN_FILTER_NEAREST_MIPMAP, 1.3f, 0.75f},
+                 {PEN_FILTER_NEAREST_MIPMAP, 1.5f, 0.5f}};
+    for (size_t i = 0; i < PEN_COUNT_OF(cases); i++) {
+        float step = cases[i].texels_a_pixel / 8;
+        the.lookups[i] = (lookup){{1.25f / 8, 0.5f}, {step, 0}, {0, step}, 0, cases[i].filter << 4};
+    }
+    look_up();
+    for (size_t i = 0; i < PEN_COUNT_OF(cases); i++)
+        assert_near(the.colors[i][0], cases[i].red, FILTER_ERROR);
+}
+
 /* Stripes a texel wide run along v. Their light is 0.5, though their bytes' mean shows as 0.21. */
 static void a_long_footprint_blurs_only_along_itself(void **state) {
     (void)state;
@@ -363,6 +389,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(trilinear_at_every_wrap_size_and_encoding, new_scene),
         cmocka_unit_test_setup(nearest_magnifies_without_blending, new_scene),
+        cmocka_unit_test_setup(minifying_has_its_own_filter, new_scene),
         cmocka_unit_test_setup(a_long_footprint_blurs_only_along_itself, new_scene),
         cmocka_unit_test_setup(a_large_texture_arrives_whole, new_scene),
         cmocka_unit_test_setup(only_changes_are_uploaded, new_scene),

@@ -419,8 +419,8 @@ static void coplanar_layers_are_met_once_each(void **state) {
     trace();
     for (size_t i = 0; i < RAYS; i++) {
         assert_int_equal(the.answers[i].hits, 60);
-        assert_int_equal(the.answers[i].instance, 0);
-        assert_in_range(the.answers[i].primitive, 0, 1);
+        assert_int_equal(the.answers[i].instance, 2);
+        assert_in_range(the.answers[i].primitive, 38, 39);
     }
 }
 

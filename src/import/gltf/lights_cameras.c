@@ -59,6 +59,16 @@ static bool read_camera(pen_gltf *gltf, pen_json object, pen_camera_desc *camera
     return !gltf->result;
 }
 
+/* Width over height, or 0 if the camera leaves it to the picture. */
+static float read_aspect(pen_gltf *gltf, pen_json object, const pen_camera_desc *camera) {
+    bool is_parallel = camera->projection == PEN_PROJECTION_ORTHOGRAPHIC;
+    pen_json number =
+        pen_gltf_get(gltf, object, is_parallel ? "orthographic/xmag" : "perspective/aspectRatio",
+                     PEN_JSON_NUMBER);
+    float width = pen_json_exists(number) ? fabsf(pen_gltf_float(gltf, number)) : 0;
+    return is_parallel ? width / (camera->height / 2) : width;
+}
+
 /* A light goes by its node's name, and a camera by its own; each falls back on the other. */
 static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object,
                          const definition *placed, const uint32_t *next_node) {
@@ -77,6 +87,9 @@ static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object,
         pen_gltf_check(
             gltf, is_light ? pen_model_add_light(gltf->model, at, &light, name)
                            : pen_model_add_camera(gltf->model, at, &camera, name, node_name.text));
+        if (!is_light && !gltf->result)
+            gltf->model->cameras.items[placed->in_model + i].aspect =
+                read_aspect(gltf, object, &camera);
         node = next_node[node];
     }
 }
@@ -109,7 +122,7 @@ bool pen_gltf_load_lights_or_cameras(pen_gltf *gltf, pen_gltf_kind kind) {
 bool pen_gltf_aim_at_light_or_camera(pen_gltf *gltf, pen_gltf_kind kind, uint32_t index,
                                      const char *path, pen_gltf_aim *aim) {
     const definition *definitions = pen_gltf_states(gltf, kind, sizeof *definitions);
-    /* Pixels are square, so the picture's shape alone sets a camera's width. */
+    /* A frame keeps the shape that it has at rest. */
     if (!definitions || !definitions[index].copies || !strcmp(path, "perspective/aspectRatio") ||
         !strcmp(path, "orthographic/xmag"))
         return true;

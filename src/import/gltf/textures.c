@@ -6,7 +6,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NEAREST = 9728, LINEAR = 9729, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
+enum { NEAREST = 9728, LINEAR };
+enum { NEAREST_MIPMAP_NEAREST = 9984, LINEAR_MIPMAP_NEAREST, NEAREST_MIPMAP_LINEAR };
+enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
 /* ---- Maps */
 
@@ -21,6 +23,10 @@ static void read_sampler(pen_gltf *gltf, pen_json sampler, pen_map_desc *map) {
     uint32_t minify = pen_gltf_get_whole(gltf, sampler, "minFilter", 0);
     if (minify == NEAREST || minify == LINEAR)
         map->filter |= PEN_FILTER_NO_MIPMAPS;
+    if (minify == NEAREST || minify == NEAREST_MIPMAP_NEAREST || minify == NEAREST_MIPMAP_LINEAR)
+        map->filter |= PEN_FILTER_MINIFY_NEAREST;
+    if (minify == NEAREST_MIPMAP_NEAREST || minify == LINEAR_MIPMAP_NEAREST)
+        map->filter |= PEN_FILTER_NEAREST_MIPMAP;
     if (pen_gltf_get_whole(gltf, sampler, "magFilter", 0) == NEAREST)
         map->filter |= PEN_FILTER_NEAREST;
 }

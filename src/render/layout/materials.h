@@ -51,7 +51,7 @@ typedef struct MaterialRecord {
 
 typedef struct MapRecord {
     wgsl_vec3f u_from_uv;
-    uint32_t source; /* from the lowest: 7 bits of sampling, 2 of UV set, then the texture */
+    uint32_t source; /* from the lowest: 9 bits of sampling, 2 of UV set, then the texture */
     wgsl_vec3f v_from_uv;
     float strength;
 } pen_map_record;

@@ -84,7 +84,7 @@ static pen_map_record pack_map(const pen_scene *scene, const pen_map_desc *map) 
         .u_from_uv = {cosine * map->scale[0], sine * map->scale[1], map->offset[0]},
         .v_from_uv = {-sine * map->scale[0], cosine * map->scale[1], map->offset[1]},
         .source =
-            map->wrap[0] | map->wrap[1] << 2 | map->filter << 4 | map->uv_set << 7 | texture << 9,
+            map->wrap[0] | map->wrap[1] << 2 | map->filter << 4 | map->uv_set << 9 | texture << 11,
         .strength = map->strength,
     };
 }

@@ -39,6 +39,6 @@ fn place_map(record: MaterialRecord, slot: u32, instance: u32, corners: vec3u) -
     let u = map.u_from_uv;
     let v = map.v_from_uv;
     let offset = vec2f(u.z, v.z);
-    let uvs = mat2x2f(u.x, v.x, u.y, v.y) * corner_uvs(instance, corners, (map.source >> 7u) & 3u);
-    return PlacedMap(map.source >> 9u, map.source & 127u, map.strength, uvs + mat3x2f(offset, offset, offset));
+    let uvs = mat2x2f(u.x, v.x, u.y, v.y) * corner_uvs(instance, corners, (map.source >> 9u) & 3u);
+    return PlacedMap(map.source >> 11u, map.source & 511u, map.strength, uvs + mat3x2f(offset, offset, offset));
 }

@@ -35,20 +35,21 @@ fn texture_sample(texture: u32, sampling: u32, uv: vec2f, uv_dx: vec2f, uv_dy: v
     let wrap = vec2u(sampling, sampling >> 2u) & vec2u(3u);
     let filtering = sampling >> 4u;
     let base = atlas_level(texture, 0u);
-    let texels = select(atlas_pair(base.y), vec2f(0.0), (filtering & PEN_FILTER_NO_MIPMAPS) != 0u);
-    let dx = uv_dx * texels;
-    let dy = uv_dy * texels;
+    let dx = uv_dx * atlas_pair(base.y);
+    let dy = uv_dy * atlas_pair(base.y);
+    let footprint = sqrt(max(dot(dx, dx), dot(dy, dy)));
 
     // The pixel's footprint, in texels, is covered by a row of round taps as wide as it is.
-    let longest = clamp(sqrt(max(dot(dx, dx), dot(dy, dy))), 1.0, 1e6);
+    let longest = select(clamp(footprint, 1.0, 1e6), 1.0, (filtering & PEN_FILTER_NO_MIPMAPS) != 0u);
     let narrowest = clamp(abs(dx.x * dy.y - dx.y * dy.x) / longest, longest / MOST_TEXTURE_TAPS, longest);
     let width = select(max(narrowest, 1.0), longest, (filtering & PEN_FILTER_ISOTROPIC) != 0u);
     let taps = clamp(ceil(longest / width - 0.2), 1.0, MOST_TEXTURE_TAPS);
     let along = select(uv_dy, uv_dx, dot(dx, dx) > dot(dy, dy));
     let stride = select(vec2f(0.0), along * ((1.0 - width / longest) / (taps - 1.0)), taps > 1.0);
-    let snap = (filtering & PEN_FILTER_NEAREST) != 0u && longest <= 1.0;
+    let snap = (filtering & select(PEN_FILTER_NEAREST, PEN_FILTER_MINIFY_NEAREST, footprint > 1.0)) != 0u;
 
-    let detail = clamp(log2(width), 0.0, f32(base.w >> 1u));
+    let exact = clamp(log2(width), 0.0, f32(base.w >> 1u));
+    let detail = select(exact, round(exact), (filtering & PEN_FILTER_NEAREST_MIPMAP) != 0u);
     let blend = fract(detail);
     let level_bits = u32(blend > 0.0);
     let atlas_size = vec2f(textureDimensions(atlas));

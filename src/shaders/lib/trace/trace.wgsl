@@ -78,9 +78,10 @@ fn trace_area(p: vec2f, q: vec2f) -> f32 {
     return abs(p.x * q.y - p.y * q.x);
 }
 
-// Hits whose t differ by no more than `tolerance` of it are in the order of their numbers.
+// Of hits whose t differ by no more than `tolerance` of it, the later surface lies on top, as a
+// label does on its box. NO_HIT wraps round to lie beneath all.
 fn trace_precedes(a: RayHit, b: RayHit, tolerance: f32) -> bool {
-    return select(a.t < b.t, select(a.instance < b.instance, a.primitive < b.primitive, a.instance == b.instance),
+    return select(a.t < b.t, select(a.instance + 1u > b.instance + 1u, a.primitive > b.primitive, a.instance == b.instance),
                   abs(a.t - b.t) <= tolerance * abs(a.t));
 }
 
@@ -238,7 +239,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
     return found;
 }
 
-// The first hit before t_max that follows `after` in the order of t, instance and primitive, so
+// The first hit before t_max that follows `after` in the order of trace_precedes(), so
 // that calls along one ray meet each of several coplanar see-through surfaces once. With
 // after.instance == NO_HIT, that is the first beyond after.t. Behind the origin, only opaque ones count.
 fn trace_closest(origin: vec3f, direction: vec3f, after: RayHit, t_max: f32, options: u32) -> RayHit {
