@@ -1056,10 +1056,24 @@ typedef struct pen_stage_info {
 
 PEN_API pen_result pen_stage_get_info(pen_stage *stage, pen_stage_info *info);
 /* The stage's scene, which lasts as long as it does. What you add is framed, lit and drawn with the
- * rest, and what you change stays until an option changes it. Do not remove the stage's models. */
+ * rest, and what you change stays until an option changes it. Move and remove its models with the
+ * two calls below. */
 PEN_API pen_result pen_stage_get_scene(pen_stage *stage, pen_scene **scene);
 /* Models count from 0, in the order in which they were added. */
 PEN_API pen_result pen_stage_get_model(pen_stage *stage, uint32_t index, pen_model_id *id);
+/* For any model of its scene. The stage's own are then turned by a turntable, and saved, from
+ * there. */
+PEN_API pen_result pen_stage_place_model(pen_stage *stage, pen_model_id id,
+                                         const float world_from_model[16]);
+PEN_API pen_result pen_stage_remove_model(pen_stage *stage, pen_model_id id);
+/* Adds a light to its scene, from text as for the option "light". `id` may be NULL. */
+PEN_API pen_result pen_stage_add_light(pen_stage *stage, const char *text, pen_light_id *id);
+/* Edit and read the light or material whose id has this value, by the keys of PEN_OPTIONS_LIGHT or
+ * _MATERIAL. Each assignment is "KEY=VALUE". The value lasts until the next call on the stage. */
+PEN_API pen_result pen_stage_set_keys(pen_stage *stage, uint64_t id_value,
+                                      const char *const *assignments, size_t count);
+PEN_API pen_result pen_stage_get_key(pen_stage *stage, uint64_t id_value, const char *key,
+                                     const char **value);
 /* For calling pen_render() yourself, as a browser or a window must: poses the scene for a frame,
  * and gives the camera and the desc that the options ask for. Either may be NULL. */
 PEN_API pen_result pen_stage_prepare(pen_stage *stage, uint32_t frame, pen_camera_desc *camera,

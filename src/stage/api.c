@@ -179,6 +179,90 @@ pen_result pen_stage_save(pen_stage *self, const char *path) {
                    stage_save(self->shown, &self->options, path, &self->error));
 }
 
+/* ---- Edits ---- */
+
+/* The other options are left unchecked, since they may speak of models that are yet to come. */
+static pen_result share(pen_stage *self) {
+    REQUIRE_STAGE(self);
+    if (!self->is_loaded)
+        PEN_TRY(ATTEMPT(self, PEN_ERROR_BAD_FILE,
+                        stage_load_models(self->shown, &self->wanted, &self->error)));
+    self->is_shared = true;
+    stage_share_scene(self->shown);
+    return PEN_OK;
+}
+
+/* The count of the stage's models if the id is none of theirs. */
+static size_t index_of(const pen_stage *self, pen_model_id id) {
+    size_t index = 0;
+    while (index < stage_model_count(self->shown) &&
+           stage_model_id(self->shown, index).value != id.value)
+        index++;
+    return index;
+}
+
+pen_result pen_stage_place_model(pen_stage *self, pen_model_id id,
+                                 const float world_from_model[16]) {
+    REQUIRE(world_from_model);
+    PEN_TRY(share(self));
+    size_t index = index_of(self, id);
+    if (index == stage_model_count(self->shown))
+        return pen_scene_set_model_transform(stage_scene(self->shown), id, world_from_model);
+    self->is_planned = false;
+    pen_result result =
+        ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,
+                stage_turn_models(self->shown, NULL, NULL, 0, &self->error) &&
+                    stage_set_model_transform(self->shown, index, world_from_model, &self->error));
+    stage_get_model_transform(self->shown, index, self->wanted.models.items[index].transform);
+    PEN_TRY(ATTEMPT(self, PEN_ERROR_OUT_OF_MEMORY,
+                    stage_match_setup(self->shown, &self->wanted, &self->error)));
+    return result;
+}
+
+pen_result pen_stage_remove_model(pen_stage *self, pen_model_id id) {
+    PEN_TRY(share(self));
+    size_t index = index_of(self, id);
+    if (index == stage_model_count(self->shown))
+        return pen_scene_remove_model(stage_scene(self->shown), id);
+    self->is_planned = false;
+    stage_drop_model(self->shown, index);
+    model_setup *model = &self->wanted.models.items[index];
+    model_setup_free(model);
+    memmove(model, model + 1, (--self->wanted.models.count - index) * sizeof *model);
+    return ATTEMPT(self, PEN_ERROR_OUT_OF_MEMORY,
+                   stage_match_setup(self->shown, &self->wanted, &self->error));
+}
+
+pen_result pen_stage_add_light(pen_stage *self, const char *text, pen_light_id *id) {
+    REQUIRE(text);
+    PEN_TRY(share(self));
+    light_spec spec;
+    return ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,
+                   light_spec_parse(text, &spec, &self->error) &&
+                       stage_add_light(self->shown, &self->wanted.options, spec, id, &self->error));
+}
+
+pen_result pen_stage_set_keys(pen_stage *self, uint64_t id_value, const char *const *assignments,
+                              size_t count) {
+    REQUIRE_STAGE(self);
+    for (size_t i = 0; i < count; i++)
+        REQUIRE(assignments && assignments[i]);
+    return ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,
+                   stage_set_keys(self->shown, &self->wanted.options, id_value, assignments, count,
+                                  &self->error));
+}
+
+pen_result pen_stage_get_key(pen_stage *self, uint64_t id_value, const char *key,
+                             const char **value) {
+    REQUIRE_STAGE(self);
+    REQUIRE(key);
+    REQUIRE(value);
+    PEN_TRY(ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,
+                    stage_get_key(self->shown, id_value, key, self->text, &self->error)));
+    *value = self->text;
+    return PEN_OK;
+}
+
 /* ---- Drawing ---- */
 
 static void drop_renderer(pen_stage *self) {

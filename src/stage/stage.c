@@ -176,6 +176,19 @@ static void remove_models(stage *shown, size_t kept) {
     }
 }
 
+void stage_drop_model(stage *shown, size_t index) {
+    staged_model *models = shown->models.items, dropped = models[index];
+    memmove(&models[index], &models[index + 1], (shown->models.count - index - 1) * sizeof *models);
+    models[shown->models.count - 1] = dropped;
+    remove_models(shown, shown->models.count - 1);
+    stage_forget_setup(shown);
+}
+
+bool stage_match_setup(stage *shown, const setup *wanted, app_error *error) {
+    stage_forget_setup(shown);
+    return (shown->load_key = setup_load_key(wanted)) || app_out_of_memory(error);
+}
+
 /* Keeps the scene if the program holds it, or if environment files are all that is left in it. */
 static bool clear(stage *shown, app_error *error) {
     bool keep = shown->shares_scene || (!shown->generated && shown->environments[0].texture.value);
@@ -344,16 +357,21 @@ static pen_light_desc create_light(light_spec spec, pen_scene_info bounds, bool 
     return light;
 }
 
+static pen_scene_info bounds_to_light(const stage *shown, const render_options *options) {
+    pen_scene_info bounds = options->framing == OPTION_FRAMING_ALL
+                                ? stage_scene_info(shown->scene)
+                                : subject_world_bounds(&shown->subjects->at_rest);
+    for (int axis = 0; shown->generated && axis < 3; axis++)
+        bounds.bounds_min[axis] = -(bounds.bounds_max[axis] = shown->generator->half_extent);
+    return bounds;
+}
+
 static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
     if (!hiding_apply(shown, &wanted->options, !shown->is_lit, error) || !measure(shown, error))
         return false;
     if (shown->light_ids.count == wanted->lights.count)
         return true;
-    pen_scene_info bounds = wanted->options.framing == OPTION_FRAMING_ALL
-                                ? stage_scene_info(shown->scene)
-                                : subject_world_bounds(&shown->subjects->at_rest);
-    for (int axis = 0; shown->generated && axis < 3; axis++)
-        bounds.bounds_min[axis] = -(bounds.bounds_max[axis] = shown->generator->half_extent);
+    pen_scene_info bounds = bounds_to_light(shown, &wanted->options);
     for (size_t i = shown->light_ids.count; i < wanted->lights.count; i++) {
         light_spec spec = light_list_get(&wanted->lights, i);
         if (!stage_load_light_files(shown, &wanted->options, &spec, error))
@@ -367,6 +385,22 @@ static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
             return false;
     }
     return studio_measure(shown, error);
+}
+
+bool stage_add_light(stage *shown, const render_options *options, light_spec spec, pen_light_id *id,
+                     app_error *error) {
+    /* Measuring takes time in proportion to the scene, so only a light that needs it does. */
+    bool is_placed = light_spec_gives(&spec, "position") &&
+                     (spec.desc.type == PEN_LIGHT_POINT || light_spec_gives(&spec, "direction") ||
+                      light_spec_gives(&spec, "target"));
+    pen_scene_info bounds = PEN_SCENE_INFO_INIT;
+    if ((!is_placed && !measure(shown, error)) ||
+        !stage_load_light_files(shown, options, &spec, error))
+        return false;
+    if (!is_placed)
+        bounds = bounds_to_light(shown, options);
+    pen_light_desc light = create_light(spec, bounds, stage_z_is_up(shown, options));
+    return app_check(pen_scene_add_lights(shown->scene, &light, 1, id), error);
 }
 
 void stage_default_options(const stage *shown, render_options *options) {

@@ -104,6 +104,21 @@ bool stage_set_model_removed(stage *shown, size_t model, bool removed, app_error
 bool stage_model_is_hidden(const stage *shown, size_t model);
 bool stage_model_is_removed(const stage *shown, size_t model);
 
+/* Removes a loaded model for good. The later ones move up. */
+void stage_drop_model(stage *shown, size_t index);
+/* After the same edit to a stage and to the setup that it held, keeps it from being loaded again.
+ */
+bool stage_match_setup(stage *shown, const setup *wanted, app_error *error);
+
+/* Adds a light of the program's own, placed and aimed as the option "light" would. */
+bool stage_add_light(stage *shown, const render_options *options, light_spec spec, pen_light_id *id,
+                     app_error *error);
+/* Of a light or a material, by its id's value. Each assignment is "KEY=VALUE". */
+bool stage_set_keys(stage *shown, const render_options *options, uint64_t id,
+                    const char *const *assignments, size_t count, app_error *error);
+bool stage_get_key(const stage *shown, uint64_t id, const char *key, char text[PARAM_TEXT_MAX],
+                   app_error *error);
+
 /* A removed light, a model's or not, is hidden and keeps its id. It is saved as removed. */
 bool stage_set_light_removed(stage *shown, pen_light_id id, bool removed, app_error *error);
 bool stage_light_is_removed(const stage *shown, pen_light_id id);

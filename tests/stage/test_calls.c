@@ -135,6 +135,34 @@ static void what_the_program_adds_is_framed_lit_and_kept(void **state) {
     pen_stage_destroy(stage);
 }
 
+static void edits_by_id_give_the_flags_picture(void **state) {
+    (void)state;
+    pen_stage *stage = open_stage("stage.gltf");
+    assert_ok(pen_stage_add(stage, "floor.gltf"));
+    pen_model_id first, floor, left;
+    pen_light_id light;
+    assert_ok(pen_stage_get_model(stage, 0, &first));
+    assert_ok(pen_stage_get_model(stage, 1, &floor));
+    assert_ok(pen_stage_place_model(stage, first, (float[16]){2, [5] = 2, [10] = 2, [15] = 1}));
+    assert_ok(pen_stage_remove_model(stage, first));
+    assert_ok(pen_stage_add_light(stage, "spot outer=20", &light));
+    assert_ok(pen_stage_set_keys(stage, light.value, (const char *[]){"outer=10", "lumens=5"}, 2));
+    assert_fails(pen_stage_set_keys(stage, light.value, (const char *[]){"outer=5", "lumen=1"}, 2),
+                 PEN_ERROR_INVALID_ARGUMENT, "lumens");
+    const char *value;
+    assert_ok(pen_stage_get_key(stage, light.value, "outer", &value));
+    assert_string_equal(value, "10");
+    assert_fails(pen_stage_get_key(stage, floor.value, "outer", &value), PEN_ERROR_STALE_ID,
+                 "no such");
+    save_frame(stage, 0, "edited.png");
+    assert_ok(pen_stage_get_model(stage, 0, &left));
+    assert_int_equal(left.value, floor.value);
+    pen_stage_destroy(stage);
+    assert_runs(
+        "penumbra render floor.gltf --size 48x32 --light 'spot outer=10 lumens=5' -o flags.png");
+    assert_same_files("edited.png", "flags.png");
+}
+
 static void every_listed_default_can_be_set(void **state) {
     (void)state;
     pen_option_info infos[64] = {PEN_OPTION_INFO_INIT};
@@ -171,6 +199,7 @@ int main(void) {
         cmocka_unit_test(options_scene_files_and_sequences_match_the_command),
         cmocka_unit_test(a_call_that_fails_changes_nothing),
         cmocka_unit_test(what_the_program_adds_is_framed_lit_and_kept),
+        cmocka_unit_test(edits_by_id_give_the_flags_picture),
         cmocka_unit_test(every_listed_default_can_be_set),
         cmocka_unit_test(numbers_keep_their_point_in_any_locale),
     };
