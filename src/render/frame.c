@@ -2,6 +2,7 @@
  * status, and then draw it again, go on, or hand over the pixels. */
 #include "base/parallel.h"
 #include "render/kernels.h"
+#include "render/pack/eye_medium.h"
 #include "render/renderer.h"
 #include "render/views.h"
 #include "scene/labels.h"
@@ -172,6 +173,8 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
 
     PEN_TRY(pen_device_check(device));
     PEN_TRY(pen_device_scene_sync(&renderer->scene, device, scene, &request->desc, &input.scene));
+    if (input.scene.features & FEATURE_TRANSMISSION)
+        input.scene.eye_medium = pen_find_eye_medium(scene, request->camera.eye);
     PEN_TRY(number_objects(renderer, scene));
     PEN_TRY(pen_plan_make(&input, &job->plan));
     const uint32_t summed = job->plan.interactive && input.at_rest ? renderer->summed : 0;

@@ -159,8 +159,9 @@ static bool should_rasterise(const pen_plan_input *input, const pen_plan *plan) 
         return true;
     if (desc->visibility != PEN_VISIBILITY_AUTO)
         return desc->visibility == PEN_VISIBILITY_RASTER;
-    /* Beside a path's other rays the first costs little, and rays keep decals whole. */
-    if (input->device.prefers_rays || pen_is_traced(desc))
+    /* Rays keep decals whole. They cost little beside a path's others, or in a small still. */
+    const bool is_small = !(desc->flags & PEN_RENDER_INTERACTIVE) && scene->drawn_primitives < 4096;
+    if (input->device.prefers_rays || pen_is_traced(desc) || is_small)
         return false;
     /* A ray costs about as much as four triangles, and building the BVH as drawing them 8 times. */
     const uint64_t pixels = (uint64_t)desc->width * desc->height;
@@ -219,6 +220,7 @@ static void describe_scene(const pen_scene_summary *scene, pen_frame_uniform *fr
         frame->scene_center[i] = (float)(scene->bounds_min[i] + extent / 2);
         frame->ambient[i] = scene->ambient[i];
     }
+    frame->eye_medium = scene->eye_medium ? scene->eye_medium : NO_HIT;
     frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
 }
 

@@ -18,6 +18,7 @@ typedef struct pen_scene_summary {
     float anchor[3], bounds_min[3], bounds_max[3];
     float lowest; /* the height of its lowest vertex, if the request has a ground to put there */
     float ambient[3];
+    uint32_t eye_medium;                          /* as pen_find_eye_medium() gives it */
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
     /* The other three are among the first: with no range, with shadows, and with penumbras. */
     uint32_t lights, unlimited_lights, shadowed_lights, soft_lights;

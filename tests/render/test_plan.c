@@ -66,6 +66,8 @@ static void a_data_view_lights_nothing(void **state) {
 static void visibility_suits_the_device_and_the_scene(void **state) {
     (void)state;
     pen_plan_input input = desktop(512, 512);
+    assert_false(has(input, FEATURE_RASTER));
+    input.scene.drawn_primitives = input.scene.stored_primitives = 10000;
     assert_true(has(input, FEATURE_RASTER));
     input.scene.drawn_primitives = input.scene.stored_primitives = 10000000;
     assert_false(has(input, FEATURE_RASTER));
@@ -75,6 +77,7 @@ static void visibility_suits_the_device_and_the_scene(void **state) {
     assert_true(has(input, FEATURE_RASTER));
 
     input = desktop(512, 512);
+    input.scene.drawn_primitives = input.scene.stored_primitives = 10000;
     input.device.prefers_rays = true;
     assert_false(has(input, FEATURE_RASTER));
     input.scene.features |= FEATURE_LINES_OR_POINTS;

@@ -77,6 +77,24 @@ static void a_shadow_takes_beers_law_over_the_real_distance(void **state) {
     assert_near(floor_under_amber(state, 1, 1.25f), 0.96 * 0.5, 1e-3);
 }
 
+/* The camera is 0.5 above the bottom of a slab that halves green in each 0.25 units. */
+static void a_camera_in_a_volume_sees_through_it(void **state) {
+    for (int test = 0; test < 8; test++) {
+        bench *b = start(state);
+        pen_material_desc amber = glass(1);
+        memcpy(amber.attenuation_color, (float[]){1, 0.5f, 1}, sizeof amber.attenuation_color);
+        amber.attenuation_distance = 0.25f;
+        add_slab(b, test & 1 ? one_sided(amber) : amber, 1, 3);
+        const bool lies_within = test & 2;
+        add(b, glowing(), (placing){.size = {2, 2}, .at = {0, 0, lies_within ? 1.25f : 0}});
+        b->camera.eye[2] = 1.5f;
+        b->desc.visibility = test & 4 ? PEN_VISIBILITY_RASTER : PEN_VISIBILITY_RAYS;
+        draw(b);
+        assert_near(mean(b, 1) / mean(b, 0), lies_within ? 0.5 : 0.25, 1e-3);
+        assert_near(mean(b, 0), lies_within ? 1 : 0.96, 0.003);
+    }
+}
+
 /* The camera looks down through a slab, from under a roof that hides the sun. */
 static void the_ground_keeps_its_shadow_behind_it(void **state) {
     bench *b = start(state);
@@ -104,6 +122,7 @@ int main(void) {
         cmocka_unit_test(a_decal_in_a_mirror_lies_on_its_wall),
         cmocka_unit_test(a_wall_behind_many_panes_hides_the_background),
         cmocka_unit_test(a_shadow_takes_beers_law_over_the_real_distance),
+        cmocka_unit_test(a_camera_in_a_volume_sees_through_it),
         cmocka_unit_test(the_ground_keeps_its_shadow_behind_it),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);

@@ -57,7 +57,8 @@ typedef struct Frame {
     uint32_t bounces, ray_budget;
     float ground_height;
     uint32_t lights_per_round;
-    uint32_t seed; /* chooses the random numbers */
+    uint32_t eye_medium; /* as Path.medium */
+    uint32_t seed;       /* chooses the random numbers */
     wgsl_vec2f lux_range;
     wgsl_mat3x4f white_balance;                 /* the rows */
     wgsl_vec4u planes[(PLANE_COUNT + 3u) / 4u]; /* where each PLANE_* starts */

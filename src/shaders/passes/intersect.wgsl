@@ -50,7 +50,10 @@ fn ground_hit(path: Path, start: f32) -> Hit {
 }
 
 fn next_hit(pixel: vec2u) -> Hit {
-    var path = path_at(pixel);
+    var path = camera_path(pixel);
+    if current.layer > 0u {
+        path = path_at(pixel);
+    }
     if (path.state & PATH_ALIVE) == 0u {
         return NOTHING;
     }
@@ -70,7 +73,7 @@ fn next_hit(pixel: vec2u) -> Hit {
 #endif
 
 #if LAYERS || !RASTER
-    var options = TRACE_CULL_SURFACES | select(0u, TRACE_CULL_SOLIDS, straight);
+    var options = TRACE_CULL_SURFACES | select(0u, TRACE_CULL_SOLIDS, straight & (path.medium == NO_HIT));
     var after = RayHit(path.passed_t, path.passed_instance, path.passed_primitive, vec2f(0.0));
     if current.layer == 0u {
         after.t = frame.z_near * per_depth;
@@ -85,7 +88,8 @@ fn next_hit(pixel: vec2u) -> Hit {
         hit = hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, path);
     }
 #if TRANSMISSION
-    path.throughput *= medium_transmittance(path.medium, select(met.t, 0.0, met.instance == NO_HIT));
+    let reached = select(met.t, hit.distance - path.travelled, met.instance == NO_HIT);
+    path.throughput *= medium_transmittance(path.medium, select(reached - max(path.passed_t, 0.0), 0.0, hit.instance == NO_HIT));
 #endif
 #if LAYERS
     path.passed_t = met.t;

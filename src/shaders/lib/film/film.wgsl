@@ -23,7 +23,8 @@ fn add_radiance(path: Path, index: u32, radiance: vec3f) {
 // The line of sight to the current layer's hit.
 fn path_at(pixel: vec2u) -> Path {
 #if LAYERS
-    if current.layer > 0u {
+    // Within a volume, light is lost before the first surface too.
+    if (current.layer > 0u) | (frame.eye_medium != NO_HIT) {
         return paths[pixel_index(pixel)];
     }
 #endif

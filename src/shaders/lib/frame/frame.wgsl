@@ -36,7 +36,7 @@ fn camera_path(pixel: vec2u) -> Path {
     let place = vec2f(pixel + frame.origin) + 0.5 - frame.principal_point + current.jitter;
     let across = (frame.right * (place.x * frame.pixel_aspect) - frame.up * place.y) * frame.pixel_size;
     var path = Path(frame.eye + across, PATH_ALIVE, frame.forward, 0.0, vec3f(1.0), 1.0,
-                    0.0, NO_HIT, NO_HIT, NO_HIT);
+                    0.0, NO_HIT, NO_HIT, frame.eye_medium);
     if frame.orthographic == 0u {
         path.origin = frame.eye;
         path.direction = normalize(frame.forward + across);
