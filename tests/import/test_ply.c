@@ -203,14 +203,17 @@ static bool is_covered(const pen_mesh *mesh, double x, double y) {
     return false;
 }
 
-static void a_cloud_covers_the_surface_that_it_samples(void **state) {
-    (void)state;
+static void assert_cloud_covers_its_plane(bool in_lines) {
     enum { POINTS = 2000, PROBES = 400 };
     static char text[POINTS * 40];
     char *end = stpcpy(text, ASCII VERTICES(2000) FACES(0) END);
     uint64_t seed = 1;
     for (int i = 0; i < POINTS; i++) {
         double x = random_between(&seed, 0, 1), y = random_between(&seed, 0, 1);
+        if (in_lines) {
+            x = (i - i % 200) / 1800.0;
+            y = i % 200 / 199.0;
+        }
         end += sprintf(end, "%f %f %f\n", x, y, x / 2);
     }
     assert_ok(load_text(text, PEN_LOAD_STRICT));
@@ -218,14 +221,21 @@ static void a_cloud_covers_the_surface_that_it_samples(void **state) {
     for (const float *p = mesh->positions; p < mesh->positions + 3 * (size_t)mesh->vertex_count;
          p += 3) {
         assert_near(p[2], p[0] / 2, 1e-4);
-        assert_near(p[0], 0.5, 0.57);
+        assert_near(p[0], 0.5, in_lines ? 0.65 : 0.57);
     }
     int covered = 0;
     for (int i = 0; i < PROBES; i++) {
         double x = random_between(&seed, 0, 1);
         covered += is_covered(mesh, x, random_between(&seed, 0, 1));
     }
-    assert_in_range(covered, 0.98 * PROBES, PROBES);
+    assert_in_range(covered, 0.99 * PROBES, PROBES);
+    assert_true(fabs(signed_area(mesh)) < 3); /* so a colour stays near its point */
+}
+
+static void a_cloud_covers_the_surface_that_it_samples(void **state) {
+    (void)state;
+    assert_cloud_covers_its_plane(false);
+    assert_cloud_covers_its_plane(true);
 }
 
 static void a_survey_keeps_its_millimetres(void **state) {

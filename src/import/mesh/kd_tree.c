@@ -57,7 +57,7 @@ void pen_kd_tree_build(pen_kd_point *points, size_t count) {
 typedef struct search {
     const float *position;
     pen_neighbours found;
-    float reach; /* squared: what a point must be nearer than */
+    float beyond, reach; /* squared: what a point must be farther than, and nearer than */
     unsigned visits;
 } search;
 
@@ -66,7 +66,7 @@ static inline void consider(search *s, const pen_kd_point *point) {
     for (int k = 0; k < 3; k++)
         squared += (point->position[k] - s->position[k]) * (point->position[k] - s->position[k]);
     s->visits++;
-    if (squared >= s->reach || squared == 0)
+    if (squared >= s->reach || squared <= s->beyond)
         return;
     pen_neighbours *found = &s->found;
     found->count += found->count < PEN_NEIGHBOURS;
@@ -89,18 +89,18 @@ static void visit(search *s, const pen_kd_point *points, size_t count) {
     }
     const pen_kd_point *middle = points + count / 2, *halves[] = {points, middle + 1};
     const size_t sizes[] = {count / 2, count - count / 2 - 1};
-    float beyond = s->position[middle->axis] - middle->position[middle->axis];
-    int near = beyond > 0;
+    float across = s->position[middle->axis] - middle->position[middle->axis];
+    int near = across > 0;
     visit(s, halves[near], sizes[near]);
-    if (beyond * beyond >= s->reach || s->visits > MOST_VISITS)
+    if (across * across >= s->reach || s->visits > MOST_VISITS)
         return;
     consider(s, middle);
     visit(s, halves[!near], sizes[!near]);
 }
 
 pen_neighbours pen_kd_tree_nearest(const pen_kd_point *points, size_t count,
-                                   const float position[3]) {
-    search s = {.position = position, .reach = FLT_MAX};
+                                   const float position[3], float beyond) {
+    search s = {.position = position, .beyond = beyond, .reach = FLT_MAX};
     visit(&s, points, count);
     return s.found;
 }

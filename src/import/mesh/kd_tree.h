@@ -22,9 +22,9 @@ typedef struct pen_neighbours {
 
 void pen_kd_tree_build(pen_kd_point *points, size_t count);
 
-/* Points at the very position do not count. The search is cut short where a cloud would make it
- * slow, and then gives the nearest that it has seen. */
+/* Only points whose squared distance is above `beyond` count. The search is cut short where a cloud
+ * would make it slow, and then gives the nearest that it has seen. */
 pen_neighbours pen_kd_tree_nearest(const pen_kd_point *points, size_t count,
-                                   const float position[3]);
+                                   const float position[3], float beyond);
 
 #endif
