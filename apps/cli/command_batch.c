@@ -1,6 +1,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "console.h"
+#include "interrupts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,38 +28,44 @@ static bool parse_shard(const char *text, uint32_t *shard, uint32_t *shards, app
 
 static int run_jobs(manifest *jobs, const setup *flags, const run_flags *running) {
     double began = console_seconds();
-    press shop;
-    press_open(&shop, running);
-    batch_totals totals = {0};
+    interrupts_install();
+    if (running->quiet)
+        console_be_quiet();
+    batch run = {.jobs = jobs, .flags = flags, .running = *running};
     app_error error;
-    bool ok = batch_run(&shop, jobs, flags, &totals, &error);
-    press_close(&shop);
-    if (!ok)
+    if (!batch_run(&run, &error))
         return fail_run(&error);
-    console_note("%zu done, %zu skipped and %zu failed, in %.1f s", totals.done, totals.skipped,
-                 totals.failed, console_seconds() - began);
-    return totals.failed ? EXIT_FAILED : EXIT_DONE;
+    console_note("%zu done, %zu skipped and %zu failed, in %.1f s", run.totals[JOB_OK],
+                 run.totals[JOB_SKIPPED], run.totals[JOB_FAILED], console_seconds() - began);
+    return run.totals[JOB_FAILED] ? EXIT_FAILED : EXIT_DONE;
+}
+
+static bool check_manifest(int argc, char **argv, bool sharded, app_error *error) {
+    if (argc != 1)
+        return app_fail(error, "give one file of jobs, or - for standard input");
+    return !sharded || strcmp(*argv, "-") != 0 ||
+           app_fail(error, "--shard needs a file: - draws each line as it arrives");
 }
 
 static int run_with(setup *flags, int argc, char **argv) {
     batch_flags own;
     params_reset(&batch_params, &own);
     run_flags running = {0};
-    param_binding bindings[] = {{.table = &batch_params, .values = &own},
+    param_set given = 0;
+    param_binding bindings[] = {{.table = &batch_params, .values = &own, .given = &given},
                                 {.table = &run_params, .values = &running},
                                 setup_binding(flags)};
     uint32_t shard, shards;
     app_error error;
     if (!params_parse_args(bindings, APP_COUNT_OF(bindings), &argc, argv, &error) ||
         !parse_shard(own.shard, &shard, &shards, &error) ||
-        !options_check(&flags->options, &error) ||
-        (argc != 1 && !app_fail(&error, "give one file of jobs, or - for standard input")))
+        !options_check(&flags->options, &error) || !check_manifest(argc, argv, given != 0, &error))
         return fail_usage("batch", &error);
     manifest jobs;
     int status = manifest_open(&jobs, *argv, shard, shards, &error)
                      ? run_jobs(&jobs, flags, &running)
                      : fail_run(&error);
-    free(jobs.text.bytes);
+    manifest_close(&jobs);
     return status;
 }
 
@@ -72,13 +79,14 @@ static int run(int argc, char **argv) {
 
 const command command_batch = {
     .name = "batch",
-    .usage = "JOBS.jsonl [--shard I/N] [--resume] [OPTION...]",
+    .usage = "JOBS.jsonl|- [--shard I/N] [--resume] [OPTION...]",
     .summary = "Draw many pictures from one process",
     .details =
         "Each line is a JSON object with input, output and any option of `penumbra render`:\n"
         "  {\"input\": \"a.glb\", \"output\": \"a.png\", \"size\": \"512x512\"}\n"
         "Paths are relative to the file, and flags win over a job's keys. Each job's result\n"
-        "is a JSON line on standard output. After a job that fails, the rest go on.",
+        "is a JSON line on standard output. After a job that fails or crashes, the rest go on.\n"
+        "With -, each line of standard input is drawn as it arrives.",
     .tables = {&batch_params, &run_params, &option_params},
     .run = run,
     .print_more_help = print_light_help,

@@ -27,9 +27,7 @@ static bool draw_to_file(const lab_frame *frame, pen_renderer *renderer, const o
 }
 
 static bool draw(lab *shown, const lab_options *options, const outputs *to, app_error *error) {
-    workers pool;
-    workers_init(&pool);
-    device gpu = {.pool = &pool};
+    device gpu = {0};
     pen_renderer *renderer = device_get(&gpu, options->adapter, error);
     lab_frame frame;
     bool ok = renderer && lab_start(shown, renderer, error) &&
@@ -40,7 +38,6 @@ static bool draw(lab *shown, const lab_options *options, const outputs *to, app_
     if (ok)
         console_note("%s", lab_readout(shown, readout));
     device_close(&gpu);
-    workers_stop(&pool);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "console.h"
-#include "press.h"
+#include "interrupts.h"
+#include "pipeline.h"
 #include "sequence.h"
 
 #include <string.h>
@@ -15,77 +16,86 @@ static bool check_usage(const setup *wanted, const outputs *to, app_error *error
     return outputs_check_names(to, error) && options_check(&wanted->options, error);
 }
 
-static void report(const render_options *options, const outputs *to, const tally *result) {
+static void report(const job *task) {
+    const render_options *options = &task->wanted.options;
+    const outputs *to = &task->to;
     size_t first = 0;
     while (!*to->paths[first])
         first++;
-    outputs names = *to;
+    outputs names;
     app_error unused;
-    if (sequence_is_wanted(options))
-        outputs_of_frame(to, 0, &names, &unused);
-    if (!result->drawn)
+    job_name_frame(task, 0, &names, &unused);
+    if (!task->drawn)
         console_note("nothing is left to draw");
     else if (outputs_use_pipe(to))
-        console_note("wrote %u %s of raw RGBA, %ux%u", result->drawn,
-                     result->drawn == 1 ? "frame" : "frames", options->size[0], options->size[1]);
+        console_note("wrote %u %s of raw RGBA, %ux%u", task->drawn,
+                     task->drawn == 1 ? "frame" : "frames", options->size[0], options->size[1]);
     else if (sequence_is_wanted(options))
-        console_note("wrote %u of the %u frames that start with %s", result->drawn, result->frames,
+        console_note("wrote %u of the %u frames that start with %s", task->drawn, task->frames,
                      names.paths[first]);
     else
         console_note("wrote %s", names.paths[first]);
 }
 
-static int show_loading(void *user, float fraction) {
-    (void)user;
-    console_progress(fraction, "loading");
-    return 0;
+static void give_up(const watch *culprit, breach kind, const char *message) {
+    (void)culprit, (void)kind;
+    console_error("%s", message);
+    _exit(EXIT_FAILED);
 }
 
-static bool draw(press *shop, const setup *wanted, const outputs *to, app_error *error) {
-    device_start(&shop->gpu, wanted->options.adapter);
-    render_options options;
-    stage *shown = press_create_stage(show_loading, error);
-    bool ok = shown && stage_load(shown, wanted, &options, error);
-    if (ok) {
-        tally result = {0};
-        press_draw(shop, shown, &options, to, &result);
-        device_close(&shop->gpu); /* while the last picture is saved */
-        saver_finish(&shop->files, &result.saving);
-        *error = result.saving.error;
-        ok = !result.saving.failed;
-        if (ok)
-            report(&options, to, &result);
+static bool add_inputs(job *task, int argc, char **argv, app_error *error) {
+    watch_start(&task->limits);
+    bool ok = watch_set_limits(&task->limits, &task->wanted.options, error);
+    for (int i = 0; ok && i < argc; i++)
+        ok = job_add_input(task, argv[i], error);
+    watch_stop(&task->limits);
+    return ok && watch_set_limits(&task->limits, &task->wanted.options, error);
+}
+
+static void draw(job *task, run_flags flags) {
+    file_guard guard = {0};
+    pipeline line = {flags, &guard, .job_count = 1};
+    scene_slot slot = {.shows_progress = true};
+    app_error error;
+    if (!pipeline_check(&line, task, &error)) {
+        job_fail(task, &error);
+    } else if (!pipeline_can_skip(&line, task)) {
+        pipeline_start(&line, &task->wanted.options);
+        pipeline_draw(&line, &slot, task);
     }
-    stage_destroy(shown);
-    return ok;
+    pipeline_close(&line);
+    slot_free(&slot);
+    guard_free(&guard);
 }
 
-static int render(setup *wanted, int argc, char **argv) {
-    outputs to = {0};
+static int render(job *task, int argc, char **argv) {
     run_flags flags = {0};
-    param_binding bindings[] = {{.table = &output_params, .values = &to},
-                                setup_binding(wanted),
+    param_binding bindings[] = {{.table = &output_params, .values = &task->to},
+                                setup_binding(&task->wanted),
                                 {.table = &run_params, .values = &flags}};
     app_error error;
     if (!params_parse_args(bindings, APP_COUNT_OF(bindings), &argc, argv, &error) ||
-        !check_usage(wanted, &to, &error))
+        !check_usage(&task->wanted, &task->to, &error))
         return fail_usage("render", &error);
-    for (int i = 0; i < argc; i++)
-        if (!outputs_check_input(&to, argv[i], &error) || !setup_add_input(wanted, argv[i], &error))
-            return fail_run(&error);
-    press shop;
-    press_open(&shop, &flags);
-    bool ok = press_check_folders(&shop, &wanted->options, &to, &error) &&
-              draw(&shop, wanted, &to, &error);
-    press_close(&shop);
-    return ok ? EXIT_DONE : fail_run(&error);
+    interrupts_install();
+    if (flags.quiet)
+        console_be_quiet();
+    if (!add_inputs(task, argc, argv, &error))
+        return fail_run(&error);
+    draw(task, flags);
+    if (task->failed)
+        return fail_run(&task->error);
+    report(task);
+    return EXIT_DONE;
 }
 
 static int run(int argc, char **argv) {
-    setup wanted;
-    setup_init(&wanted);
-    int status = render(&wanted, argc, argv);
-    setup_free(&wanted);
+    job task;
+    job_init(&task);
+    watchdog_open(give_up);
+    int status = render(&task, argc, argv);
+    watchdog_close();
+    job_free(&task);
     return status;
 }
 

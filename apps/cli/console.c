@@ -119,6 +119,8 @@ void console_clear_progress(void) {
 }
 
 void console_make_way_for_output(void) {
-    if (isatty(STDOUT_FILENO))
+    if (!quiet && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)) {
+        bar_shown = true;
         console_clear_progress();
+    }
 }

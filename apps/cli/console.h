@@ -23,7 +23,7 @@ void console_progress(double fraction, const char *label);
 /* Takes the bar away, until the next call of console_progress(). */
 void console_clear_progress(void);
 
-/* The same, if standard output shares the terminal with it. */
+/* The same for another process's bar, if standard output shares the terminal with it. */
 void console_make_way_for_output(void);
 
 double console_seconds(void);

@@ -10,11 +10,11 @@ const char *adapter_kind_name(const pen_adapter_info *info) {
                                                   : "discrete";
 }
 
-static void create_renderer(task *self) {
-    device *gpu = (device *)self;
+static void create_renderer(void *user) {
+    device *gpu = user;
     pen_renderer_desc desc = {.struct_size = sizeof desc,
                               .adapter = gpu->adapter,
-                              .log = console_log,
+                              .log = gpu->log ? gpu->log : console_log,
                               .progress = gpu->progress,
                               .user = gpu->user};
     if (!app_check(pen_renderer_create(&desc, &gpu->renderer), &gpu->error))
@@ -27,12 +27,18 @@ void device_start(device *gpu, const char *adapter) {
     device_close(gpu);
     snprintf(gpu->adapter, sizeof gpu->adapter, "%s", adapter);
     gpu->asked = true;
-    workers_submit(gpu->pool, &gpu->starting, create_renderer);
+    if (pen_task_start(create_renderer, gpu, &gpu->starting))
+        create_renderer(gpu);
+}
+
+static void await_start(device *gpu) {
+    pen_task_finish(gpu->starting);
+    gpu->starting = NULL;
 }
 
 pen_renderer *device_get(device *gpu, const char *adapter, app_error *error) {
     device_start(gpu, adapter);
-    workers_wait(gpu->pool, &gpu->starting);
+    await_start(gpu);
     pen_adapter_info info = {.struct_size = sizeof info};
     if (!gpu->renderer)
         *error = gpu->error;
@@ -44,7 +50,7 @@ pen_renderer *device_get(device *gpu, const char *adapter, app_error *error) {
 }
 
 void device_close(device *gpu) {
-    workers_wait(gpu->pool, &gpu->starting);
+    await_start(gpu);
     pen_renderer_destroy(gpu->renderer);
     gpu->renderer = NULL;
     gpu->asked = gpu->announced = false;

@@ -3,11 +3,11 @@
 #define CLI_DEVICE_H
 
 #include "options.h"
-#include "workers.h"
 
+/* Zero all but the callbacks, which may be NULL. */
 typedef struct device {
-    task starting;
-    workers *pool;
+    pen_task *starting;
+    pen_log_fn log;
     pen_progress_fn progress;
     void *user;
     char adapter[OPTION_NAME_MAX];
@@ -16,7 +16,7 @@ typedef struct device {
     app_error error;
 } device;
 
-/* Does nothing if it is on this adapter already. Set pool, progress and user first. */
+/* Does nothing if it is on this adapter already. */
 void device_start(device *gpu, const char *adapter);
 /* Starts it if need be, waits, and says once which adapter it is. NULL on failure. */
 pen_renderer *device_get(device *gpu, const char *adapter, app_error *error);

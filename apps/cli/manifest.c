@@ -1,134 +1,126 @@
 #include "manifest.h"
 
-#include "scene_file.h"
-
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static const size_t MANIFEST_SIZE_LIMIT = (size_t)4 << 30;
+static const size_t FILE_SIZE_LIMIT = (size_t)4 << 30, STREAM_LINE_LIMIT = 1 << 30;
+enum { READ_SIZE = 1 << 16 };
 
-typedef struct span {
-    const char *start;
-    size_t size;
-} span;
-
-/* The next line that is not blank, or one of size 0 at the end. */
-static span next_line(manifest *jobs) {
+bool manifest_next(manifest *jobs, manifest_line *line) {
     while (jobs->offset < jobs->text.size) {
         const char *start = jobs->text.bytes + jobs->offset;
-        const char *end = start, *last = jobs->text.bytes + jobs->text.size;
+        const char *end = start + jobs->searched, *last = jobs->text.bytes + jobs->text.size;
+        const bool ends_last_line = jobs->after_return && *start == '\n';
+        jobs->after_return = false;
+        if (ends_last_line) {
+            jobs->offset++;
+            continue;
+        }
         while (end < last && *end != '\n' && *end != '\r')
             end++;
-        jobs->offset += (size_t)(end - start) + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
+        jobs->searched = end == last && jobs->more_may_come ? (size_t)(end - start) : 0;
+        if (jobs->searched)
+            return false;
+        jobs->offset += (size_t)(end - start) + (end < last);
+        jobs->after_return = *end == '\r';
         jobs->line++;
         /* Files that were joined bring their byte order marks into the middle. */
         if (!strncmp(start, "\xef\xbb\xbf", 3))
             start += 3;
-        if (start + strspn(start, " \t") < end)
-            return (span){start, (size_t)(end - start)};
+        if (start + strspn(start, " \t") < end) {
+            *line = (manifest_line){start, (size_t)(end - start), jobs->line,
+                                    jobs->is_stream || jobs->jobs - jobs->first < jobs->count};
+            jobs->jobs++;
+            return true;
+        }
     }
-    return (span){0};
+    return false;
+}
+
+void manifest_rewind(manifest *jobs) {
+    if (!jobs->is_stream)
+        jobs->offset = jobs->line = jobs->jobs = jobs->after_return = 0;
+}
+
+static bool check_start(const manifest *jobs, app_error *error) {
+    const char *start = jobs->text.bytes + jobs->offset;
+    start += strncmp(start, "\xef\xbb\xbf", 3) ? 0 : 3;
+    return jobs->jobs || start[strspn(start, " \t\r\n")] != '[' ||
+           app_fail(error, "%s is a JSON array; write one object a line, as `jq -c '.[]'` does",
+                    jobs->path);
 }
 
 bool manifest_open(manifest *jobs, const char *path, uint32_t shard, uint32_t shards,
                    app_error *error) {
     *jobs = (manifest){.path = path};
-    if (!text_file_read(path, MANIFEST_SIZE_LIMIT, &jobs->text, error))
+    if (!strcmp(path, "-"))
+        return jobs->is_stream = jobs->more_may_come = true;
+    if (!text_file_read(path, FILE_SIZE_LIMIT, &jobs->text, error) || !check_start(jobs, error))
         return false;
-    if (jobs->text.bytes[strspn(jobs->text.bytes, " \t\r\n")] == '[')
-        return app_fail(error, "%s is a JSON array; write one object a line, as `jq -c '.[]'` does",
-                        path);
-    uint64_t total = 0;
-    for (manifest counter = *jobs; next_line(&counter).size;)
-        total++;
-    uint64_t first = (total * shard + shards - 1) / shards;
-    jobs->count = (total * (shard + 1) + shards - 1) / shards - first;
-    while (first--)
-        next_line(jobs);
+    for (manifest_line line; manifest_next(jobs, &line);)
+        continue;
+    jobs->first = (jobs->jobs * shard + shards - 1) / shards;
+    jobs->count = (jobs->jobs * (shard + 1) + shards - 1) / shards - jobs->first;
     return true;
 }
 
-static bool add_input(json_source source, pen_json value, manifest_job *job, app_error *error) {
-    static const param row = {"input", PARAM_PATH, .size = OPTION_PATH_MAX};
-    char path[OPTION_PATH_MAX];
-    if (!param_read_json(source, &row, path, value, error))
+void manifest_close(manifest *jobs) {
+    free(jobs->text.bytes);
+    if (jobs->from_utf16)
+        iconv_close(jobs->from_utf16);
+}
+
+/* ---- Streams ---- */
+
+static bool choose_encoding(manifest *jobs, const char *start, app_error *error) {
+    jobs->knows_encoding = true;
+    if (memcmp(start, "\xff\xfe", 2) != 0 && memcmp(start, "\xfe\xff", 2) != 0)
+        return (start[0] && start[1]) ||
+               app_fail(error, "-: not UTF-8 text, nor UTF-16 with a byte order mark");
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return app_fail(error, "-: cannot read UTF-16: %s", strerror(errno));
+    jobs->from_utf16 = converter;
+    return true;
+}
+
+/* Appends the bytes to the text, but for the start of a character that is still to come. */
+static bool decode(manifest *jobs, char *bytes, size_t size, app_error *error) {
+    if (!jobs->knows_encoding && size >= 2 && !choose_encoding(jobs, bytes, error))
         return false;
-    if (!*job->input)
-        memcpy(job->input, path, sizeof path);
-    return (*path || json_fail(source, value, error, "input: the name is empty")) &&
-           outputs_check_input(&job->to, path, error) && setup_add_input(&job->wanted, path, error);
-}
-
-static bool add_inputs(json_source source, pen_json root, manifest_job *job, app_error *error) {
-    pen_json input = pen_json_get(root, "input");
-    if (pen_json_type_of(input) != PEN_JSON_ARRAY)
-        return !pen_json_exists(input) || add_input(source, input, job, error);
-    PEN_JSON_EACH (each, input) {
-        if (!add_input(source, each, job, error))
-            return false;
+    char *out = jobs->text.bytes + jobs->text.size;
+    size_t room = 2 * size;
+    if (jobs->from_utf16) {
+        if (iconv(jobs->from_utf16, &bytes, &size, &out, &room) == (size_t)-1 &&
+            (errno != EINVAL || !jobs->more_may_come))
+            return app_fail(error, "-: not valid UTF-16, after line %zu", jobs->line);
+    } else if (jobs->knows_encoding || !jobs->more_may_come) {
+        out = mempcpy(out, bytes, size);
+        size = 0;
     }
+    memcpy(jobs->undecoded, bytes, jobs->undecoded_size = size);
+    *out = 0;
+    jobs->text.size = (size_t)(out - jobs->text.bytes);
     return true;
 }
 
-static bool read_outputs(json_source source, pen_json root, manifest_job *job, app_error *error) {
-    PEN_JSON_EACH (member, root) {
-        char key[JSON_KEY_MAX];
-        const param *row = params_find(&output_params, json_key_text(member, key));
-        if (row && pen_json_equals(member, "-"))
-            return json_fail(source, member, error, "a job cannot write to standard output");
-        if (row && !param_read_json(source, row, &job->to, member, error))
-            return false;
-    }
-    return true;
-}
-
-static bool read_options(json_source source, pen_json root, manifest_job *job, app_error *error) {
-    static const param_table *const tables[] = {&output_params, &option_params, NULL};
-    option_layer layer = {0};
-    PEN_JSON_EACH (member, root) {
-        char key[JSON_KEY_MAX];
-        if (!strcmp(json_key_text(member, key), "input") || !strcmp(key, "comment") ||
-            params_find(&output_params, key))
-            continue;
-        if (!scene_file_is_option(member))
-            return json_refuse_key(source, member, tables,
-                                   PARAM_CHOICES("input", "lights", "comment"), error);
-        if (!scene_file_read_option(source, member, &layer, &job->wanted, error))
-            return false;
-    }
-    setup_add_file_options(&job->wanted, &layer.options, layer.given);
-    return true;
-}
-
-/* Lights come in the order of a single render's: the flags', the job's, then a scene file's. */
-static bool read_job(json_source source, pen_json root, const setup *flags, manifest_job *job,
-                     app_error *error) {
-    if (pen_json_type_of(root) != PEN_JSON_OBJECT)
-        return json_fail(source, root, error, "a job must be an object");
-    job->wanted.options = flags->options;
-    job->wanted.given = flags->given;
-    for (size_t i = 0; i < flags->lights.count; i++) {
-        light_spec light = light_list_get(&flags->lights, i);
-        if (!light_list_push(&job->wanted.lights, &light, error))
-            return false;
-    }
-    if (!read_outputs(source, root, job, error) || !read_options(source, root, job, error))
-        return false;
-    if (!pen_json_exists(pen_json_get(root, "input")))
-        return json_fail(source, root, error, "a job needs an \"input\"");
-    if (!outputs_check_names(&job->to, error))
-        return json_fail(source, root, error, "%s", error->text);
-    /* The job's keys win over those of its scene files, as flags do. */
-    job->wanted.given |= job->wanted.from_files;
-    return add_inputs(source, root, job, error);
-}
-
-bool manifest_read(manifest *jobs, const setup *flags, manifest_job *job, app_error *error) {
-    span line = next_line(jobs);
-    *job = (manifest_job){.line = jobs->line};
-    setup_init(&job->wanted);
-    json_source source = {jobs->path, jobs->line};
-    pen_json_document *document = json_parse(source, line.start, line.size, error);
-    bool ok = document && read_job(source, pen_json_root(document), flags, job, error);
-    pen_json_free(document);
-    return ok;
+bool manifest_read_more(manifest *jobs, app_error *error) {
+    text_file *text = &jobs->text;
+    if (jobs->offset)
+        memmove(text->bytes, text->bytes + jobs->offset, (text->size -= jobs->offset) + 1);
+    jobs->offset = 0;
+    if (jobs->searched > STREAM_LINE_LIMIT)
+        return app_fail(error, "-:%zu: longer than the limit of 1 GiB", jobs->line + 1);
+    char bytes[READ_SIZE];
+    const size_t held = jobs->undecoded_size;
+    memcpy(bytes, jobs->undecoded, held);
+    const ssize_t got = read(STDIN_FILENO, bytes + held, sizeof bytes - held);
+    if (got < 0)
+        return errno == EINTR || errno == EAGAIN || app_fail(error, "-: %s", strerror(errno));
+    jobs->more_may_come = got > 0;
+    return app_reserve(&text->bytes, &jobs->capacity, text->size + 2 * sizeof bytes + 1, 1,
+                       error) &&
+           decode(jobs, bytes, held + (size_t)got, error) && check_start(jobs, error);
 }

@@ -1,5 +1,8 @@
 #include "outputs.h"
 
+#include "paths.h"
+
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +43,7 @@ bool outputs_use_pipe(const outputs *to) {
     return !strcmp(to->paths[PEN_CONTENT_PICTURE], "-");
 }
 
-static bool is_file(const outputs *to, size_t index) {
+bool outputs_is_file(const outputs *to, size_t index) {
     return *to->paths[index] && (index != PEN_CONTENT_PICTURE || !outputs_use_pipe(to));
 }
 
@@ -86,10 +89,16 @@ static bool check_extension(size_t index, const char *path, app_error *error) {
            app_fail(error, "%s: the name must end in .png, .jpg, .webp, .exr or .npy", path);
 }
 
+static bool is_same_path(const char *a, const char *b) {
+    char real_a[PATH_MAX], real_b[PATH_MAX];
+    return !strcmp(path_name(a), path_name(b)) &&
+           !strcmp(path_real_folder(a, real_a), path_real_folder(b, real_b));
+}
+
 bool outputs_check_names(const outputs *to, app_error *error) {
     bool any = outputs_use_pipe(to);
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        if (!is_file(to, i))
+        if (!outputs_is_file(to, i))
             continue;
         any = true;
         if (strpbrk(to->paths[i], "\b\f\n\r\t"))
@@ -99,20 +108,11 @@ bool outputs_check_names(const outputs *to, app_error *error) {
         if (!check_extension(i, to->paths[i], error))
             return false;
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (!strcmp(to->paths[earlier], to->paths[i]))
+            if (outputs_is_file(to, earlier) && is_same_path(to->paths[earlier], to->paths[i]))
                 return app_fail(error, "%s is given for both %s and %s", to->paths[i],
                                 rows[earlier].name, rows[i].name);
     }
     return any || app_fail(error, "no output is given");
-}
-
-bool outputs_check_input(const outputs *to, const char *input, app_error *error) {
-    struct stat read, written;
-    for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        if (is_file(to, i) && !stat(to->paths[i], &written) && !stat(input, &read) &&
-            read.st_dev == written.st_dev && read.st_ino == written.st_ino)
-            return app_fail(error, "%s would overwrite the input %s", rows[i].name, input);
-    return true;
 }
 
 static void make_folders_of(const char *path) {
@@ -138,7 +138,7 @@ static int check_writable(const char *path) {
 
 bool outputs_check_folders(const outputs *to, bool make_folders, app_error *error) {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        int failure = is_file(to, i) ? check_writable(to->paths[i]) : 0;
+        int failure = outputs_is_file(to, i) ? check_writable(to->paths[i]) : 0;
         if (failure == ENOENT && make_folders) {
             make_folders_of(to->paths[i]);
             failure = check_writable(to->paths[i]);
@@ -150,46 +150,55 @@ bool outputs_check_folders(const outputs *to, bool make_folders, app_error *erro
     return true;
 }
 
-bool outputs_exist(const outputs *to) {
-    /* An empty file is what a crash of the whole machine can leave. */
-    struct stat status;
-    for (size_t i = 0; i < OUTPUT_COUNT; i++)
-        if (is_file(to, i) &&
-            (stat(to->paths[i], &status) || !S_ISREG(status.st_mode) || !status.st_size))
-            return false;
-    return true;
-}
-
 typedef struct number_place {
     const char *start, *end;
     int digits;
 } number_place;
 
-/* The last pattern in the file's own name. */
-static number_place find_number_place(const char *path) {
-    const char *slash = strrchr(path, '/'), *dot = strrchr(path, '.');
+/* The length of %d, %4d or %04d, or 0. A name from the web has my%20dog or a%3db in it. */
+static size_t percent_pattern_length(const char *text) {
+    const size_t digits = strspn(text + 1, "0123456789");
+    if (text[0] != '%' || text[digits + 1] != 'd')
+        return 0;
+    const bool is_padded = digits == 2 && text[1] == '0';
+    return is_padded || (digits < 2 && !isalnum((unsigned char)text[digits + 2])) ? digits + 2 : 0;
+}
+
+/* The last pattern in a file's own name. */
+static number_place find_number_place(const char *name) {
+    const char *dot = strrchr(name, '.');
     number_place place = {dot, dot, 4};
-    for (const char *c = slash ? slash + 1 : path; *c; c++) {
-        size_t hashes = strspn(c, "#"), digits = *c == '%' ? strspn(c + 1, "0123456789") : 0;
+    for (const char *c = name; *c; c++) {
+        const size_t hashes = strspn(c, "#"), pattern = percent_pattern_length(c);
         if (hashes > 1)
             place = (number_place){c, c + hashes, (int)hashes}, c += hashes - 1;
-        else if (*c == '%' && digits <= 2 && c[digits + 1] == 'd')
-            place = (number_place){c, c + digits + 2, (int)strtol(c + 1, NULL, 10)};
+        else if (pattern)
+            place = (number_place){c, c + pattern, (int)strtol(c + 1, NULL, 10)};
+        else
+            c += c[0] == '%' && c[1] == '%';
     }
     return place;
+}
+
+static void undouble_percents(char *name) {
+    char *out = name;
+    for (; *name; name += name[0] == '%' && name[1] == '%' ? 2 : 1)
+        *out++ = *name;
+    *out = 0;
 }
 
 bool outputs_of_frame(const outputs *to, uint32_t frame, outputs *numbered, app_error *error) {
     *numbered = *to;
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        if (!is_file(to, i))
+        if (!outputs_is_file(to, i))
             continue;
         const char *path = to->paths[i];
-        number_place place = find_number_place(path);
+        number_place place = find_number_place(path_name(path));
         if (snprintf(numbered->paths[i], OPTION_PATH_MAX, "%.*s%s%0*u%s", (int)(place.start - path),
                      path, place.start == place.end ? "_" : "", place.digits, frame,
                      place.end) >= OPTION_PATH_MAX)
             return app_fail(error, "%s: the name is too long", path);
+        undouble_percents(numbered->paths[i] + path_folder_length(path));
     }
     return true;
 }

@@ -16,17 +16,16 @@ extern const param_table output_params;
 
 /* Whether the picture goes to standard output, as raw RGBA. */
 bool outputs_use_pipe(const outputs *to);
+/* Whether that output is wanted, and not on standard output. */
+bool outputs_is_file(const outputs *to, size_t index);
 bool outputs_drop_alpha(const outputs *to);
 /* There must be an output, each in a format that can hold it, and no two the same. */
 bool outputs_check_names(const outputs *to, app_error *error);
-/* Refuses an output that is this input. */
-bool outputs_check_input(const outputs *to, const char *input, app_error *error);
 /* Whether the files could be written; with `make_folders`, missing folders are made. */
 bool outputs_check_folders(const outputs *to, bool make_folders, app_error *error);
-bool outputs_exist(const outputs *to);
 
 /* The names for one frame of a sequence: its number replaces %04d or ####, or else follows the
- * name. */
+ * name, in which %% is a percent sign. */
 bool outputs_of_frame(const outputs *to, uint32_t frame, outputs *numbered, app_error *error);
 
 /* The PEN_FORMAT_* in which an image is written. */

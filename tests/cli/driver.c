@@ -161,3 +161,14 @@ outline find_outline(const void *rgba, int width, int height) {
     found.brightness /= found.area ? found.area : 1;
     return found;
 }
+
+void put_textured(const char *folder, uint32_t color) {
+    char path[256];
+    snprintf(path, sizeof path, "%s/sign.obj", folder);
+    put_text(path, "mtllib sign.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\n"
+                   "vt 0 1\nf 1/1 2/2 3/3\n");
+    snprintf(path, sizeof path, "%s/sign.mtl", folder);
+    put_text(path, "newmtl paint\nmap_Kd sign.png\n");
+    snprintf(path, sizeof path, "%s/sign.png", folder);
+    put_png(path, 1, 1, &color);
+}

@@ -20,6 +20,9 @@ extern struct last_run {
  *               takes the cube to x = 4 in 1 s and dims the bulb */
 int enter_scratch(void **state);
 
+/* Writes sign.obj into the folder, with its sign.mtl and a sign.png of one pixel. */
+void put_textured(const char *folder, uint32_t color);
+
 /* Gives the exit status. */
 int shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

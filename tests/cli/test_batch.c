@@ -1,19 +1,13 @@
-/* `penumbra batch`. PENUMBRA_TEST_JOBS=10000 runs the test of memory at full length. */
-#include "driver.h"
+/* `penumbra batch`. PENUMBRA_TEST_JOBS=5000 runs the test of memory at full length. */
+#include "running.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define JOURNAL ".penumbra-journal"
 #define SMALL " --size 24x24 --samples 1"
-
-static int count_of(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
 
 /* Views of two models, in runs of five. */
 static void put_views(const char *folder, int count) {
@@ -94,14 +88,15 @@ static void manifests_pass_as_editors_save_them(void **state) {
         "sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16",
         "sed '1s/^/\\xef\\xbb\\xbf/' | iconv -f UTF-8 -t UTF-16BE",
     };
-    put_text("out/é.png", "done");
-    put_text("out/b.png", "done");
     put_text("clean.jsonl", "{\"input\": \"floor.gltf\", \"output\": \"out/é.png\"}\n"
                             "{\"input\": \"floor.gltf\", \"output\": \"out\\\\b.png\"}\n");
+    assert_runs("penumbra batch clean.jsonl --make-folders" SMALL);
     for (size_t i = 0; i < sizeof savers / sizeof *savers; i++) {
-        assert_exits(0, "0 done, 2 skipped", "< clean.jsonl %s | penumbra batch - --resume",
-                     savers[i]);
-        assert_holds(last_run.out, "out/é.png");
+        assert_exits(0, "0 done, 2 skipped",
+                     "< clean.jsonl %s > saved && penumbra batch saved --resume" SMALL, savers[i]);
+        assert_runs("penumbra batch saved --resume" SMALL " > results && dd if=saved bs=1 | "
+                    "penumbra batch - --resume" SMALL
+                    " | cmp results && grep -q out/é.png results");
     }
     assert_exits(1, "one object a line", "echo '[{}]' | penumbra batch -");
     assert_exits(0, "0 done", "penumbra batch /dev/null");
@@ -110,45 +105,16 @@ static void manifests_pass_as_editors_save_them(void **state) {
 static void shards_share_the_jobs_out(void **state) {
     (void)state;
     assert_runs(
-        "for i in $(seq 10); do echo x > $i.jpg; "
+        "for i in $(seq 10); do "
         "echo \"{\\\"input\\\":\\\"m\\\",\\\"output\\\":\\\"$i.jpg\\\"}\"; done > ten.jsonl");
-    assert_runs("for i in 0 1 2; do penumbra batch ten.jsonl --resume --shard $i/3 | "
+    assert_runs("for i in 0 1 2; do penumbra batch ten.jsonl --shard $i/3 | "
                 "grep -o '^{\"line\": [0-9]*' | cut -c10- | xargs; done");
     assert_string_equal(last_run.out, "1 2 3 4\n5 6 7\n8 9 10\n");
 }
 
-typedef struct running {
-    pid_t id;
-    FILE *results;
-} running;
-
-static running start_batch(const char *manifest) {
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    pid_t id = fork();
-    if (!id) {
-        dup2(ends[1], STDOUT_FILENO);
-        signal(SIGINT, SIG_DFL);
-        execlp("penumbra", "penumbra", "batch", manifest, "--resume", "--quiet", "--size", "24x24",
-               "--samples", "1", NULL);
-        _exit(127);
-    }
-    close(ends[1]);
-    return (running){id, fdopen(ends[0], "r")};
-}
-
 static void await_drawn(running batch, long count) {
-    for (char line[1024]; count; count -= count_of(line, "\"ok\""))
-        require(fgets(line, sizeof line, batch.results), "the batch ended early");
-}
-
-static int finish(running batch) {
-    while (fgetc(batch.results) != EOF) {
-    }
-    int status;
-    waitpid(batch.id, &status, 0);
-    fclose(batch.results);
-    return status;
+    while (count)
+        count -= count_of(next_result(batch), "\"ok\"");
 }
 
 static void a_broken_run_resumes_to_the_same_files(void **state) {
@@ -160,19 +126,20 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
     uint64_t seed = 7;
     for (int round = 0; round < 5; round++) {
         int ending = round == 2 ? SIGINT : SIGKILL;
-        running batch = start_batch("broken/jobs.jsonl");
+        running batch = start_batch("broken/jobs.jsonl --resume" SMALL);
         await_drawn(batch, (long)random_between(&seed, 1, 5));
         usleep((useconds_t)random_between(&seed, 0, 4000));
         kill(batch.id, ending);
-        assert_int_equal(WTERMSIG(finish(batch)), ending);
-        assert_runs("for file in $(ls -A broken); do cmp broken/$file unbroken/$file >&2 || exit; "
+        assert_int_equal(WTERMSIG(finish_batch(batch)), ending);
+        assert_runs("for file in $(ls -A -I " JOURNAL
+                    " broken); do cmp broken/$file unbroken/$file >&2 || exit; "
                     "done");
     }
-    assert_runs("ls broken/*.png | wc -l");
+    assert_runs("cut -f1 broken/" JOURNAL " | sort -u | wc -l");
     int present = (int)strtol(last_run.out, NULL, 10);
     assert_runs("penumbra batch broken/jobs.jsonl --resume" SMALL);
     assert_int_equal(count_of(last_run.out, "\"ok\""), 80 - present);
-    assert_runs("diff -r broken unbroken >&2");
+    assert_runs("diff -r -x " JOURNAL " broken unbroken >&2");
 }
 
 static void a_full_disk_leaves_no_partial_file(void **state) {
@@ -186,39 +153,50 @@ static void a_full_disk_leaves_no_partial_file(void **state) {
                 "\\\"output\\\": \\\"$i.npy\\\"}\"; done > roomy/jobs.jsonl");
     put_text("fill.sh", "mount -t tmpfs -o size=32k none disk && cp roomy/jobs.jsonl disk || exit\n"
                         "penumbra batch disk/jobs.jsonl" SMALL " && exit 3\n"
-                        "for file in $(ls -A disk); do cmp disk/$file roomy/$file || exit; done\n"
+                        "for file in $(ls -A -I " JOURNAL
+                        " disk); do cmp disk/$file roomy/$file || exit; done\n"
                         "mount -o remount,size=1m disk\n"
-                        "penumbra batch disk/jobs.jsonl --resume" SMALL " && diff -r disk roomy\n");
+                        "penumbra batch disk/jobs.jsonl --resume" SMALL " && diff -r -x " JOURNAL
+                        " disk roomy\n");
     assert_runs("penumbra batch roomy/jobs.jsonl" SMALL);
     assert_exits(0, "No space left", "unshare --map-root-user --mount sh fill.sh");
 }
 
-static long resident_kib(pid_t id) {
-    assert_runs("grep VmRSS /proc/%d/status | tr -dc 0-9", (int)id);
+static long resident_kib(running batch) {
+    assert_runs("awk '/VmRSS/ { kib += $2 } END { print kib }' /proc/%d/status /proc/%d/status",
+                (int)batch.id, (int)worker_of(batch, 0));
     return strtol(last_run.out, NULL, 10);
 }
 
-static void memory_stays_flat(void **state) {
+static void draw_textured(running batch, long count, uint64_t *seed) {
+    enum { SIDE = 300 };
+    static uint32_t pixels[SIDE * SIDE];
+    for (long i = 0; i < count; i++) {
+        put_png("many/sign.png", (uint32_t)random_between(seed, 1, SIDE),
+                (uint32_t)random_between(seed, 1, SIDE), pixels);
+        send_job(batch, "{\"input\": \"many/sign.obj\", \"output\": \"many/%ld.png\"}", i);
+        const char *result = next_result(batch);
+        assert_holds(result, "\"ok\"");
+    }
+}
+
+static void memory_stays_flat_as_textures_change_size(void **state) {
     (void)state;
 #ifdef __SANITIZE_ADDRESS__
     skip(); /* it holds freed memory back, and finds leaks by itself */
 #endif
     const char *asked = getenv("PENUMBRA_TEST_JOBS");
     long jobs = asked ? strtol(asked, NULL, 10) : 600, settled = asked ? 500 : 200;
-    put_views("many", (int)jobs + 200);
-    running batch = start_batch("many/jobs.jsonl");
-    await_drawn(batch, settled);
-    long early = resident_kib(batch.id);
-    await_drawn(batch, jobs - settled);
-    long late = resident_kib(batch.id);
-    kill(batch.id, SIGTERM);
-    finish(batch);
+    uint64_t seed = 3;
+    put_textured("many", 0);
+    running batch = start_batch("-" SMALL);
+    draw_textured(batch, settled, &seed);
+    long early = resident_kib(batch);
+    draw_textured(batch, jobs - settled, &seed);
+    long late = resident_kib(batch);
+    assert_int_equal(finish_batch(batch), 0);
     print_message("%ld KiB after %ld jobs, %ld KiB after %ld\n", early, settled, late, jobs);
     assert_true(late > 0 && late < early * 105 / 100);
-    long last = (jobs - 1) / 10 * 10;
-    assert_runs("penumbra render stage.gltf --orbit %ld,30 -o one.png" SMALL
-                " && cmp one.png many/%ld.png >&2",
-                last, last);
 }
 
 static void paths_in_a_stream_and_with_a_lone_backslash(void **state) {
@@ -238,7 +216,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(shards_share_the_jobs_out),
         cmocka_unit_test(a_broken_run_resumes_to_the_same_files),
         cmocka_unit_test(a_full_disk_leaves_no_partial_file),
-        cmocka_unit_test(memory_stays_flat),
+        cmocka_unit_test(memory_stays_flat_as_textures_change_size),
     };
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

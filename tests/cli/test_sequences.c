@@ -79,6 +79,15 @@ static void a_resumed_sequence_draws_only_what_is_missing(void **state) {
     assert_same_files("turn/2.png", "before.png");
 }
 
+static void a_percent_sign_is_not_always_a_pattern(void **state) {
+    (void)state;
+    assert_runs(
+        "mkdir names && for name in my%%20dog 100%%done a%%3db b%%%%d%%02d c%%3d 'd%%%%%%d'; "
+        "do " RENDER "--turntable 1 -o names/$name.png || exit; done; LC_ALL=C ls names");
+    assert_string_equal(last_run.out, "100%done_0000.png\na%3db_0000.png\nb%d00.png\nc000.png\n"
+                                      "d%0.png\nmy%20dog_0000.png\n");
+}
+
 static void a_closed_pipe_is_an_error(void **state) {
     (void)state;
     assert_runs("{ " RENDER "--turntable 1000 -o -; echo status $? >&2; } | head -c 1");
@@ -108,6 +117,7 @@ int main(void) {
         cmocka_unit_test(an_animation_keeps_its_camera_and_exposure),
         cmocka_unit_test(a_frame_equals_the_still_of_its_time),
         cmocka_unit_test(a_resumed_sequence_draws_only_what_is_missing),
+        cmocka_unit_test(a_percent_sign_is_not_always_a_pattern),
         cmocka_unit_test(a_closed_pipe_is_an_error),
     };
     return cmocka_run_group_tests(tests, enter_scratch, NULL);

@@ -90,6 +90,25 @@ static bool pack(pen_atlas *atlas, const rectangle *rectangles, size_t count,
            (uint64_t)atlas->width * atlas->height * atlas->layers <= limits.texels;
 }
 
+/* Two sizes to an octave, with room for the borders of textures that are powers of two. */
+static uint32_t stock_size(uint32_t size, uint32_t most) {
+    enum { SMALLEST = 512, SPARE = 32 };
+    uint32_t stock = SMALLEST;
+    while (stock + SPARE < size)
+        stock += stock & (stock - 1) ? stock / 3 : stock / 2;
+    return PEN_MIN(stock + SPARE, most);
+}
+
+/* The next scene can then often reuse the texture. Lavapipe also compiles code for each size that
+ * it meets, and never frees it. */
+static void round_up(pen_atlas *atlas, pen_atlas_limits limits) {
+    enum { MOST_ROUNDED_TEXELS = 1 << 24 };
+    const uint32_t width = stock_size(atlas->width, limits.size);
+    const uint32_t height = stock_size(atlas->height, limits.size);
+    if ((uint64_t)width * height * atlas->layers <= PEN_MIN(limits.texels, MOST_ROUNDED_TEXELS))
+        atlas->width = width, atlas->height = height;
+}
+
 pen_result pen_atlas_lay_out(pen_atlas *atlas, pen_atlas_limits limits) {
     limits.size = PEN_MIN(limits.size, 1u << (PEN_ATLAS_LEVELS - 1));
     atlas->width = atlas->height = atlas->layers = 1;
@@ -107,6 +126,8 @@ pen_result pen_atlas_lay_out(pen_atlas *atlas, pen_atlas_limits limits) {
         fits = count && pack(atlas, rectangles, count, limits);
     }
     free(rectangles);
+    if (fits)
+        round_up(atlas, limits);
     return fits ? PEN_OK
                 : pen_fail(PEN_ERROR_LIMIT,
                            "the scene's textures do not fit the adapter, even at their smallest "

@@ -93,7 +93,7 @@ static pen_result write_table(const pen_atlas *atlas, pen_device *gpu,
                               const pen_texture *textures) {
     size_t texels = PEN_MAX(atlas->count, 1) * PEN_ATLAS_LEVELS;
     size_t rows = pen_divide_up(texels, ATLAS_TABLE_WIDTH);
-    uint32_t width = (uint32_t)PEN_MIN(texels, ATLAS_TABLE_WIDTH);
+    const uint32_t width = ATLAS_TABLE_WIDTH;
     uint32_t(*table)[4] = calloc(rows * width, sizeof *table);
     if (!table)
         return pen_out_of_memory();
