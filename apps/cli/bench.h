@@ -12,7 +12,7 @@ typedef struct bench_options {
     uint32_t instances, triangles;
     float eye[3], target[3]; /* as shares of the model's box */
     uint32_t size[2], samples;
-    uint32_t shadows; /* 0 leaves it to the scene; else 1 + OPTION_SHADOWS_* */
+    uint32_t shadows; /* OPTION_SHADOWS_*; auto leaves it to the scene */
     uint32_t interactive, ray_budget;
     uint32_t visibility; /* PEN_VISIBILITY_* */
     uint32_t frames, json;

@@ -601,7 +601,11 @@ typedef int (*pen_read_fn)(void *user, const char *path, const void **bytes, siz
  * looked for and could not be. For watching files, or knowing when a picture is out of date. */
 typedef void (*pen_visit_fn)(void *user, const char *path, const void *bytes, size_t size);
 
-enum { PEN_LOAD_STRICT = 1 << 0 /* whatever would be a warning is an error */ };
+enum {
+    PEN_LOAD_STRICT = 1 << 0, /* whatever would be a warning is an error */
+    PEN_LOAD_UPRIGHT =
+        1 << 1 /* a JPEG that is loaded as a texture is turned as its Exif data says */
+};
 
 typedef struct pen_load_desc {
     uint32_t struct_size;
@@ -910,7 +914,7 @@ typedef struct pen_image_desc {
 
 /* Draws the scene, waits, and fills up to 8 images, each of the desc's size. With none, the picture
  * stays on the device for pen_present(). Gives PEN_ERROR_LIMIT, _CANCELLED, _DEVICE_LOST or _GPU;
- * the images' content is then unspecified. */
+ * the images' content is then unspecified. A scene with nothing to light it gets a warning. */
 PEN_API pen_result pen_render(pen_renderer *renderer, const pen_scene *scene,
                               const pen_camera_desc *camera, const pen_render_desc *desc,
                               const pen_image_desc *images, size_t image_count);

@@ -3,6 +3,7 @@
 #include "import/budget.h"
 #include "import/confine.h"
 #include "import/disk.h"
+#include "import/exif.h"
 #include "import/formats.h"
 #include "import/ies.h"
 #include "import/image.h"
@@ -18,7 +19,7 @@ static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
         return pen_invalid("%s is NULL", scene ? "path" : "scene");
     if (desc)
         PEN_TRY(PEN_DESC_READ(pen_load_desc, &import->desc, desc));
-    if (import->desc.flags & ~(uint32_t)PEN_LOAD_STRICT)
+    if (import->desc.flags & ~(uint32_t)(PEN_LOAD_STRICT | PEN_LOAD_UPRIGHT))
         return pen_invalid("pen_load_desc.flags has a bit that is no PEN_LOAD_*");
     PEN_TRY(pen_confine_begin(import));
     return pen_import_progress(import, 0);
@@ -153,7 +154,10 @@ static pen_result import_texture(pen_import *import, const uint8_t *bytes, size_
     pen_result result = pen_image_decode(bytes, size, &pixels);
     if (result)
         return pen_import_fail(import, result, "%s", pen_last_error());
-    result = pen_import_progress(import, 1);
+    if (import->desc.flags & PEN_LOAD_UPRIGHT)
+        result = pen_exif_turn_upright(bytes, size, &pixels);
+    if (!result)
+        result = pen_import_progress(import, 1);
     if (result) {
         free(pixels.data);
         return result;

@@ -1,6 +1,7 @@
 /* A frame, as a state machine that never has to block: plan it, submit a batch, wait for its
  * status, and then draw it again, go on, or hand over the pixels. */
 #include "base/parallel.h"
+#include "render/darkness.h"
 #include "render/kernels.h"
 #include "render/pack/eye_medium.h"
 #include "render/renderer.h"
@@ -177,6 +178,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
         input.scene.eye_medium = pen_find_eye_medium(scene, request->camera.eye);
     PEN_TRY(number_objects(renderer, scene));
     PEN_TRY(pen_plan_make(&input, &job->plan));
+    pen_warn_of_darkness(&device->logger, scene, &job->plan, &input.scene, &renderer->warned_dark);
     const uint32_t summed = job->plan.interactive && input.at_rest ? renderer->summed : 0;
     pen_schedule_begin(&job->schedule, &job->plan, summed, last_depth);
     pen_pace_begin(&renderer->pace, &input, &job->plan);

@@ -33,6 +33,7 @@ struct pen_renderer {
     pen_frame_stats stats; /* of the last finished frame */
     uint32_t summed;       /* samples of it that a resting view can go on from */
     bool has_picture;
+    pen_scene_version warned_dark;
 };
 
 pen_result pen_renderer_check_ready(const pen_renderer *renderer);

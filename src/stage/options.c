@@ -45,6 +45,8 @@ static const param rows[] = {
      .help = "Clean the noise of sampled light"},
     {"dither", PARAM_SWITCH, FIELD(dither), .initial = "on",
      .help = "Break up banding; never done with one sample or no tone map"},
+    {"seed", PARAM_INTEGER, FIELD(seed), .max = UINT32_MAX, .step = 1, .initial = "0",
+     .help = "Another gives the same picture with other noise"},
 
     {"eye", PARAM_FLOAT, AUTO(eye), .group = "Camera",
      .help = "Where the camera is; auto frames the scene"},
@@ -103,10 +105,11 @@ static const param rows[] = {
     {"ambient", PARAM_COLOR, FIELD(ambient), .max = 1e30, .step = 0.01, .initial = "0,0,0",
      .help = "Every lit surface gains its base colour times this"},
     {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "lights",
-     .choices = PARAM_CHOICES("off", "lights", "all"),
-     .help = "From every light, or with all, from the environment too"},
+     .choices = PARAM_CHOICES("auto", "off", "lights", "all"),
+     .help = "With all, light is traced; lights is direct light alone, and instant; auto is all, "
+             "but for one sample or no bounces"},
     {"bounces", PARAM_INTEGER, AUTO(bounces), .max = 32, .step = 1,
-     .help = "Indirect bounces; auto is 3 when all is shadowed, else 0"},
+     .help = "At most so many bounces; auto keeps the light of a traced picture, and is else 0"},
     {"ground", PARAM_SWITCH, FIELD(ground), .initial = "off",
      .help = "Catch shadows on an unseen floor"},
     {"ground-y", PARAM_FLOAT, AUTO(ground_y), .placeholder = "UNITS",
@@ -298,18 +301,36 @@ void options_apply_threads(const render_options *options) {
         pen_set_thread_count(options->threads);
 }
 
+/* Whoever asks for one sample, or no bounce, and leaves the shadows alone wants the instant
+ * picture. */
+static bool is_traced(const render_options *options) {
+    if (options->shadows == OPTION_SHADOWS_ALL)
+        return true;
+    if (!options->bounces_auto)
+        return options->bounces > 0;
+    return options->shadows == OPTION_SHADOWS_AUTO &&
+           (options->samples_auto || options->samples > 1);
+}
+
+static uint32_t shadows_of(const render_options *options) {
+    if (options->shadows == OPTION_SHADOWS_OFF)
+        return PEN_SHADOWS_OFF;
+    return options->shadows != OPTION_SHADOWS_LIGHTS && is_traced(options) ? PEN_SHADOWS_ALL
+                                                                           : PEN_SHADOWS_LIGHTS;
+}
+
 pen_render_desc options_render_desc(const render_options *options) {
-    static const uint32_t shadows[] = {[OPTION_SHADOWS_OFF] = PEN_SHADOWS_OFF,
-                                       [OPTION_SHADOWS_LIGHTS] = PEN_SHADOWS_LIGHTS,
-                                       [OPTION_SHADOWS_ALL] = PEN_SHADOWS_ALL};
-    uint32_t usual_bounces = options->shadows == OPTION_SHADOWS_ALL ? 3 : 0;
+    static const pen_render_desc usual = PEN_RENDER_DESC_INIT;
     pen_render_desc desc = {
         .struct_size = sizeof desc,
         .width = options->size[0],
         .height = options->size[1],
         .samples = options->samples_auto ? 0 : options->samples,
-        .shadows = shadows[options->shadows],
-        .bounces = options->bounces_auto ? usual_bounces : options->bounces,
+        .shadows = shadows_of(options),
+        .bounces = !options->bounces_auto ? options->bounces
+                   : is_traced(options)   ? usual.bounces
+                                          : 0,
+        .seed = options->seed,
         .exposure_ev =
             (options->exposure_auto ? 0 : options->exposure) + options->exposure_compensation,
         .white_balance = options->white_balance_off ? 0 : options->white_balance,

@@ -21,7 +21,7 @@ typedef struct render_options {
     float exposure_compensation; /* stops added to either kind of exposure */
     uint32_t tonemap;            /* PEN_TONEMAP_* */
     uint32_t transfer;           /* PEN_TRANSFER_* */
-    uint32_t denoise, dither;
+    uint32_t denoise, dither, seed;
     float white_balance; /* kelvin */
     uint32_t white_balance_off;
     float lux_range[2];
@@ -89,7 +89,7 @@ typedef struct render_options {
     uint32_t max_memory, max_memory_none; /* MiB */
 } render_options;
 
-enum { OPTION_SHADOWS_OFF, OPTION_SHADOWS_LIGHTS, OPTION_SHADOWS_ALL };
+enum { OPTION_SHADOWS_AUTO, OPTION_SHADOWS_OFF, OPTION_SHADOWS_LIGHTS, OPTION_SHADOWS_ALL };
 enum { OPTION_EXPOSURE_AUTO = 1, OPTION_EXPOSURE_METER };
 enum { OPTION_FRAMING_SUBJECT, OPTION_FRAMING_ALL };
 enum { OPTION_UP_AUTO, OPTION_UP_Y, OPTION_UP_Z };

@@ -442,8 +442,8 @@ void nearest_offer(nearest_name *nearest, const char *name) {
     size_t length = strlen(nearest->typed);
     if (distance > 1 && length >= 3 && !strncasecmp(nearest->typed, name, length))
         distance = 1;
-    /* Up to one slip in three letters, and a part of the right name, such as "intensity". */
-    if (3 * distance > length + 1 && !(length >= 4 && strcasestr(name, nearest->typed)))
+    /* Up to one slip in four letters, and a part of the right name, such as "intensity". */
+    if (4 * distance > length + 1 && !(length >= 4 && strcasestr(name, nearest->typed)))
         return;
     if (!nearest->best || distance < nearest->distance)
         *nearest = (nearest_name){nearest->typed, name, distance};

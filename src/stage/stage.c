@@ -412,6 +412,8 @@ void stage_default_options(const stage *shown, render_options *options) {
     options->samples_auto = !look.samples;
     options->exposure = look.exposure_ev;
     options->exposure_auto = (look.flags & PEN_RENDER_AUTO_EXPOSURE) != 0;
+    if (look.shadows == PEN_SHADOWS_LIGHTS)
+        options->shadows = OPTION_SHADOWS_LIGHTS;
     options->tonemap = look.tonemap;
     options->background_word = look.background;
     memcpy(options->background, look.background_color, sizeof options->background);

@@ -14,7 +14,7 @@ static bool find_texture(stage *shown, const render_options *options, const char
         place++;
     if (!kept[place].texture.value || strcmp(kept[place].path, path) != 0) {
         pen_load_desc load = shown->hooks;
-        load.flags = options->strict ? PEN_LOAD_STRICT : 0;
+        load.flags = PEN_LOAD_UPRIGHT | (options->strict ? PEN_LOAD_STRICT : 0);
         if (shown->from_files & param_bit(&option_params, row) && *options->asset_root)
             load.asset_root = options->asset_root;
         pen_texture_id texture;

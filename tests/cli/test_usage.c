@@ -29,6 +29,18 @@ static void wrong_usage_exits_with_2(void **state) {
     }
 }
 
+static void nothing_far_off_is_suggested(void **state) {
+    (void)state;
+    static const char *const cases[] = {
+        "--border 4", "--width 4", "--quality 4",      "--gpu 0",
+        "--zoom 2",   "--scale 2", "--tonemap filmic", "--light 'spot power=3'",
+        "--light sun"};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_exits(2, "", "penumbra render -o a.png %s", cases[i]);
+        require(!strstr(last_run.err, "did you mean"), "%s", last_run.err);
+    }
+}
+
 static void bad_input_exits_with_1_and_keeps_the_output(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -137,6 +149,7 @@ int main(void) {
         cmocka_unit_test(an_input_is_never_overwritten),
         cmocka_unit_test(wrong_usage_exits_with_2),
         cmocka_unit_test(no_library_is_taken_from_the_working_folder),
+        cmocka_unit_test(nothing_far_off_is_suggested),
         cmocka_unit_test(bad_input_exits_with_1_and_keeps_the_output),
         cmocka_unit_test(help_manual_and_completion_have_every_flag),
         cmocka_unit_test(it_needs_no_window_library),

@@ -163,6 +163,61 @@ static void edits_by_id_give_the_flags_picture(void **state) {
     assert_same_files("edited.png", "flags.png");
 }
 
+static void count_darkness(void *count, uint32_t level, const char *message) {
+    *(int *)count += level == PEN_LOG_WARNING && strstr(message, "no light");
+}
+
+static void a_picture_with_no_light_warns(void **state) {
+    (void)state;
+    int warnings = 0;
+    pen_renderer *logged;
+    pen_renderer_desc hooks = {
+        .struct_size = sizeof hooks, .log = count_darkness, .user = &warnings};
+    assert_ok(pen_renderer_create(&hooks, &logged));
+    enum { NOTHING, LIGHT, LIGHT_OFF, AMBIENT, GLOW, UNLIT, DATA_VIEW, CASES };
+    for (int with = 0; with < CASES; with++) {
+        pen_scene *scene;
+        pen_shape_desc square = PEN_SHAPE_DESC_INIT;
+        pen_instance_desc instance = PEN_INSTANCE_DESC_INIT;
+        pen_material_desc material = PEN_MATERIAL_DESC_INIT;
+        pen_light_desc light = PEN_LIGHT_DESC_INIT;
+        pen_environment_desc around = {.struct_size = sizeof around, .ambient = {with == AMBIENT}};
+        material.emissive[1] = with == GLOW;
+        material.shading = with == UNLIT ? PEN_SHADING_UNLIT : PEN_SHADING_GGX;
+        light.flags = with == LIGHT_OFF ? PEN_LIGHT_HIDDEN : 0;
+        assert_ok(pen_scene_create(&scene));
+        assert_ok(pen_scene_add_shape(scene, &square, &instance.mesh));
+        assert_ok(pen_scene_add_material(scene, &material, NULL, &instance.material));
+        assert_ok(pen_scene_add_instances(scene, &instance, 1, NULL));
+        assert_ok(pen_scene_add_lights(scene, &light, with == LIGHT || with == LIGHT_OFF, NULL));
+        assert_ok(pen_scene_set_environment(scene, &around));
+        const pen_camera_desc camera = PEN_CAMERA_DESC_INIT;
+        const pen_render_desc desc = {.struct_size = sizeof desc,
+                                      .width = 8,
+                                      .height = 8,
+                                      .samples = 1,
+                                      .view = with == DATA_VIEW ? PEN_VIEW_DEPTH : 0};
+        warnings = 0;
+        for (int frame = 0; frame < 2; frame++)
+            assert_ok(pen_render(logged, scene, &camera, &desc, NULL, 0));
+        require(warnings == (with == NOTHING || with == LIGHT_OFF), "case %d: %d", with, warnings);
+        pen_scene_destroy(scene);
+    }
+    pen_renderer_destroy(logged);
+    assert_exits(0, "no light", "penumbra render floor.gltf --env none --size 8x8 -o dark.png");
+}
+
+static void every_struct_has_an_initialiser(void **state) {
+    (void)state;
+    assert_runs(
+        "header='%s/include/penumbra/penumbra.h'; "
+        "for name in $(sed -n 's/^typedef struct \\(pen_[a-z_]*\\) {$/\\1/p' \"$header\"); do "
+        "echo $name; grep -qi \"^#define ${name}_INIT \" \"$header\" || "
+        "{ echo $name >&2; exit 1; }; done",
+        TEST_SOURCE_DIR);
+    assert_holds(last_run.out, "pen_render_desc");
+}
+
 static void every_listed_default_can_be_set(void **state) {
     (void)state;
     pen_option_info infos[64] = {PEN_OPTION_INFO_INIT};
@@ -200,6 +255,8 @@ int main(void) {
         cmocka_unit_test(a_call_that_fails_changes_nothing),
         cmocka_unit_test(what_the_program_adds_is_framed_lit_and_kept),
         cmocka_unit_test(edits_by_id_give_the_flags_picture),
+        cmocka_unit_test(a_picture_with_no_light_warns),
+        cmocka_unit_test(every_struct_has_an_initialiser),
         cmocka_unit_test(every_listed_default_can_be_set),
         cmocka_unit_test(numbers_keep_their_point_in_any_locale),
     };

@@ -273,6 +273,54 @@ static void a_photograph_of_another_shape_is_cropped_and_filtered(void **state) 
     assert_exits(1, "absent.jpg", "penumbra render floor.gltf --background absent.jpg -o a.png");
 }
 
+static void a_phones_photograph_is_turned_upright(void **state) {
+    (void)state;
+    /* White in the quarter where the stored picture starts, and black elsewhere. */
+    uint32_t stored[16][32];
+    for (int i = 0; i < 16 * 32; i++)
+        stored[i / 32][i % 32] = i / 32 < 8 && i % 32 < 16 ? 0xffffffff : 0xff000000;
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .width = 32,
+                                  .height = 16,
+                                  .pixels = stored,
+                                  .pixels_size = sizeof stored};
+    assert_ok(pen_image_save(&image, "plain.jpg"));
+    uint8_t exif[] = "\xff\xd8\xff\xe1\0\x22"
+                     "Exif\0\0"
+                     "MM\0*\0\0\0\x08"
+                     "\0\1"
+                     "\x01\x12\0\3\0\0\0\1\0?\0\0"
+                     "\0\0\0\0";
+    /* Exif's values name the sides that the first row and column lie along. */
+    static const char *const corners[] = {"TL", "TR", "BR", "BL", "TL", "TR", "BR", "BL"};
+    pen_scene *scene;
+    assert_ok(pen_scene_create(&scene));
+    size_t size;
+    uint8_t *plain = get_bytes("plain.jpg", &size), *file = malloc(size + sizeof exif);
+    for (uint8_t orientation = 1; orientation <= 8; orientation++) {
+        exif[31] = orientation;
+        memcpy(file, exif, sizeof exif - 1);
+        memcpy(file + sizeof exif - 1, plain + 2, size - 2);
+        const pen_load_desc load = {.struct_size = sizeof load, .flags = PEN_LOAD_UPRIGHT};
+        pen_texture_id id;
+        pen_texture_desc seen = PEN_TEXTURE_DESC_INIT;
+        assert_ok(pen_scene_load_texture_memory(scene, file, size + sizeof exif - 3, NULL, 0, &load,
+                                                &id));
+        assert_ok(pen_scene_get_texture(scene, id, &seen));
+        assert_int_equal(seen.width, orientation > 4 ? 16 : 32);
+        const char *corner = corners[orientation - 1];
+        const size_t x = corner[1] == 'L' ? 0 : seen.width - 1,
+                     y = corner[0] == 'T' ? 0 : seen.height - 1;
+        assert_true(rgba_at(seen.pixels, y * seen.width + x) >> 24 > 240);
+    }
+    put_bytes("phone.jpg", file, size + sizeof exif - 3);
+    assert_runs("penumbra render floor.gltf --background phone.jpg --camera-json phone.json");
+    assert_true(json_number(read_json("phone.json"), "height") == 32);
+    free(plain);
+    free(file);
+    pen_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_points_land_within_a_hundredth_of_a_pixel),
@@ -283,6 +331,7 @@ int main(void) {
         cmocka_unit_test(what_is_no_camera_is_refused),
         cmocka_unit_test(a_photograph_sets_the_size_and_keeps_its_bytes),
         cmocka_unit_test(a_photograph_of_another_shape_is_cropped_and_filtered),
+        cmocka_unit_test(a_phones_photograph_is_turned_upright),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -141,6 +141,32 @@ static void model_lights_off_is_as_if_it_had_none(void **state) {
     pen_stage_destroy(none);
 }
 
+static void the_quality_flags_combine(void **state) {
+    (void)state;
+    static const struct {
+        const char *keys;
+        uint32_t shadows, bounces;
+    } cases[] = {{"'shadows': 'auto'", PEN_SHADOWS_ALL, 32},
+                 {"'shadows': 'auto', 'samples': 2", PEN_SHADOWS_ALL, 32},
+                 {"'shadows': 'auto', 'samples': 1", PEN_SHADOWS_LIGHTS, 0},
+                 {"'shadows': 'auto', 'bounces': 0", PEN_SHADOWS_LIGHTS, 0},
+                 {"'shadows': 'auto', 'samples': 1, 'bounces': 2", PEN_SHADOWS_ALL, 2},
+                 {"'shadows': 'all', 'samples': 1", PEN_SHADOWS_ALL, 32},
+                 {"'shadows': 'all', 'bounces': 0", PEN_SHADOWS_ALL, 0},
+                 {"'shadows': 'lights'", PEN_SHADOWS_LIGHTS, 0},
+                 {"'shadows': 'lights', 'bounces': 2", PEN_SHADOWS_LIGHTS, 2},
+                 {"'shadows': 'off'", PEN_SHADOWS_OFF, 0},
+                 {"'version': 1, 'samples': 4", PEN_SHADOWS_LIGHTS, 0}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[256];
+        snprintf(text, sizeof text, "{'models': [], %s}", cases[i].keys);
+        const pen_render_desc desc = desc_from(text);
+        require(desc.shadows == cases[i].shadows && desc.bounces == cases[i].bounces,
+                "%s gives shadows %u and %u bounces", text, desc.shadows, desc.bounces);
+    }
+    assert_int_equal(desc_from("{'models': [], 'seed': 4000000000}").seed, 4000000000);
+}
+
 static void version_1_keeps_its_defaults(void **state) {
     (void)state;
     pen_render_desc old = desc_from("{'version': 1, 'models': 'floor.gltf'}");
@@ -190,6 +216,7 @@ int main(void) {
         cmocka_unit_test(only_a_picture_that_is_lit_otherwise_is_metered),
         cmocka_unit_test(parts_are_hidden_by_name_and_kind),
         cmocka_unit_test(model_lights_off_is_as_if_it_had_none),
+        cmocka_unit_test(the_quality_flags_combine),
         cmocka_unit_test(version_1_keeps_its_defaults),
         cmocka_unit_test(a_saved_file_has_every_option_and_edit),
     };
