@@ -522,6 +522,8 @@ enum {
     PEN_ENVIRONMENT_DAYLIGHT = 3
 };
 
+enum { PEN_UP_Y = 0, PEN_UP_Z = 1 };
+
 typedef struct pen_environment_desc {
     uint32_t struct_size;
     uint32_t source; /* PEN_ENVIRONMENT_* */
@@ -533,7 +535,9 @@ typedef struct pen_environment_desc {
     /* For daylight. The azimuth runs from +Z towards +X; below the horizon, dusk falls. */
     float sun_azimuth, sun_elevation;
     float turbidity;    /* from 2, very clear, to 10, hazy; 0 means 2.5 */
-    uint32_t reserved2; /* 0 */
+    /* PEN_UP_*: the vertical of all this, and of the ground. With Z, the directions above are those
+     * of a world that is turned about X, so that +Y becomes +Z and +Z becomes -Y. */
+    uint32_t up_axis;
 } pen_environment_desc;
 
 /* The studio. */
@@ -660,8 +664,6 @@ PEN_API pen_result pen_scene_load_profile_memory(pen_scene *scene, const void *b
 PEN_API pen_result pen_scene_remove_profile(pen_scene *scene, pen_profile_id id);
 
 /* ---- Models: what one file added ------------------------------------------------------------ */
-
-enum { PEN_UP_Y = 0, PEN_UP_Z = 1 };
 
 typedef struct pen_model_info {
     uint32_t struct_size;
@@ -852,7 +854,7 @@ typedef struct pen_render_desc {
     uint32_t background;    /* PEN_BACKGROUND_* */
     float background_color[3]; /* the output's own value: no exposure, tone map or encoding */
     uint32_t visibility;       /* PEN_VISIBILITY_* */
-    float ground_y;            /* for PEN_RENDER_FIXED_GROUND; the floor faces +Y */
+    float ground_y;            /* for PEN_RENDER_FIXED_GROUND, along the environment's up_axis */
     uint32_t seed;             /* another gives the same picture with other noise */
     /* For PEN_BACKGROUND_IMAGE: an RGBA8 photograph in sRGB, scaled to cover the picture and
      * cropped about its middle. It takes no exposure or tone map, lights nothing, and its alpha is

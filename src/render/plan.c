@@ -221,13 +221,14 @@ static void describe_scene(const pen_scene_summary *scene, pen_frame_uniform *fr
         frame->ambient[i] = scene->ambient[i];
     }
     frame->eye_medium = scene->eye_medium ? scene->eye_medium : NO_HIT;
+    frame->z_up = scene->z_up;
     frame->scene_radius = (float)(sqrt(diagonal_squared) / 2);
 }
 
 /* Tighter than pen_within_reach(), since intersect.wgsl divides it by as little as 1e-9. */
 static float ground_height(const pen_scene_summary *scene, const pen_render_desc *desc) {
     return desc->flags & PEN_RENDER_FIXED_GROUND
-               ? fmaxf(fminf(desc->ground_y - scene->anchor[1], 1e18f), -1e18f)
+               ? fmaxf(fminf(desc->ground_y - scene->anchor[1 + scene->z_up], 1e18f), -1e18f)
                : scene->lowest;
 }
 

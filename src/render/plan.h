@@ -17,6 +17,7 @@ typedef struct pen_scene_summary {
     pen_features features; /* what its geometry, materials, lights and environment call for */
     float anchor[3], bounds_min[3], bounds_max[3];
     float lowest; /* the height of its lowest vertex, if the request has a ground to put there */
+    bool z_up;
     float ambient[3];
     uint32_t eye_medium;                          /* as pen_find_eye_medium() gives it */
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */

@@ -108,6 +108,8 @@ pen_light_desc pen_daylight_sun(const pen_environment_desc *desc) {
         sun.direction[i] = (float)-day.to_sun[i];
         sun.color[i] = day.sun_irradiance[i];
     }
+    if (desc->up_axis == PEN_UP_Z)
+        sun.direction[1] = (float)day.to_sun[2], sun.direction[2] = (float)-day.to_sun[1];
     return sun;
 }
 

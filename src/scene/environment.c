@@ -17,7 +17,7 @@ pen_result pen_scene_set_environment(pen_scene *scene, const pen_environment_des
     PEN_TRY(
         pen_check_enum("pen_environment_desc.source", current.source, PEN_ENVIRONMENT_DAYLIGHT));
     PEN_TRY(pen_check_enum("pen_environment_desc.reserved", current.reserved, 0));
-    PEN_TRY(pen_check_enum("pen_environment_desc.reserved2", current.reserved2, 0));
+    PEN_TRY(pen_check_enum("pen_environment_desc.up_axis", current.up_axis, PEN_UP_Z));
     if (current.turbidity != 0)
         PEN_TRY(pen_check_floats("pen_environment_desc.turbidity", &current.turbidity, 1, 2, 10));
     PEN_TRY(pen_check_fields(&current, fields, PEN_COUNT_OF(fields)));

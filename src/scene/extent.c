@@ -116,8 +116,9 @@ bool pen_scene_extent(const pen_scene *scene, pen_extent *extent) {
 }
 
 double pen_scene_lowest(const pen_scene *scene) {
-    double depth = 0, point[3];
-    return measure(scene, NULL, (double[]){0, -1, 0}, &depth, point) ? -depth : 0;
+    double depth = 0, point[3], down[3] = {0};
+    down[pen_scene_vertical(scene)] = -1;
+    return measure(scene, NULL, down, &depth, point) ? -depth : 0;
 }
 
 void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]) {

@@ -29,7 +29,12 @@ void pen_scene_bounds(const pen_scene *scene, float low[3], float high[3]);
 void pen_scene_bounds_of(const pen_scene *scene, const pen_instance_list *only, float low[3],
                          float high[3]);
 
-/* The least y of the visible instances; 0 if there are none. */
+/* 1 for Y, 2 for Z. */
+static inline int pen_scene_vertical(const pen_scene *scene) {
+    return scene->environment.up_axis == PEN_UP_Z ? 2 : 1;
+}
+
+/* The least height of the visible instances; 0 if there are none. */
 double pen_scene_lowest(const pen_scene *scene);
 
 #endif

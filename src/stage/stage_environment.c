@@ -78,6 +78,7 @@ bool environment_apply(stage *shown, const render_options *options, app_error *e
         wanted.intensity = options->env_intensity;
     wanted.rotation = options->env_rotation +
                       (wanted.source == PEN_ENVIRONMENT_STUDIO ? studio_turn(shown, options) : 0);
+    wanted.up_axis = stage_z_is_up(shown, options) ? PEN_UP_Z : PEN_UP_Y;
     memcpy(wanted.ambient, options->ambient, sizeof wanted.ambient);
     /* An environment that the program has set itself stays until the options ask for another. */
     if (shown->shares_scene)

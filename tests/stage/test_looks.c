@@ -141,6 +141,35 @@ static void model_lights_off_is_as_if_it_had_none(void **state) {
     pen_stage_destroy(none);
 }
 
+static void a_world_with_z_up_is_the_same_world_turned(void **state) {
+    (void)state;
+    static const char *const cases[] = {
+        "'shadows': 'lights', 'env-rotation': 40, 'background': 'env'",
+        "'shadows': 'lights', 'env': 'daylight', 'ground': true, 'framing': 'all'",
+        "'shadows': 'lights', 'lights': 'rect size=1,3', 'ground': true, 'ground-y': -1",
+        "'shadows': 'all', 'bounces': 0, 'ground': true"};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        pen_stage *stages[2];
+        for (int z = 0; z < 2; z++) {
+            char text[512];
+            snprintf(text, sizeof text,
+                     "{'models': {'input': 'stage.gltf', 'position': [0, %d, %d], 'rotation': [%d, "
+                     "0, 0]}, "
+                     "'world-up': '%c', 'model-lights': false, 'hide': 'slab', 'samples': 64, "
+                     "'margin': 0.2, 'denoise': false, %s}",
+                     3 * !z, 3 * z, 90 * z, "yz"[z], cases[i]);
+            stages[z] = stage_of(text);
+        }
+        const uint8_t *y = draw(stages[0]), *z = draw(stages[1]);
+        double difference = 0;
+        for (int byte = 0; byte < 1024; byte++)
+            difference += abs(y[byte] - z[byte]) / 768.0;
+        require(difference < 1, "%s: a mean difference of %g levels", cases[i], difference);
+        pen_stage_destroy(stages[0]);
+        pen_stage_destroy(stages[1]);
+    }
+}
+
 static void the_quality_flags_combine(void **state) {
     (void)state;
     static const struct {
@@ -216,6 +245,7 @@ int main(void) {
         cmocka_unit_test(only_a_picture_that_is_lit_otherwise_is_metered),
         cmocka_unit_test(parts_are_hidden_by_name_and_kind),
         cmocka_unit_test(model_lights_off_is_as_if_it_had_none),
+        cmocka_unit_test(a_world_with_z_up_is_the_same_world_turned),
         cmocka_unit_test(the_quality_flags_combine),
         cmocka_unit_test(version_1_keeps_its_defaults),
         cmocka_unit_test(a_saved_file_has_every_option_and_edit),

@@ -13,6 +13,7 @@ typedef struct Environment {
     float intensity;
     float turn;                 /* the rotation, in whole turns */
     uint32_t importance_levels; /* 0 if the light is too even to be worth aiming at */
+    uint32_t z_up;              /* see y_up() */
 } pen_environment_uniform;
 
 #endif

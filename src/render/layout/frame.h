@@ -56,6 +56,7 @@ typedef struct Frame {
     float exposure_ev;
     uint32_t bounces, ray_budget;
     float ground_height;
+    uint32_t z_up; /* see y_up() */
     uint32_t lights_per_round;
     uint32_t eye_medium; /* as Path.medium */
     uint32_t seed;       /* chooses the random numbers */

@@ -254,6 +254,7 @@ pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
     PEN_TRY(upload_content(environment, gpu, desc, texture, sampled));
 
     const double turns = desc->rotation / (2 * pi);
+    environment->uniform.z_up = desc->up_axis == PEN_UP_Z;
     environment->uniform.turn = (float)(turns - floor(turns));
     environment->uniform.intensity = PEN_MIN(desc->intensity * environment->unit, 1e25f);
     pen_device_write_uniform(gpu, "environment", &environment->uniform,

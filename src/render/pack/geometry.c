@@ -85,10 +85,11 @@ pen_result pen_geometry_sync_bvh(pen_geometry *geometry, pen_device *gpu, const 
 }
 
 float pen_geometry_lowest(pen_geometry *geometry, const pen_scene *scene) {
-    if (!geometry->knows_lowest) {
-        float lowest = pen_within_reach(pen_scene_lowest(scene) - geometry->anchor[1]);
-        geometry->lowest = PEN_MAX(lowest, geometry->bounds.min[1]);
-        geometry->knows_lowest = true;
+    const int axis = pen_scene_vertical(scene);
+    if (geometry->lowest_axis != axis) {
+        float lowest = pen_within_reach(pen_scene_lowest(scene) - geometry->anchor[axis]);
+        geometry->lowest = PEN_MAX(lowest, geometry->bounds.min[axis]);
+        geometry->lowest_axis = axis;
     }
     return geometry->lowest;
 }

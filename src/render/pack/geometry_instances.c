@@ -270,7 +270,7 @@ pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_device *gpu,
     if (choose_anchor(&all, geometry->anchor))
         convert_all(geometry, gpu, scene);
     geometry->bounds = anchored(&all, geometry->anchor);
-    geometry->knows_lowest = false;
+    geometry->lowest_axis = 0;
     count_drawn(geometry);
     return pen_device_check(gpu);
 }

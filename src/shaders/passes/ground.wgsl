@@ -13,7 +13,6 @@
 
 @bind var<storage, read> hits: array<Hit>;
 
-const UP = vec3f(0.0, 1.0, 0.0);
 const SKY_RAYS = 4u;
 const TRACED_PICKS = 4u;
 
@@ -27,13 +26,13 @@ fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
     let aim = light_sample(light, position, spread_point(pixel, light, current.seed));
     var ray = shadow_ray(position, aim.direction, aim.distance, position);
     ray.length *= f32(aim.shadowed);
-    return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, UP), 0.0) / max(aim.pdf, 1e-30));
+    return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, ground_normal()), 0.0) / max(aim.pdf, 1e-30));
 }
 
 fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
     let random = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel));
     let turn = 2.0 * PI * random.y;
-    let direction = vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn));
+    let direction = from_y_up(vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn)), frame.z_up);
     return Beam(ShadowRay(direction, HUGE), PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
 }
 
@@ -66,7 +65,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     var sum = vec4f(0.0, PI * luminance(frame.ambient), 1.0, 0.0) * f32(first_round);
 #if ENVIRONMENT
     sky_rays = SKY_RAYS * first_round;
-    sum.y += PI * luminance(environment_diffuse(UP)) * f32(first_round);
+    sum.y += PI * luminance(environment_diffuse(ground_normal())) * f32(first_round);
 #endif
 
     // One loop for all three kinds of beam, since each call of trace_shadow() is compiled anew.
@@ -82,7 +81,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         } else if picks > 0u {
             picks--;
             let random = (f32(picks) + spread_point(pixel, 0xffff0000u, current.seed).x) / f32(pick_count);
-            let picked = pick_light_for(Receiver(position, UP, false, vec3f(0.0, 1.0, 0.0)), random);
+            let picked = pick_light_for(Receiver(position, ground_normal(), false, vec3f(0.0, 1.0, 0.0)), random);
             beam = beam_of_light(picked.index, position, pixel);
             beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(pick_count)), picked.probability > 0.0);
         } else {

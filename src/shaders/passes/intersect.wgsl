@@ -41,12 +41,13 @@ fn rasterised_hit(pixel: vec2u, path: Path) -> Hit {
 }
 
 fn ground_hit(path: Path, start: f32) -> Hit {
-    let distance = (frame.ground_height - path.origin.y) / min(path.direction.y, -1e-9);
+    let up = ground_normal();
+    let distance = (frame.ground_height - dot(path.origin, up)) / min(dot(path.direction, up), -1e-9);
     let position = path.origin + path.direction * distance;
     if distance <= start || ground_remoteness(position) >= 1.0 {
         return NOTHING;
     }
-    return Hit(vec3f(position.x, frame.ground_height, position.z), NO_HIT, vec2f(0.0), GROUND_HIT, path.travelled + distance);
+    return Hit(select(position, vec3f(frame.ground_height), up > vec3f(0.0)), NO_HIT, vec2f(0.0), GROUND_HIT, path.travelled + distance);
 }
 
 fn next_hit(pixel: vec2u) -> Hit {

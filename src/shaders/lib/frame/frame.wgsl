@@ -26,10 +26,15 @@ fn view_depth(position: vec3f) -> f32 {
     return dot(position - frame.eye, frame.forward);
 }
 
+fn ground_normal() -> vec3f {
+    return from_y_up(vec3f(0.0, 1.0, 0.0), frame.z_up);
+}
+
 // From 0 right under the scene to 1 at the rim of the ground.
 fn ground_remoteness(position: vec3f) -> f32 {
-    let drop = max(frame.scene_center.y - frame.ground_height - frame.scene_radius, 0.0);
-    return distance(position.xz, frame.scene_center.xz) / (GROUND_RADII * frame.scene_radius + 2.0 * drop);
+    let center = y_up(frame.scene_center, frame.z_up);
+    let drop = max(center.y - frame.ground_height - frame.scene_radius, 0.0);
+    return distance(y_up(position, frame.z_up).xz, center.xz) / (GROUND_RADII * frame.scene_radius + 2.0 * drop);
 }
 
 fn camera_path(pixel: vec2u) -> Path {

@@ -7,7 +7,8 @@
 @bind var environment_atlas: texture_2d<f32>;
 @bind var environment_sampler: sampler;
 
-fn panorama_place(direction: vec3f) -> vec2f {
+fn panorama_place(world_direction: vec3f) -> vec2f {
+    let direction = y_up(world_direction, environment.z_up);
     let flat = length(direction.xz);
     let longitude = select(0.0, atan2(direction.z, direction.x), flat > 1e-12);
     return vec2f(fract(0.5 + longitude / (2.0 * PI) + environment.turn), 0.5 - atan2(direction.y, max(flat, 1e-12)) / PI);

@@ -38,7 +38,7 @@ fn environment_sample(random: vec2f) -> vec4f {
     let longitude = 2.0 * PI * (place.x - 0.5 - environment.turn);
     let sine = sin(PI * place.y);
     let direction = vec3f(sine * cos(longitude), cos(PI * place.y), sine * sin(longitude));
-    return vec4f(normalize(direction), solid_angle_pdf(chance, sine));
+    return vec4f(from_y_up(normalize(direction), environment.z_up), solid_angle_pdf(chance, sine));
 }
 
 fn environment_pdf(direction: vec3f) -> f32 {
@@ -46,5 +46,5 @@ fn environment_pdf(direction: vec3f) -> f32 {
     let cell = min(vec2u(panorama_place(direction) * f32(side)), vec2u(side - 1u));
     let chances = textureLoad(environment_importance, cell / 2u, 0);
     let column = select(chances.xz, chances.yw, (cell.x & 1u) != 0u);
-    return solid_angle_pdf(select(column.x, column.y, (cell.y & 1u) != 0u), length(direction.xz));
+    return solid_angle_pdf(select(column.x, column.y, (cell.y & 1u) != 0u), length(y_up(direction, environment.z_up).xz));
 }

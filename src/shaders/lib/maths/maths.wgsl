@@ -39,3 +39,12 @@ fn hash(value: u32) -> u32 {
 fn fraction_of(bits: u32) -> f32 {
     return f32(bits >> 8u) * 5.9604645e-8;
 }
+
+// The environment and the ground are written for a world whose up is +Y. These go there and back.
+fn y_up(world: vec3f, z_up: u32) -> vec3f {
+    return select(world, vec3f(world.x, world.z, -world.y), z_up != 0u);
+}
+
+fn from_y_up(upright: vec3f, z_up: u32) -> vec3f {
+    return select(upright, vec3f(upright.x, -upright.z, upright.y), z_up != 0u);
+}
