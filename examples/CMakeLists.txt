@@ -1,5 +1,5 @@
 find_package(glfw3 QUIET)
-set(examples headless many_lights)
+set(examples first_picture headless many_lights)
 if(glfw3_FOUND)
   list(APPEND examples own_device)
 endif()

@@ -56,6 +56,15 @@ static void five_calls_give_the_commands_bytes(void **state) {
     assert_same_files("command.png", "library.png");
 }
 
+static void the_first_example_gives_them_too(void **state) {
+    (void)state;
+    put_text("quick.json", "{\"input\": \"stage.gltf\", \"samples\": 1}");
+    assert_runs("penumbra render quick.json --size 320x240 -o command.png && "
+                "'%s/examples/first_picture' quick.json example.png",
+                TEST_BINARY_DIR);
+    assert_same_files("command.png", "example.png");
+}
+
 static void options_scene_files_and_sequences_match_the_command(void **state) {
     (void)state;
     put_text("two.json", "{\"models\": [\"stage.gltf\", {\"input\": \"floor.gltf\", \"position\": "
@@ -251,6 +260,7 @@ static void numbers_keep_their_point_in_any_locale(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(five_calls_give_the_commands_bytes),
+        cmocka_unit_test(the_first_example_gives_them_too),
         cmocka_unit_test(options_scene_files_and_sequences_match_the_command),
         cmocka_unit_test(a_call_that_fails_changes_nothing),
         cmocka_unit_test(what_the_program_adds_is_framed_lit_and_kept),

@@ -1,6 +1,8 @@
 /* One id for each placed model, with its pose, boxes and pixels. */
 #include "driver.h"
 
+#include <spng.h>
+
 /* Seen from +Z at 10 pixels to a unit, with the origin at pixel (50, 20). Each model is a cube of
  * side 1 on a slab. The second is turned and doubled, and the third is out of sight. */
 static const char SCENE[] =
@@ -63,6 +65,35 @@ static void copies_of_a_model_have_an_id_each(void **state) {
     assert_int_equal(pen_json_type_of(pen_json_get(third, "box_2d")), PEN_JSON_NULL);
 }
 
+/* The samples of a 16-bit grey PNG of the scene's size. Free them. */
+static uint16_t *read_png16(const char *path) {
+    size_t size;
+    uint8_t *file = get_bytes(path, &size);
+    uint16_t *samples = calloc(4000, sizeof *samples);
+    struct spng_ihdr header;
+    spng_ctx *decoder = spng_ctx_new(0);
+    assert_int_equal(spng_set_png_buffer(decoder, file, size), 0);
+    assert_int_equal(spng_get_ihdr(decoder, &header), 0);
+    assert_true(header.bit_depth == 16 && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE);
+    assert_int_equal(spng_decode_image(decoder, samples, 4000 * sizeof *samples, SPNG_FMT_PNG, 0),
+                     0);
+    spng_ctx_free(decoder);
+    free(file);
+    return samples;
+}
+
+static void depth_and_masks_go_to_png(void **state) {
+    (void)state;
+    assert_runs("penumbra render three.json --depth d.png --objects o.png --ids i.png");
+    uint16_t *depth = read_png16("d.png"), *objects = read_png16("o.png"),
+             *ids = read_png16("i.png");
+    assert_true(depth[0] == 0 && depth[2020] == 8500 && depth[2070] == 8000);
+    assert_true(objects[0] == 0 && objects[2020] == 1 && objects[2070] == 2 && ids[2070] == 3);
+    free(depth);
+    free(objects);
+    free(ids);
+}
+
 static void the_json_needs_no_mask_and_is_the_same_from_c(void **state) {
     (void)state;
     assert_runs("penumbra render three.json --objects objects.npy --camera-json with.json && "
@@ -117,6 +148,7 @@ static void an_instance_of_no_model_is_an_object_too(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_of_a_model_have_an_id_each),
+        cmocka_unit_test(depth_and_masks_go_to_png),
         cmocka_unit_test(the_json_needs_no_mask_and_is_the_same_from_c),
         cmocka_unit_test(an_instance_of_no_model_is_an_object_too),
     };

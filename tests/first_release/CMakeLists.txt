@@ -1,0 +1,1 @@
+penumbra_add_test(test_promises.c test_driver)
