@@ -202,3 +202,13 @@ bool outputs_of_frame(const outputs *to, uint32_t frame, outputs *numbered, app_
     }
     return true;
 }
+
+bool outputs_lose_depth(const outputs *to, const pen_image_desc *image) {
+    if (image->content != PEN_CONTENT_DEPTH || holds_floats(to->paths[PEN_CONTENT_DEPTH]))
+        return false;
+    const float *depths = image->pixels;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
+        if (1000.0 * depths[i] >= UINT16_MAX + 0.5)
+            return true;
+    return false;
+}

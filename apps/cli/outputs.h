@@ -28,6 +28,9 @@ bool outputs_check_folders(const outputs *to, bool make_folders, app_error *erro
  * name, in which %% is a percent sign. */
 bool outputs_of_frame(const outputs *to, uint32_t frame, outputs *numbered, app_error *error);
 
+/* Whether it is a depth for a PNG, and some of it is farther than 16 bits of millimetres reach. */
+bool outputs_lose_depth(const outputs *to, const pen_image_desc *image);
+
 /* The PEN_FORMAT_* in which an image is written. */
 uint32_t outputs_format(const outputs *to, uint32_t content);
 

@@ -114,6 +114,10 @@ static bool render_frame(pipeline *line, pen_renderer *renderer, sequence *frame
     if (frames->stats.reduced_textures && !line->renderer_warned)
         job_warn(line->drawing, "textures are reduced to fit the adapter: %u of them",
                  frames->stats.reduced_textures);
+    for (size_t i = 0; i < frame->image_count; i++)
+        if (outputs_lose_depth(&frame->to, &frame->images[i]))
+            job_warn(line->drawing, "depth: a PNG holds 0 for what is farther than 65.535 units. "
+                                    "Write .npy or .exr, or scale the model to metres");
     if (!*frame->to.paths[OUTPUT_CAMERA])
         return true;
     frame->camera_json =

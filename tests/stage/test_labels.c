@@ -92,6 +92,8 @@ static void depth_and_masks_go_to_png(void **state) {
     free(depth);
     free(objects);
     free(ids);
+    assert_null(strstr(last_run.err, "warning"));
+    assert_exits(0, "farther than 65.535", "penumbra render three.json --eye 0,0,99 --depth d.png");
 }
 
 static void the_json_needs_no_mask_and_is_the_same_from_c(void **state) {
