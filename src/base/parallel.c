@@ -1,6 +1,7 @@
 #include "base/parallel.h"
 
 #include "base/array.h"
+#include "base/cancel.h"
 #include "base/cores.h"
 
 #include <pthread.h>
@@ -10,7 +11,7 @@
 #include <stdbool.h>
 #include <time.h>
 
-enum { MOST_RUNS = 32, CACHE_LINE = 64 };
+enum { MOST_RUNS = 32, CACHE_LINE = 64, IDLE_MS = 1000, CANCEL_MS = 50 };
 /* A frame's passes follow each other sooner than a sleeping thread wakes. */
 #define SPIN_MS 0.05
 
@@ -25,7 +26,8 @@ typedef struct pen_task {
     const struct pen_task *parent; /* whose job started this loop */
     bool open;                     /* some of it may still be taken */
     bool done;
-    uint32_t workers; /* the threads that are in it */
+    uint32_t workers;         /* the threads that are in it */
+    pen_cancel_scope *cancel; /* a loop's caller's */
     void *context;
     void (*background)(void *context);
     void (*job)(void *context, size_t index);
@@ -50,12 +52,6 @@ static struct {
 
 static _Thread_local const work *current;
 static _Thread_local size_t own_index;
-
-double pen_now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
 
 static void lock(void) {
     pthread_mutex_lock(&pool.lock);
@@ -99,8 +95,8 @@ static void announce(void) {
     pthread_cond_broadcast(&pool.changed);
 }
 
-/* False if nothing changed for a second. */
-static bool await_change(void) {
+/* False if nothing changed for that long. */
+static bool await_change(long ms) {
     const unsigned seen = pool.changes;
     unlock();
     for (double until = pen_now_ms() + SPIN_MS; pool.changes == seen && pen_now_ms() < until;)
@@ -108,7 +104,9 @@ static bool await_change(void) {
     lock();
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec++;
+    const long nanoseconds = deadline.tv_nsec + ms * 1000000;
+    deadline.tv_sec += nanoseconds / 1000000000;
+    deadline.tv_nsec = nanoseconds % 1000000000;
     while (pool.changes == seen && !pthread_cond_timedwait(&pool.changed, &pool.lock, &deadline))
         continue;
     return pool.changes != seen;
@@ -128,10 +126,13 @@ static void take_part(work *item) {
     item->open = !item->background;
     current = item;
     unlock();
+    pen_cancel_scope *outer_cancel = pen_cancel_current();
+    pen_cancel_set_current(item->cancel);
     if (item->background)
         item->background(item->context);
     else
         take_jobs(item);
+    pen_cancel_set_current(outer_cancel);
     lock();
     current = outer;
     item->open = false;
@@ -164,10 +165,13 @@ static work *find_open(const work *whole) {
 static void wait_for(const work *whole) {
     while (!whole->done) {
         work *part = find_open(whole);
-        if (part)
+        if (part) {
             take_part(part);
-        else
-            await_change();
+        } else if (!await_change(CANCEL_MS) && whole->cancel) {
+            unlock();
+            pen_is_cancelled(); /* only this thread may ask the host, for the others */
+            lock();
+        }
     }
 }
 
@@ -181,7 +185,7 @@ static void *serve(void *slot) {
             self->state = BUSY;
             take_part(item);
             self->state = IDLE;
-        } else if (!await_change() && self->state != DISMISSED) {
+        } else if (!await_change(IDLE_MS) && self->state != DISMISSED) {
             self->state = ABSENT;
             pthread_detach(self->thread);
             break;
@@ -232,8 +236,12 @@ void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), vo
         atomic_init(&runs[i].next, i ? runs[i - 1].end : 0);
         runs[i].end = runs[i].next + count / run_count + (i < count % run_count);
     }
-    work loop = {
-        .parent = current, .context = context, .job = job, .runs = runs, .run_count = run_count};
+    work loop = {.parent = current,
+                 .cancel = pen_cancel_current(),
+                 .context = context,
+                 .job = job,
+                 .runs = runs,
+                 .run_count = run_count};
     lock();
     offer(&loop);
     take_part(&loop);

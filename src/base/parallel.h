@@ -2,6 +2,8 @@
 #ifndef PEN_BASE_PARALLEL_H
 #define PEN_BASE_PARALLEL_H
 
+#include "base/clock.h"
+
 #include <stddef.h>
 
 /* Calls job(context, i) for each i below count, and returns when all are done. The caller works
@@ -12,8 +14,5 @@ void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), vo
 
 /* Ends the threads that have no work. They also end by themselves, after a second without any. */
 void pen_parallel_rest(void);
-
-/* Milliseconds on a monotonic clock. */
-double pen_now_ms(void);
 
 #endif

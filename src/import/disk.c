@@ -34,7 +34,8 @@ static pen_result read_open_file(int file, pen_bytes *bytes) {
     uint8_t *data = malloc(size + 1);
     if (!data)
         return pen_out_of_memory();
-    for (ssize_t got; done < size && (got = read(file, data + done, size - done));) {
+    for (ssize_t got; done < size && !pen_is_cancelled() &&
+                      (got = read(file, data + done, PEN_MIN(size - done, (size_t)1 << 24)));) {
         if (got > 0) {
             done += (size_t)got;
         } else if (errno != EINTR) {
@@ -42,6 +43,10 @@ static pen_result read_open_file(int file, pen_bytes *bytes) {
             free(data);
             return result;
         }
+    }
+    if (pen_check_cancelled()) {
+        free(data);
+        return PEN_ERROR_CANCELLED;
     }
     data[done] = 0;
     *bytes = (pen_bytes){data, done};

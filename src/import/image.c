@@ -4,11 +4,8 @@
 #include "import/budget.h"
 #include "import/formats.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 static uint64_t area(const pen_pixels *pixels) {
     return (uint64_t)pixels->width * pixels->height;
@@ -71,49 +68,12 @@ typedef struct task {
     char message[200];
 } task;
 
-typedef struct batch {
-    task *tasks;
-    size_t count;
-    atomic_bool cancelled, done;
-} batch;
-
-static _Thread_local batch *current_batch;
-
-bool pen_image_is_cancelled(void) {
-    return current_batch && atomic_load(&current_batch->cancelled);
-}
-
-static void run_task(void *shared, size_t index) {
-    current_batch = shared;
-    task *mine = &current_batch->tasks[index];
-    if (!pen_image_is_cancelled())
+static void run_task(void *tasks, size_t index) {
+    task *mine = (task *)tasks + index;
+    if (!pen_is_cancelled())
         mine->result = decode_measured(mine->job->bytes, mine->job->size, &mine->job->pixels);
     if (mine->result)
         snprintf(mine->message, sizeof mine->message, "%s", pen_last_error());
-    current_batch = NULL;
-}
-
-static void *run_batch(void *shared) {
-    batch *work = shared;
-    pen_parallel_for(work->count, run_task, work);
-    atomic_store(&work->done, true);
-    return NULL;
-}
-
-/* Only the loading thread may ask the host whether to stop, so it takes no task itself. */
-static pen_result run_tasks(pen_import *import, task *tasks, size_t count) {
-    batch work = {.tasks = tasks, .count = count};
-    pthread_t decoder;
-    if (!import->desc.progress || !count || pthread_create(&decoder, NULL, run_batch, &work)) {
-        run_batch(&work);
-        return PEN_OK;
-    }
-    pen_result result = PEN_OK;
-    while (!atomic_load(&work.done) && !(result = pen_import_poll(import)))
-        nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
-    atomic_store(&work.cancelled, result != PEN_OK);
-    pthread_join(decoder, NULL);
-    return result;
 }
 
 /* The longest jobs come first, so that the cores finish together. */
@@ -203,8 +163,10 @@ pen_result pen_import_decode_images(pen_import *import, pen_image_job *jobs, siz
         return pen_out_of_memory();
     size_t planned = 0;
     pen_result result = plan_tasks(import, jobs, count, tasks, &planned);
-    if (!result)
-        result = run_tasks(import, tasks, planned);
+    if (!result) {
+        pen_parallel_for(planned, run_task, tasks);
+        result = pen_import_poll(import);
+    }
     for (size_t i = 0; i < planned && !result; i++)
         if (tasks[i].result)
             result = report(import, tasks[i].job, tasks[i].result, tasks[i].message);

@@ -18,10 +18,6 @@ typedef struct pen_pixels {
  * cause but no file's name. */
 pen_result pen_image_decode(const uint8_t *bytes, size_t size, pen_pixels *pixels);
 
-/* Whether the load that this thread decodes for was cancelled. A decoder that can take long asks
- * between rows, and then returns at once with any result. */
-bool pen_image_is_cancelled(void);
-
 /* An image for materials. */
 typedef struct pen_image_job {
     const uint8_t *bytes; /* NULL skips the job */

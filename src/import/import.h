@@ -4,6 +4,7 @@
 #define PEN_IMPORT_IMPORT_H
 
 #include "base/array.h"
+#include "base/cancel.h"
 
 #include <stdbool.h>
 
@@ -30,7 +31,7 @@ typedef struct pen_import {
     pen_bytes file;  /* the model's own, if it was read here; an importer may free and zero it */
     uint64_t bytes_read; /* from the files that it names */
     pen_budget budget;
-    double next_poll_ms;
+    pen_cancel_scope cancel;
     uint32_t warning_count;
     float progress;              /* the latest that was reported */
     struct pen_folders *folders; /* what looking for files has learnt so far */

@@ -14,7 +14,7 @@
 
 static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
                         const pen_load_desc *desc) {
-    *import = (pen_import){.scene = scene, .name = name};
+    *import = (pen_import){.scene = scene, .name = name, .cancel.outer = pen_cancel_current()};
     if (!scene || !name)
         return pen_invalid("%s is NULL", scene ? "path" : "scene");
     if (desc)
@@ -22,10 +22,16 @@ static pen_result begin(pen_import *import, pen_scene *scene, const char *name,
     if (import->desc.flags & ~(uint32_t)(PEN_LOAD_STRICT | PEN_LOAD_UPRIGHT))
         return pen_invalid("pen_load_desc.flags has a bit that is no PEN_LOAD_*");
     PEN_TRY(pen_confine_begin(import));
+    import->cancel = (pen_cancel_scope){
+        .progress = import->desc.progress, .user = import->desc.user, .quiet_ms = 100};
+    pen_cancel_begin(&import->cancel);
     return pen_import_progress(import, 0);
 }
 
 static pen_result finish(pen_import *import, pen_result result) {
+    if (result && import->cancel.interrupted)
+        result = pen_import_poll(import);
+    pen_cancel_end(&import->cancel);
     pen_import_close_budget(import);
     pen_folders_free(import->folders);
     free(import->real_root);
@@ -113,6 +119,8 @@ static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t 
     pen_result result = check_uv_sets(import, model);
     if (!result)
         result = complete_model(import, model);
+    if (!result && import->cancel.interrupted)
+        result = PEN_ERROR_CANCELLED;
     if (result)
         pen_scene_remove_model(import->scene, model);
     else if (id)

@@ -24,8 +24,8 @@ static pen_recorder recorder_of(pen_renderer *renderer) {
                           .budget = &renderer->budget};
 }
 
-static pen_result report_progress(const pen_renderer *renderer, float fraction) {
-    if (renderer->progress && renderer->progress(renderer->user, fraction))
+static pen_result report_progress(pen_renderer *renderer, float fraction) {
+    if (pen_cancel_report(&renderer->cancel, fraction))
         return pen_fail(PEN_ERROR_CANCELLED, "the picture was cancelled");
     return PEN_OK;
 }
@@ -190,6 +190,10 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
 /* ---- The calls ---- */
 
 static pen_result reset_if_failed(pen_renderer *renderer, pen_result result) {
+    if (renderer->cancel.interrupted) {
+        pen_renderer_reset(renderer);
+        return pen_fail(PEN_ERROR_CANCELLED, "the picture was cancelled");
+    }
     if (result == PEN_ERROR_CANCELLED) {
         /* What is on the device is sound, and a viewer cancels often; only the sums are spoiled. */
         renderer->job.active = false;
@@ -205,7 +209,6 @@ static pen_result reset_if_failed(pen_renderer *renderer, pen_result result) {
 static pen_result draw(pen_renderer *renderer, const pen_scene *scene,
                        const pen_camera_desc *camera, const pen_render_desc *desc,
                        const pen_image_desc *given, size_t image_count, bool block) {
-    PEN_TRY(pen_renderer_check_ready(renderer));
     if (renderer->job.active)
         return pen_fail(PEN_ERROR_IN_USE, "a frame is under way: poll it until it is done");
     pen_request request;
@@ -217,20 +220,34 @@ static pen_result draw(pen_renderer *renderer, const pen_scene *scene,
         renderer->memory_halvings = 0;
     for (;; renderer->memory_halvings++) {
         pen_result result = start_job(renderer, scene, &request, &images);
-        while (block && !result && renderer->job.active)
+        while (block && !result && renderer->job.active && !renderer->cancel.interrupted)
             result = continue_job(renderer, true);
         const bool was_planned = pen_region_count(&renderer->job.plan) > 0;
-        reset_if_failed(renderer, result);
+        result = reset_if_failed(renderer, result);
         if (result != PEN_ERROR_OUT_OF_MEMORY || !was_planned ||
             renderer->memory_halvings == MOST_MEMORY_HALVINGS)
             return result;
     }
 }
 
+/* Stopping between batches keeps the device's copy of the scene, so the host is asked elsewhere
+ * only when a step takes longer than a batch should. */
+static pen_result draw_or_cancel(pen_renderer *renderer, const pen_scene *scene,
+                                 const pen_camera_desc *camera, const pen_render_desc *desc,
+                                 const pen_image_desc *images, size_t image_count, bool block) {
+    PEN_TRY(pen_renderer_check_ready(renderer));
+    renderer->cancel =
+        (pen_cancel_scope){.progress = renderer->progress, .user = renderer->user, .quiet_ms = 400};
+    pen_cancel_begin(&renderer->cancel);
+    const pen_result result = draw(renderer, scene, camera, desc, images, image_count, block);
+    pen_cancel_end(&renderer->cancel);
+    return result;
+}
+
 pen_result pen_render_begin(pen_renderer *renderer, const pen_scene *scene,
                             const pen_camera_desc *camera, const pen_render_desc *desc,
                             const pen_image_desc *images, size_t image_count) {
-    return draw(renderer, scene, camera, desc, images, image_count, false);
+    return draw_or_cancel(renderer, scene, camera, desc, images, image_count, false);
 }
 
 pen_result pen_render_poll(pen_renderer *renderer, int *done) {
@@ -247,5 +264,5 @@ pen_result pen_render(pen_renderer *renderer, const pen_scene *scene, const pen_
                       size_t image_count) {
     if (!PEN_CAN_BLOCK)
         return pen_fail(PEN_ERROR_UNSUPPORTED, "a browser needs pen_render_begin()");
-    return draw(renderer, scene, camera, desc, images, image_count, true);
+    return draw_or_cancel(renderer, scene, camera, desc, images, image_count, true);
 }

@@ -2,6 +2,7 @@
 #ifndef PEN_RENDER_RENDERER_H
 #define PEN_RENDER_RENDERER_H
 
+#include "base/cancel.h"
 #include "render/pace.h"
 #include "render/pack/device_scene.h"
 #include "render/passes/passes.h"
@@ -19,6 +20,7 @@ typedef struct pen_job {
 
 struct pen_renderer {
     pen_device device;
+    pen_cancel_scope cancel;
     pen_progress_fn progress;
     void *user;
     uint32_t memory_halvings; /* one for each time that a picture of this size ran out of it */
@@ -30,8 +32,8 @@ struct pen_renderer {
 
     pen_job job;
     PEN_ARRAY(uint32_t) object_ids; /* for each PEN_CONTENT_ID, if the job has PEN_CONTENT_OBJECT */
-    pen_frame_stats stats; /* of the last finished frame */
-    uint32_t summed;       /* samples of it that a resting view can go on from */
+    pen_frame_stats stats;          /* of the last finished frame */
+    uint32_t summed;                /* samples of it that a resting view can go on from */
     bool has_picture;
     pen_scene_version warned_dark;
 };

@@ -1,6 +1,8 @@
+#include "base/parallel.h"
 #include "scene/objects.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 static bool all_zeros(const float matrix[16]) {
@@ -104,15 +106,57 @@ pen_result pen_scene_get_instance(const pen_scene *scene, pen_instance_id id,
     return PEN_DESC_WRITE(pen_instance_desc, desc, &instance->desc);
 }
 
-pen_result pen_scene_set_instance_transforms(pen_scene *scene, const pen_instance_id *ids,
-                                             size_t count, const float *matrices, size_t stride) {
-    PEN_REQUIRE(scene);
-    if (!count)
-        return PEN_OK;
-    PEN_REQUIRE(matrices);
-    PEN_TRY(pen_resolve_stride(&stride, 16));
+/* Ids that are a run of the scene's own, as adding and listing give them, need no look-up, and are
+ * checked and copied in chunks on all cores. */
+typedef struct transform_run {
+    pen_instance *instances;
+    const uint64_t *own_ids;
+    const pen_instance_id *ids;
+    const float *matrices;
+    size_t count, step;
+    atomic_bool invalid;
+} transform_run;
+
+enum { CHUNK = 1 << 11 };
+
+static void check_chunk(void *context, size_t chunk) {
+    transform_run *run = context;
+    for (size_t i = chunk * CHUNK; i < PEN_MIN((chunk + 1) * CHUNK, run->count); i++)
+        if (run->ids[i].value != run->own_ids[i] ||
+            check_transform("transform", run->matrices + i * run->step)) {
+            run->invalid = true;
+            return;
+        }
+}
+
+static void store_chunk(void *context, size_t chunk) {
+    const transform_run *run = context;
+    for (size_t i = chunk * CHUNK; i < PEN_MIN((chunk + 1) * CHUNK, run->count); i++)
+        store_transform(run->instances[i].desc.transform, run->matrices + i * run->step);
+}
+
+/* False, with nothing changed, if the ids are not a run or a matrix is wrong. */
+static bool set_run(pen_pool *pool, const pen_instance_id *ids, size_t count, const float *matrices,
+                    size_t step) {
+    const uint32_t first = ids ? pen_pool_index(pool, ids[0].value) : PEN_INDEX_NONE;
+    if (first == PEN_INDEX_NONE || count > pool->count - first)
+        return false;
+    transform_run run = {(pen_instance *)pool->items + first,
+                         pool->ids.items + first,
+                         ids,
+                         matrices,
+                         count,
+                         step,
+                         false};
+    pen_parallel_for(pen_divide_up(count, CHUNK), check_chunk, &run);
+    if (!run.invalid)
+        pen_parallel_for(pen_divide_up(count, CHUNK), store_chunk, &run);
+    return !run.invalid;
+}
+
+static pen_result set_one_by_one(pen_scene *scene, const pen_instance_id *ids, size_t count,
+                                 const float *matrices, size_t step) {
     PEN_TRY(pen_check_ids(&scene->instances, ids, count, "instance"));
-    size_t step = stride / sizeof(float);
     for (size_t i = 0; i < count; i++) {
         pen_result result = check_transform("transform", matrices + i * step);
         if (result)
@@ -122,6 +166,19 @@ pen_result pen_scene_set_instance_transforms(pen_scene *scene, const pen_instanc
         pen_instance *instance = pen_pool_find(&scene->instances, ids[i].value);
         store_transform(instance->desc.transform, matrices + i * step);
     }
+    return PEN_OK;
+}
+
+pen_result pen_scene_set_instance_transforms(pen_scene *scene, const pen_instance_id *ids,
+                                             size_t count, const float *matrices, size_t stride) {
+    PEN_REQUIRE(scene);
+    if (!count)
+        return PEN_OK;
+    PEN_REQUIRE(matrices);
+    PEN_TRY(pen_resolve_stride(&stride, 16));
+    const size_t step = stride / sizeof(float);
+    if (!set_run(&scene->instances, ids, count, matrices, step))
+        PEN_TRY(set_one_by_one(scene, ids, count, matrices, step));
     pen_scene_touch(scene, &scene->instances_revision);
     return PEN_OK;
 }

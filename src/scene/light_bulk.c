@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* Enough work to be worth starting a thread for. */
-enum { CHUNK = 1 << 17 };
+/* Enough work to be worth waking a thread for. */
+enum { CHUNK = 1 << 14 };
 
 typedef enum property { POSITION, DIRECTION, COLOR, INTENSITY } property;
 

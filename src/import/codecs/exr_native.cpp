@@ -189,6 +189,8 @@ template <typename Step> pen_result catching(Step step) {
 void run_band(void *context, size_t index) {
     decoder &in = *static_cast<decoder *>(context);
     decoder::outcome &out = in.bands[index];
+    if (pen_is_cancelled())
+        return;
     out.result = catching([&] { return read_band(in, index), pen_result{PEN_OK}; });
     if (out.result)
         snprintf(out.message, sizeof out.message, "%s", pen_last_error());

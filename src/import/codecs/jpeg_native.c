@@ -56,7 +56,7 @@ static pen_result decode(const uint8_t *bytes, size_t size, pen_pixels *pixels) 
 }
 
 /* Whether scans bring every coefficient to its last bit, and no marker follows the last of them. */
-static bool lacks_end_marker(const uint8_t *bytes, size_t size) {
+static bool lacks_end_marker(const uint8_t *bytes, size_t size, uint64_t *scans) {
     enum { FIRST_FRAME = 0xc0, PROGRESSIVE_FRAME = 0xc2, FIRST_RESTART = 0xd0, END = 0xd9, SCAN };
     int wanted = 0, finished = 0;
     for (const uint8_t *at = bytes + 2, *end = bytes + size;
@@ -71,6 +71,7 @@ static bool lacks_end_marker(const uint8_t *bytes, size_t size) {
             return false;
         if (marker >= FIRST_FRAME && marker <= PROGRESSIVE_FRAME && length >= 8)
             wanted = 64 * at[8];
+        *scans += marker == SCAN;
         if (marker == SCAN && length >= 8 && !(at[length] & 15) && finished < wanted)
             finished += at[3] * PEN_MAX(at[length - 1] - at[length - 2] + 1, 0);
         at += length + 1;
@@ -80,7 +81,13 @@ static bool lacks_end_marker(const uint8_t *bytes, size_t size) {
 
 /* With the marker added, the decoder still notices a last scan that is cut short. */
 pen_result pen_decode_jpeg(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
-    if (!lacks_end_marker(bytes, size))
+    uint64_t scans = 0;
+    const bool is_cut = lacks_end_marker(bytes, size, &scans);
+    /* A few bytes of scan can pass over the whole picture. Encoders write about ten. */
+    if (scans * pixels->width * pixels->height > UINT64_C(1) << 32)
+        return pen_fail(PEN_ERROR_LIMIT, "its %llu scans are past the limit of 2^32 pixels in all",
+                        (unsigned long long)scans);
+    if (!is_cut)
         return decode(bytes, size, pixels);
     uint8_t *whole = malloc(size + 2);
     if (!whole)

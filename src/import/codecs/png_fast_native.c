@@ -102,7 +102,7 @@ bool pen_try_common_png(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
     for (size_t y = 0; y < pixels->height && valid; y++) {
         const uint8_t *in = filtered + y * stride;
         uint8_t *out = (uint8_t *)pixels->data + 4 * y * width;
-        valid = in[0] <= FILTER_PAETH && !pen_image_is_cancelled();
+        valid = in[0] <= FILTER_PAETH && !pen_is_cancelled();
         unfilter_row(in[0], in + 1, channels, above, out, width);
         above = out;
     }

@@ -30,7 +30,7 @@ static int decode_rows(spng_ctx *decoder, pen_pixels *pixels) {
     int error = spng_decode_image(decoder, NULL, 0, SPNG_FMT_RGBA8,
                                   SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE);
     struct spng_row_info row;
-    while (!error && !pen_image_is_cancelled() && !(error = spng_get_row_info(decoder, &row)))
+    while (!error && !pen_is_cancelled() && !(error = spng_get_row_info(decoder, &row)))
         error =
             spng_decode_row(decoder, (uint8_t *)pixels->data + row.row_num * row_bytes, row_bytes);
     return error == SPNG_EOI ? 0 : error;

@@ -147,6 +147,7 @@ static pen_result read_rows(reader *in, uint8_t *rgbe, pen_pixels *pixels) {
         for (int c = 0; c < 3; c++)
             scales[exponent][c] = fmin(ldexp(1, exponent - 136) / in->gains[c], FLT_MAX / 255.0);
     for (size_t line = 0; line < in->axes[0].size; line++) {
+        PEN_TRY(pen_check_cancelled());
         PEN_TRY(read_row(in, rgbe, in->axes[1].size));
         float *first = (float *)pixels->data + 4 * offset_along(in, 0, line, pixels->width);
         for (size_t i = 0; i < in->axes[1].size; i++) {

@@ -206,7 +206,7 @@ static void write_block(pen_block_window out, const uint8_t palette[4][4], const
 static bool decode_blocks(slice *s, bool is_alpha, pen_pixels *pixels) {
     const codebooks *books = s->books;
     size_t columns = pen_blocks_along(pixels->width), rows = pen_blocks_along(pixels->height);
-    for (size_t row = 0; row < rows && !pen_image_is_cancelled(); row++)
+    for (size_t row = 0; row < rows && !pen_is_cancelled(); row++)
         for (size_t column = 0; column < columns; column++) {
             s->endpoint = read_endpoint(s, column, row);
             uint32_t selector = read_selector(s);

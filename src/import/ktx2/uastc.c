@@ -190,7 +190,7 @@ static bool decode_block(const uint8_t *block, uint8_t texels[][4]) {
 
 pen_result pen_uastc_decode(const uint8_t *blocks, pen_pixels *pixels) {
     size_t columns = pen_blocks_along(pixels->width), rows = pen_blocks_along(pixels->height);
-    for (size_t row = 0; row < rows && !pen_image_is_cancelled(); row++)
+    for (size_t row = 0; row < rows && !pen_is_cancelled(); row++)
         for (size_t column = 0; column < columns; column++, blocks += PEN_UASTC_BLOCK_BYTES) {
             uint8_t texels[PEN_BLOCK_TEXELS][4];
             if (!decode_block(blocks, texels))

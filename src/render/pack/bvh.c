@@ -1,5 +1,6 @@
 #include "render/pack/bvh.h"
 
+#include "base/cancel.h"
 #include "base/parallel.h"
 
 #include <float.h>
@@ -238,7 +239,7 @@ static void build_child(void *context, size_t index) {
 /* Returns a node's number, or LEAF and an item's. */
 static uint32_t build_group(const builder *tree, const group *whole, uint32_t depth) {
     const item *items = tree->items + whole->first;
-    if (whole->count == 1)
+    if (whole->count == 1 || (whole->count > PARALLEL_ITEMS && pen_is_cancelled()))
         return LEAF | items->id;
     if (whole->count <= PEN_BVH_WIDTH) {
         for (uint32_t i = 0; i < PEN_BVH_WIDTH; i++)
@@ -275,8 +276,10 @@ bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void 
     builder tree = {calloc(count, sizeof *tree.items), calloc(count, sizeof *tree.nodes)};
     free(bvh->links);
     *bvh = (pen_bvh){calloc(count, 2 * sizeof *bvh->links), 0};
-    if (tree.items && tree.nodes && bvh->links) {
+    if (tree.items && tree.nodes && bvh->links && !pen_is_cancelled()) {
         for (uint32_t i = 0; i < count; i++) {
+            if (i % PARALLEL_ITEMS == PARALLEL_ITEMS - 1 && pen_is_cancelled())
+                count = i + 1;
             pen_box box = box_of(context, i);
             float size =
                 (box.max[0] - box.min[0]) + (box.max[1] - box.min[1]) + (box.max[2] - box.min[2]);
@@ -291,5 +294,5 @@ bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void 
     }
     free(tree.items);
     free(tree.nodes);
-    return bvh->count > 0;
+    return bvh->count > 0 && !pen_is_cancelled();
 }

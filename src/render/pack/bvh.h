@@ -34,7 +34,7 @@ static inline uint32_t pen_link_target(uint32_t link) {
 typedef pen_box pen_box_fn(const void *context, uint32_t item);
 
 /* Replaces the hierarchy with one over 1 to 2^28 items, chosen by the surface area heuristic. The
- * result depends on the boxes alone. False if memory ran out. */
+ * result depends on the boxes alone. False if memory ran out, or it was cancelled. */
 bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void *context);
 
 #endif

@@ -1,5 +1,7 @@
 #include "render/pack/device_scene.h"
 
+#include "base/cancel.h"
+
 #include <string.h>
 
 static pen_scene_summary summarise(const pen_device_scene *copy, const pen_scene *scene) {
@@ -30,6 +32,7 @@ pen_result pen_device_scene_sync(pen_device_scene *copy, pen_device *device, con
     PEN_TRY(
         pen_lights_sync(&copy->lights, device, scene, copy->geometry.anchor, pen_is_traced(desc)));
     PEN_TRY(pen_photograph_sync(&copy->photograph, device, scene, desc));
+    PEN_TRY(pen_check_cancelled());
     *summary = summarise(copy, scene);
     if ((desc->flags & (PEN_RENDER_GROUND | PEN_RENDER_FIXED_GROUND)) == PEN_RENDER_GROUND)
         summary->lowest = pen_geometry_lowest(&copy->geometry, scene);

@@ -3,6 +3,7 @@
 #include "render/pack/emitter_tree.h"
 
 #include "base/array.h"
+#include "base/cancel.h"
 #include "base/parallel.h"
 
 #include <math.h>
@@ -169,7 +170,7 @@ static pen_emitter_node node_of(const summary *all, uint32_t count) {
 
 static void build(void *subtrees, size_t index) { // NOLINT(misc-no-recursion): under 70 deep
     subtree *tree = (subtree *)subtrees + index;
-    if (tree->count == 1) {
+    if (tree->count == 1 || (tree->count >= WORTH_A_THREAD && pen_is_cancelled())) {
         const pen_emitter *only = tree->emitters;
         tree->result = (summary){.box = bounds_of(only), .two_sided = only->two_sided};
         memcpy(tree->result.normal, only->normal, sizeof only->normal);

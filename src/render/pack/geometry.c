@@ -13,7 +13,8 @@ static void forget_scene(pen_geometry_state *state) {
     state->meshes.count = state->traced.count = 0;
     state->heap.gaps.count = state->heap.pending.count = state->heap.used = 0;
     state->heap.generation++;
-    state->checked_instance = 0;
+    state->checked_instance = state->uses.count = 0;
+    state->traced_is_current = false;
     state->synced = (pen_scene_version){0};
 }
 
@@ -44,8 +45,10 @@ static pen_result sync_scene(pen_geometry *geometry, pen_device *gpu, const pen_
         state->checked_instance = scene->instances.ids.items[count - 1];
     }
     bool meshes_changed = pen_changed_since(state->synced, scene, scene->meshes_revision);
-    if (meshes_changed)
+    if (meshes_changed) {
         PEN_TRY(pen_geometry_place_meshes(state, gpu, scene));
+        state->uses.count = 0; /* a slot may hold another mesh now */
+    }
     uint32_t generation = state->heap.generation;
     PEN_TRY(pen_heap_fit(&state->heap, gpu));
     bool heap_lost = generation != state->heap.generation, instances_lost = false;
@@ -105,7 +108,7 @@ void pen_geometry_release(pen_geometry *geometry) {
         free(state->material_flags.items);
         free(state->jobs.items);
         free(state->blocks.items);
-        free(state->drawn_slots.items);
+        free(state->uses.items);
         free(state);
     }
     free(geometry->instances.items);

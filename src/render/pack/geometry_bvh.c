@@ -1,4 +1,5 @@
 /* Keeps a BVH for each drawn mesh, and one over their instances, up to date in the heap. */
+#include "base/cancel.h"
 #include "base/parallel.h"
 #include "render/pack/geometry_state.h"
 
@@ -63,21 +64,21 @@ static void write_instance(const void *context, uint32_t item, pen_cell *record)
     pen_traced_instance traced = state->traced.items[item];
     const pen_device_instance *instance = &geometry->instances.items[traced.index];
     memcpy(record, instance->mesh_from_world, sizeof instance->mesh_from_world);
-    record[0].words[3] = state->meshes.items[state->drawn_slots.items[traced.index]].bvh.span.first;
+    record[0].words[3] = state->meshes.items[state->uses.items[traced.index].slot].bvh.span.first;
     record[1].words[3] = traced.index;
     record[2].words[3] = instance->flags << 16 | BVH_INSTANCE | traced.rays;
 }
 
 /* ---- Either kind of hierarchy ---- */
 
-/* `fits` has room for two for each item. False if memory ran out. */
+/* `fits` has room for two for each item. False if memory ran out, or it was cancelled. */
 static bool refit_or_build(pen_stored_bvh *bvh, const pen_bvh_items *items, pen_bvh_fit *fits) {
     if (bvh->shape.count && pen_bvh_refit(&bvh->shape, items, fits) <= MOST_DECAY * bvh->built_cost)
-        return true;
+        return !pen_is_cancelled();
     if (!pen_bvh_build(&bvh->shape, items->count, items->box_of, items->context))
         return false;
     bvh->built_cost = pen_bvh_refit(&bvh->shape, items, fits);
-    return true;
+    return !pen_is_cancelled();
 }
 
 static pen_result make_room(pen_heap *heap, const pen_device *gpu, pen_span *span,
@@ -159,15 +160,14 @@ static pen_result write_mesh_bvhs(pen_geometry_state *state, pen_device *gpu) {
 
 static pen_result list_traced(pen_geometry *geometry) {
     pen_geometry_state *state = geometry->state;
-    PEN_TRY(PEN_RESERVE(state->traced, geometry->instances.count));
+    if (state->traced_is_current)
+        return PEN_OK;
+    PEN_TRY(PEN_RESERVE(state->traced, state->uses.count));
     size_t count = 0;
-    for (uint32_t i = 0; i < geometry->instances.count; i++) {
-        uint32_t flags = geometry->instances.items[i].flags;
-        uint32_t rays = BVH_FOR_ALL | (flags & INSTANCE_NO_SHADOW ? 0 : BVH_FOR_SHADOWS) |
-                        (flags & INSTANCE_SEE_THROUGH ? BVH_FOR_LAYERS : 0);
-        if (!(flags & (INSTANCE_HIDDEN | INSTANCE_LINES | INSTANCE_POINTS)))
-            state->traced.items[count++] = (pen_traced_instance){i, rays};
-    }
+    for (uint32_t i = 0; i < state->uses.count; i++)
+        if (state->uses.items[i].rays)
+            state->traced.items[count++] = (pen_traced_instance){i, state->uses.items[i].rays};
+    state->traced_is_current = true;
     if (count != state->traced.count)
         state->top.shape.count = 0;
     state->traced.count = count;

@@ -1,5 +1,7 @@
 #include "render/pack/geometry_heap.h"
 
+#include "base/cancel.h"
+
 #include <string.h>
 
 enum {
@@ -95,6 +97,7 @@ pen_result pen_heap_write(pen_heap *heap, pen_device *gpu, uint32_t address, uin
         /* So that the driver's copies of a large upload do not pile up. */
         if (full)
             PEN_TRY(pen_device_submit(gpu));
+        PEN_TRY(pen_check_cancelled());
     }
     PEN_TRY(PEN_RESERVE(heap->pending, heap->pending.count + count));
     *cells = heap->pending.items + heap->pending.count;

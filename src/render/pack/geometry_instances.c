@@ -11,7 +11,7 @@ static const double FAR_FROM_ORIGIN = 8;
 /* The thickness that a flattened object is given, for its size. */
 static const double THINNEST = 1e-5;
 /* Of each block, the stretch from the first changed instance to the last is uploaded. */
-enum { BLOCK = 128, BLOCKS_PER_JOB = 64 };
+enum { BLOCK = 128, BLOCKS_PER_JOB = 8 };
 
 typedef struct matrix {
     double at[3][3]; /* row, column */
@@ -139,6 +139,15 @@ static void enclose(pen_world_box *all, const pen_world_box *box) {
     }
 }
 
+static pen_instance_use use_of(uint32_t flags, pen_mesh_id mesh) {
+    if (flags & INSTANCE_HIDDEN)
+        return (pen_instance_use){PEN_INDEX_NONE, 0};
+    const uint32_t rays = BVH_FOR_ALL | (flags & INSTANCE_NO_SHADOW ? 0 : BVH_FOR_SHADOWS) |
+                          (flags & INSTANCE_SEE_THROUGH ? BVH_FOR_LAYERS : 0);
+    return (pen_instance_use){pen_id_slot(mesh.value),
+                              flags & (INSTANCE_LINES | INSTANCE_POINTS) ? 0 : rays};
+}
+
 typedef struct conversion {
     pen_geometry *geometry;
     const pen_scene *scene;
@@ -156,8 +165,12 @@ static pen_instance_block convert_block(pen_geometry *geometry, const pen_scene 
         pen_world_box box;
         place(&next, desc->transform, mesh, geometry->anchor, &box);
         geometry->instance_bounds.items[i] = anchored(&box, geometry->anchor);
-        geometry->state->drawn_slots.items[i] =
-            next.flags & INSTANCE_HIDDEN ? PEN_INDEX_NONE : pen_id_slot(desc->mesh.value);
+        const pen_instance_use use = use_of(next.flags, desc->mesh);
+        pen_instance_use *used = &geometry->state->uses.items[i];
+        if (i >= geometry->state->uses.count || used->slot != use.slot || used->rays != use.rays) {
+            *used = use;
+            block.uses_changed = true;
+        }
         if (!(next.flags & INSTANCE_HIDDEN))
             enclose(&block.visible, &box);
         if (i < geometry->instances.count &&
@@ -188,7 +201,8 @@ static void upload(pen_geometry *geometry, pen_device *gpu, size_t first, size_t
 }
 
 /* One pass with the present anchor. Returns the box around the visible instances. */
-static pen_world_box convert_all(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene) {
+static pen_world_box convert_all(pen_geometry *geometry, pen_device *gpu, const pen_scene *scene,
+                                 bool *uses_changed) {
     pen_geometry_state *state = geometry->state;
     pen_parallel_for(pen_divide_up(state->blocks.count, BLOCKS_PER_JOB), convert_blocks,
                      &(conversion){geometry, scene});
@@ -197,6 +211,7 @@ static pen_world_box convert_all(pen_geometry *geometry, pen_device *gpu, const 
     for (size_t i = 0; i < state->blocks.count; i++) {
         const pen_instance_block *block = &state->blocks.items[i];
         enclose(&all, &block->visible);
+        *uses_changed |= block->uses_changed;
         if (!block->changed_end)
             continue;
         if (first == end || block->changed_first - end > BLOCK) {
@@ -208,6 +223,7 @@ static pen_world_box convert_all(pen_geometry *geometry, pen_device *gpu, const 
     upload(geometry, gpu, first, end);
     geometry->instances_version += geometry->instances.count != scene->instances.count;
     geometry->instances.count = geometry->instance_bounds.count = scene->instances.count;
+    state->uses.count = scene->instances.count;
     return all.min[0] <= all.max[0] ? all : (pen_world_box){0};
 }
 
@@ -217,9 +233,9 @@ static void count_drawn(pen_geometry *geometry) {
         state->meshes.items[i].drawn = false;
     geometry->drawn_primitives = geometry->stored_primitives = geometry->features = 0;
     for (size_t i = 0; i < geometry->instances.count; i++) {
-        if (state->drawn_slots.items[i] == PEN_INDEX_NONE)
+        if (state->uses.items[i].slot == PEN_INDEX_NONE)
             continue;
-        pen_stored_mesh *mesh = &state->meshes.items[state->drawn_slots.items[i]];
+        pen_stored_mesh *mesh = &state->meshes.items[state->uses.items[i].slot];
         geometry->drawn_primitives += mesh->primitive_count;
         if (mesh->drawn)
             continue;
@@ -259,18 +275,22 @@ pen_result pen_geometry_write_instances(pen_geometry *geometry, pen_device *gpu,
     PEN_TRY(PEN_RESERVE(geometry->instances, scene->instances.count));
     PEN_TRY(PEN_RESERVE(geometry->instance_bounds, scene->instances.count));
     pen_geometry_state *state = geometry->state;
-    PEN_TRY(PEN_RESERVE(state->drawn_slots, scene->instances.count));
+    PEN_TRY(PEN_RESERVE(state->uses, scene->instances.count));
     PEN_TRY(PEN_RESERVE(state->blocks, pen_divide_up(scene->instances.count, BLOCK)));
     state->blocks.count = pen_divide_up(scene->instances.count, BLOCK);
     PEN_TRY(PEN_RESERVE(state->material_flags, scene->materials.count));
     const pen_material *materials = scene->materials.items;
     for (size_t i = 0; i < scene->materials.count; i++)
         state->material_flags.items[i] = pen_material_traits_of(&materials[i]).instance_flags;
-    pen_world_box all = convert_all(geometry, gpu, scene);
+    bool uses_changed = !state->uses.count || state->uses.count != scene->instances.count;
+    pen_world_box all = convert_all(geometry, gpu, scene, &uses_changed);
     if (choose_anchor(&all, geometry->anchor))
-        convert_all(geometry, gpu, scene);
+        convert_all(geometry, gpu, scene, &uses_changed);
     geometry->bounds = anchored(&all, geometry->anchor);
     geometry->lowest_axis = 0;
-    count_drawn(geometry);
+    if (uses_changed) {
+        count_drawn(geometry);
+        state->traced_is_current = false;
+    }
     return pen_device_check(gpu);
 }

@@ -47,7 +47,14 @@ typedef struct pen_world_box {
 typedef struct pen_instance_block {
     pen_world_box visible;
     size_t changed_first, changed_end; /* both 0 if none did */
+    bool uses_changed;
 } pen_instance_block;
+
+/* All that the lists of drawn meshes and traced instances depend on, so moving leaves them be. */
+typedef struct pen_instance_use {
+    uint32_t slot; /* of its mesh, or PEN_INDEX_NONE if it is hidden */
+    uint32_t rays; /* BVH_FOR_*, or 0 if it is not traced */
+} pen_instance_use;
 
 typedef struct pen_traced_instance {
     uint32_t index;
@@ -60,10 +67,11 @@ typedef struct pen_geometry_state {
     pen_scene_version synced;
     uint64_t checked_instance; /* the id of the last one, when overdraw was checked */
     PEN_ARRAY(pen_instance_block) blocks;
-    PEN_ARRAY(uint32_t) drawn_slots; /* each instance's mesh, or PEN_INDEX_NONE if it is hidden */
+    PEN_ARRAY(pen_instance_use) uses;
     PEN_ARRAY(uint32_t) material_flags; /* the INSTANCE_* bits that each material gives */
     pen_stored_bvh top;
     PEN_ARRAY(pen_traced_instance) traced; /* the instances in `top` */
+    bool traced_is_current;
     PEN_ARRAY(pen_bvh_fit) top_fits;
     PEN_ARRAY(pen_mesh_job) jobs;
 } pen_geometry_state;

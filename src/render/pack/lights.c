@@ -1,5 +1,6 @@
 #include "render/pack/lights.h"
 
+#include "base/cancel.h"
 #include "render/pack/light_record.h"
 #include "scene/daylight.h"
 
@@ -105,6 +106,7 @@ static pen_result upload_lights(pen_lights *lights, pen_device *gpu, const pen_s
         if (fresh || pen_changed_since(since, scene, scene->light_stamps.items[block].properties))
             PEN_TRY(upload_properties(lights, gpu, scene, block));
         add_counts(&lights->counts, lights->block_counts.items[block]);
+        PEN_TRY(pen_check_cancelled());
     }
     if (count > scene->lights.count)
         upload_sun(lights, gpu, scene);

@@ -1,6 +1,7 @@
 #include "render/pack/mipmaps.h"
 
 #include "base/array.h"
+#include "base/cancel.h"
 #include "base/parallel.h"
 
 #include <math.h>
@@ -90,6 +91,8 @@ typedef struct halving {
 
 static void halve_rows(void *context, size_t job) {
     const halving *work = context;
+    if (pen_is_cancelled())
+        return;
     const pen_level *from = work->from, *to = work->to;
     size_t end = PEN_MIN((job + 1) * work->rows_per_job, to->height);
     for (size_t y = job * work->rows_per_job; y < end; y++) {

@@ -1,5 +1,7 @@
 #include "render/pack/panorama.h"
 
+#include "base/cancel.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -79,7 +81,7 @@ pen_result pen_panorama_resample(const pen_texture *source, uint32_t width, uint
     fill_decoding_table(source->flags & PEN_TEXTURE_SRGB, decoded);
     for (uint32_t x = 0; !status && x < width; x++)
         columns[x] = tent_over(x, width, source->width);
-    for (uint32_t y = 0; !status && y < height; y++) {
+    for (uint32_t y = 0; !status && y < height && !pen_is_cancelled(); y++) {
         const tent rows = tent_over(y, height, source->height);
         memset(sums, 0, source->width * sizeof *sums);
         for (int i = PEN_MAX(rows.first, 0); i <= rows.last && i < (int)source->height; i++) {

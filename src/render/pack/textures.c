@@ -1,5 +1,6 @@
 #include "render/pack/textures.h"
 
+#include "base/cancel.h"
 #include "render/pack/device_texture.h"
 #include "render/pack/material_traits.h"
 #include "render/pack/mipmaps.h"
@@ -25,7 +26,7 @@ static void write_level(uploader *work, pen_device *gpu, const pen_level *level,
                         pen_atlas_place place) {
     size_t inside = 4 * level->width, row_bytes = 4 * (level->width + PEN_ATLAS_BORDERS);
     size_t rows = level->height + PEN_ATLAS_BORDERS, band_rows = BAND_BYTES / row_bytes;
-    for (size_t top = 0; top < rows; top += band_rows) {
+    for (size_t top = 0; top < rows && !pen_is_cancelled(); top += band_rows) {
         size_t count = PEN_MIN(band_rows, rows - top);
         for (size_t y = 0; y < count; y++) {
             const uint8_t *from =
@@ -59,6 +60,7 @@ static pen_result write_levels(uploader *work, pen_device *gpu, const pen_textur
         }
         if (i >= entry->first_level)
             write_level(work, gpu, &level, entry->places[i - entry->first_level]);
+        PEN_TRY(pen_check_cancelled());
     }
     return pen_device_check(gpu);
 }

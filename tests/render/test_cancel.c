@@ -1,0 +1,131 @@
+/* The host can stop a call in the middle of a long step, and nothing half done is kept. */
+#include "testing.h"
+
+#include "base/cancel.h"
+#include "base/parallel.h"
+#include "render/pack/bvh.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+static pthread_t caller;
+
+static int stop_at_once(void *calls, float fraction) {
+    (void)fraction;
+    assert_true(pthread_equal(pthread_self(), caller));
+    return ++*(int *)calls;
+}
+
+/* Where there is another thread, the caller runs out of work and has to ask while it waits. */
+static void wait_until_cancelled(void *started, size_t index) {
+    (void)index;
+    ++*(atomic_int *)started;
+    const bool is_caller = pthread_equal(pthread_self(), caller);
+    while (is_caller ? *(atomic_int *)started < 2 : !pen_is_cancelled())
+        usleep(1000);
+}
+
+static void other_threads_hear_of_it_through_the_caller(void **state) {
+    (void)state;
+    int calls = 0;
+    atomic_int started = 0;
+    assert_ok(pen_set_thread_count(2));
+    pen_cancel_scope scope = {.progress = stop_at_once, .user = &calls};
+    pen_cancel_begin(&scope);
+    pen_parallel_for(2, wait_until_cancelled, &started);
+    assert_true(pen_is_cancelled());
+    pen_cancel_end(&scope);
+    assert_int_equal(calls, 1);
+    assert_false(pen_is_cancelled());
+}
+
+static pen_box counted_box(const void *counter, uint32_t item) {
+    ++*(atomic_uint *)counter;
+    if (!item)
+        usleep(150000);
+    return (pen_box){{(float)item}, {(float)item + 1, 1, 1}};
+}
+
+static void a_hierarchy_is_given_up(void **state) {
+    (void)state;
+    int calls = 0;
+    atomic_uint boxes = 0;
+    pen_bvh bvh = {0};
+    pen_cancel_scope scope = {.progress = stop_at_once, .user = &calls, .quiet_ms = 100};
+    pen_cancel_begin(&scope);
+    assert_false(pen_bvh_build(&bvh, 1 << 20, counted_box, &boxes));
+    pen_cancel_end(&scope);
+    assert_true(boxes < 1 << 16);
+    free(bvh.links);
+}
+
+/* The warning of a reduced texture comes before its upload, and here takes its time. */
+static void dawdle(void *user, uint32_t level, const char *message) {
+    (void)user, (void)message;
+    if (level == PEN_LOG_WARNING)
+        usleep(450000);
+}
+
+static int stop_the_first_time(void *calls, float fraction) {
+    (void)fraction;
+    return ++*(int *)calls == 1;
+}
+
+static void an_upload_that_was_cut_short_is_made_again(void **state) {
+    (void)state;
+    enum { WIDTH = 16384 };
+    static uint32_t texels[WIDTH];
+    for (size_t i = 0; i < WIDTH; i++)
+        texels[i] = 0xff00ff00;
+    pen_scene *scene;
+    assert_ok(pen_scene_create(&scene));
+    pen_map_desc map = PEN_MAP_DESC_INIT;
+    pen_instance_desc sheet = {.struct_size = sizeof sheet};
+    pen_material_desc plain = PEN_MATERIAL_DESC_INIT;
+    plain.base_color[1] = 1;
+    const pen_texture_desc wide = {.struct_size = sizeof wide,
+                                   .format = PEN_FORMAT_RGBA8,
+                                   .width = WIDTH,
+                                   .height = 1,
+                                   .pixels = texels};
+    const pen_shape_desc plane = {
+        .struct_size = sizeof plane, .shape = PEN_SHAPE_PLANE, .size = {9, 9}};
+    assert_ok(pen_scene_add_texture(scene, &wide, &map.texture));
+    assert_ok(pen_scene_add_material(scene, &plain, NULL, &sheet.material));
+    assert_ok(pen_scene_set_material_map(scene, sheet.material, PEN_MAP_BASE_COLOR, &map));
+    assert_ok(pen_scene_add_shape(scene, &plane, &sheet.mesh));
+    assert_ok(pen_scene_add_instances(scene, &sheet, 1, NULL));
+
+    int calls = 0;
+    pen_renderer *renderer;
+    const pen_renderer_desc hooks = {.struct_size = sizeof hooks,
+                                     .log = dawdle,
+                                     .progress = stop_the_first_time,
+                                     .user = &calls};
+    assert_ok(pen_renderer_create(&hooks, &renderer));
+    uint32_t pixel = 0;
+    const pen_camera_desc camera = PEN_CAMERA_DESC_INIT;
+    const pen_render_desc desc = {
+        .struct_size = sizeof desc, .width = 1, .height = 1, .samples = 1, .view = PEN_VIEW_ALBEDO};
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .format = PEN_FORMAT_RGBA8,
+                                  .width = 1,
+                                  .height = 1,
+                                  .pixels = &pixel,
+                                  .pixels_size = sizeof pixel};
+    assert_fails(pen_render(renderer, scene, &camera, &desc, &image, 1), PEN_ERROR_CANCELLED,
+                 "cancelled");
+    assert_ok(pen_render(renderer, scene, &camera, &desc, &image, 1));
+    assert_int_equal(pixel, texels[0]);
+    pen_renderer_destroy(renderer);
+    pen_scene_destroy(scene);
+}
+
+int main(void) {
+    caller = pthread_self();
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(other_threads_hear_of_it_through_the_caller),
+        cmocka_unit_test(a_hierarchy_is_given_up),
+        cmocka_unit_test(an_upload_that_was_cut_short_is_made_again)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
