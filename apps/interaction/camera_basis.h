@@ -18,6 +18,12 @@ camera_basis camera_get_basis(const pen_camera_desc *camera);
 /* The height of the picture in world units, at this distance along the view axis. */
 float camera_extent_at(const pen_camera_desc *camera, float depth);
 
+/* Where the view axis meets a view of this size, from its top left. */
+void camera_principal_point(const pen_camera_desc *camera, const float size[2], float point[2]);
+/* Where a point of the world lies in that view. */
+void camera_project(const pen_camera_desc *camera, const camera_basis *basis, const float size[2],
+                    vec3s point, float out[2]);
+
 /* The step in the world that moves `point` by (dx, dy) in a view of this height. */
 vec3s camera_drag_step(const pen_camera_desc *camera, vec3s point, double dx, double dy,
                        double view_height);

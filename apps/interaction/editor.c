@@ -100,7 +100,10 @@ bool editor_init(editor *edit, stage *shown, const render_options *options, app_
     render_options defaults;
     options_init(&defaults);
     params_copy(&option_params, &edit->accepted, &defaults, params_group(&option_params, "Camera"));
-    return editor_refresh(edit, error);
+    if (!editor_refresh(edit, error))
+        return false;
+    editor_take_new_light_level(edit);
+    return true;
 }
 
 void editor_free(editor *edit) {
@@ -164,6 +167,30 @@ bool editor_commit_options(editor *edit, app_error *error) {
                             error))
             return false;
     return true;
+}
+
+bool editor_take_new_light_level(editor *edit) {
+    enum { MOST_LOOKED_AT = 256 }; /* the latest, since this runs in every frame of a drag */
+    size_t profiles = 0, count = edit->lights.count;
+    for (size_t i = count > MOST_LOOKED_AT ? count - MOST_LOOKED_AT : 0; i < count; i++) {
+        pen_light_desc light = {.struct_size = sizeof light};
+        pen_scene_get_light(editor_scene(edit), edit->lights.items[i], &light);
+        profiles += light.profile.value != 0;
+    }
+    bool is_new =
+        !profiles != !edit->noted_profiles || strcmp(edit->noted_env, edit->options.env) != 0;
+    edit->noted_profiles = profiles;
+    memcpy(edit->noted_env, edit->options.env, sizeof edit->noted_env);
+    return is_new;
+}
+
+param_set editor_options_in_use(const editor *edit, param_set rows) {
+    const render_options *options = &edit->options;
+    if (strcmp(options->env, "daylight") != 0)
+        rows &= ~(bit("sun") | bit("turbidity"));
+    if (!options->ground)
+        rows &= ~bit("ground-y");
+    return options->view == PEN_VIEW_ILLUMINANCE ? rows : rows & ~bit("lux-range");
 }
 
 bool editor_move_camera(editor *edit, const pen_camera_desc *camera, app_error *error) {

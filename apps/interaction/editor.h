@@ -50,6 +50,8 @@ typedef struct editor {
     APP_LIST(pen_instance_id) instances;
     APP_LIST(pen_light_id) removed_lights;
     pen_scene_info info;
+    char noted_env[PARAM_TEXT_MAX]; /* these two are for editor_take_new_light_level() */
+    size_t noted_profiles;
 } editor;
 
 /* Takes over a loaded stage, also if it fails. */
@@ -69,6 +71,13 @@ bool editor_is_showcase(const editor *edit);
 bool editor_apply(editor *edit, app_error *error);
 /* The same, as an edit that can be undone. The size and the time are never part of one. */
 bool editor_commit_options(editor *edit, app_error *error);
+
+/* Whether, since the last call, the environment was replaced or the first IES profile came, or the
+ * last went. Such light is in real units, and may be thousands of times what an exposure was
+ * metered for. */
+bool editor_take_new_light_level(editor *edit);
+/* The rows of these options that have a bearing on the picture as it now is. */
+param_set editor_options_in_use(const editor *edit, param_set rows);
 
 /* Looking around is no edit: it is not undone, and is no work to lose. */
 bool editor_move_camera(editor *edit, const pen_camera_desc *camera, app_error *error);

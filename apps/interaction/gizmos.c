@@ -29,10 +29,7 @@ static float depth_of(const painter *pen, vec3s point) {
 
 static void project(const painter *pen, vec3s point, float out[2]) {
     const gizmo_view *view = pen->view;
-    vec3s offset = glms_vec3_sub(point, pen->basis.eye);
-    float scale = view->height / camera_extent_at(view->camera, depth_of(pen, point));
-    out[0] = view->width / 2 + scale * glms_vec3_dot(offset, pen->basis.right);
-    out[1] = view->height / 2 - scale * glms_vec3_dot(offset, pen->basis.up);
+    camera_project(view->camera, &pen->basis, (float[]){view->width, view->height}, point, out);
 }
 
 static bool add_line(const painter *pen, vec3s from, vec3s to) {

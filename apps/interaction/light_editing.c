@@ -93,7 +93,8 @@ static bool add(editor *edit, const pen_light_desc *light, app_error *error) {
 bool editor_add_light(editor *edit, uint32_t type, float exposure_ev, app_error *error) {
     if (type > PEN_LIGHT_TUBE)
         return app_fail(error, "there is no light of type %u", type);
-    pen_light_desc light = light_place_new(type, &edit->camera, exposure_ev);
+    float aspect = (float)edit->options.size[0] / (float)edit->options.size[1];
+    pen_light_desc light = light_place_new(type, &edit->camera, aspect, &edit->info, exposure_ev);
     return add(edit, &light, error);
 }
 
@@ -212,4 +213,13 @@ bool editor_change_light(editor *edit, light_spec *spec, param_set changed, app_
         return false;
     light_spec_apply(spec, &light);
     return editor_set_light(edit, &light, error);
+}
+
+bool editor_set_light_key(editor *edit, const char *name, const char *text, app_error *error) {
+    light_form form;
+    param_set row = 0;
+    if (!editor_describe_light(edit, &form))
+        return app_fail(error, "no light is chosen");
+    return params_set(&light_params, &form.spec, &row, name, text, error) &&
+           editor_change_light(edit, &form.spec, row, error);
 }

@@ -36,6 +36,8 @@ typedef struct light_form {
 bool editor_describe_light(const editor *edit, light_form *form);
 /* Takes the rows in `changed` from the spec of such a form. */
 bool editor_change_light(editor *edit, light_spec *spec, param_set changed, app_error *error);
+/* One of them, from the text that a flag would have. */
+bool editor_set_light_key(editor *edit, const char *name, const char *text, app_error *error);
 /* The number changes with the unit, so that the light does not. */
 bool editor_set_light_unit(editor *edit, int unit, app_error *error);
 

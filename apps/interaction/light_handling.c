@@ -3,6 +3,7 @@
 
 #define NEW_LIGHT_LUX 3.0f   /* at exposure 0, a white surface that faces it is nearly white */
 #define NEW_LIGHT_SIZE 0.15f /* of the picture's height */
+#define ROOM_SHARE 0.65f     /* of the way from the eye to a wall */
 
 static float picture_height(const pen_camera_desc *camera) {
     return camera_extent_at(camera, camera_get_basis(camera).distance);
@@ -17,7 +18,8 @@ static void set_direction(pen_light_desc *light, vec3s from, vec3s to) {
 }
 
 static void give_size(pen_light_desc *light, const pen_camera_desc *camera) {
-    float across = NEW_LIGHT_SIZE * picture_height(camera);
+    float distance = glms_vec3_distance(vec3_load(light->position), vec3_load(camera->eye));
+    float across = NEW_LIGHT_SIZE * camera_extent_at(camera, distance > 0 ? distance : 1);
     light->size[0] = light->size[1] = light->type == PEN_LIGHT_RECT ? across : 0;
     light->length = light->type == PEN_LIGHT_TUBE ? 2 * across : 0;
     light->radius = light->type == PEN_LIGHT_DISC   ? across / 2
@@ -27,11 +29,30 @@ static void give_size(pen_light_desc *light, const pen_camera_desc *camera) {
         vec3_store(camera_get_basis(camera).right, light->direction);
 }
 
-pen_light_desc light_place_new(uint32_t type, const pen_camera_desc *camera, float exposure_ev) {
+/* Draws a point towards the eye until it is clear of the walls, which keeps its place in the view.
+ */
+static vec3s keep_in_room(vec3s point, vec3s eye, const pen_scene_info *scene) {
+    vec3s step = glms_vec3_sub(point, eye);
+    float share = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        float below = eye.raw[axis] - scene->bounds_min[axis];
+        float above = scene->bounds_max[axis] - eye.raw[axis];
+        if (below <= 0 || above <= 0)
+            return point;
+        float room = ROOM_SHARE * (step.raw[axis] < 0 ? below : above);
+        if (fabsf(step.raw[axis]) > room)
+            share = fminf(share, room / fabsf(step.raw[axis]));
+    }
+    return vec3_step(eye, step, share);
+}
+
+pen_light_desc light_place_new(uint32_t type, const pen_camera_desc *camera, float aspect,
+                               const pen_scene_info *scene, float exposure_ev) {
     camera_basis basis = camera_get_basis(camera);
     float height = picture_height(camera);
     bool on_left = type == PEN_LIGHT_SPOT || type == PEN_LIGHT_RECT;
-    vec3s offset = glms_vec3_scale(basis.right, (on_left ? -0.25f : 0.25f) * height);
+    vec3s offset =
+        glms_vec3_scale(basis.right, (on_left ? -0.25f : 0.25f) * fminf(aspect, 1) * height);
     offset = vec3_step(offset, basis.up, 0.28f * height);
     offset = vec3_step(offset, basis.forward, -fminf(0.4f * height, 0.35f * basis.distance));
 
@@ -42,8 +63,9 @@ pen_light_desc light_place_new(uint32_t type, const pen_camera_desc *camera, flo
         vec3_store(glms_vec3_normalize(glms_vec3_negate(offset)), light.direction);
         return light;
     }
-    vec3_store(glms_vec3_add(basis.target, offset), light.position);
-    light.intensity *= glms_vec3_norm2(offset);
+    vec3s at = keep_in_room(glms_vec3_add(basis.target, offset), basis.eye, scene);
+    vec3_store(at, light.position);
+    light.intensity *= fminf(glms_vec3_norm2(offset), glms_vec3_distance2(at, basis.target));
     if (type != PEN_LIGHT_POINT)
         light_aim(&light, camera, camera->target);
     if (type == PEN_LIGHT_SPOT) {
@@ -90,7 +112,7 @@ void light_marker_position(const pen_light_desc *light, const pen_camera_desc *c
     vec3s at = vec3_load(light->position);
     if (light->type == PEN_LIGHT_DIRECTIONAL)
         at = vec3_step(vec3_load(camera->target), glms_vec3_normalize(vec3_load(light->direction)),
-                       -0.4f * picture_height(camera));
+                       -0.33f * picture_height(camera));
     vec3_store(at, position);
 }
 

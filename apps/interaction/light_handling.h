@@ -6,8 +6,10 @@
 #include <stdbool.h>
 
 /* A new light of this PEN_LIGHT_* type, inside the picture and aimed at the camera's target. It is
- * as bright there, at this exposure, whatever the scene's scale. */
-pen_light_desc light_place_new(uint32_t type, const pen_camera_desc *camera, float exposure_ev);
+ * as bright there, at this exposure, whatever the scene's scale. Where the eye is within the
+ * scene's bounds, as in a room, so is the light. */
+pen_light_desc light_place_new(uint32_t type, const pen_camera_desc *camera, float aspect,
+                               const pen_scene_info *scene, float exposure_ev);
 /* Gives a light in candelas or lux another type, a size to suit the view, and as much light at the
  * camera's target. */
 void light_set_type(pen_light_desc *light, uint32_t type, const pen_camera_desc *camera);

@@ -7,8 +7,10 @@
 static pen_camera_desc narrow(const pen_camera_desc *camera, const float point[2],
                               const float size[2]) {
     camera_basis basis = camera_get_basis(camera);
-    vec3s step = camera_drag_step(camera, basis.target, point[0] - size[0] / 2,
-                                  point[1] - size[1] / 2, size[1]);
+    float centre[2];
+    camera_principal_point(camera, size, centre);
+    vec3s step =
+        camera_drag_step(camera, basis.target, point[0] - centre[0], point[1] - centre[1], size[1]);
     pen_camera_desc narrowed = {.struct_size = sizeof narrowed,
                                 .projection = camera->projection,
                                 .z_near = camera->z_near,

@@ -12,8 +12,8 @@ enum { MENU_ROOM = 30 }; /* for the arrow that lists a row's words */
 
 /* "floor-uv-scale" becomes "Floor UV scale". */
 static char *caption_of(const char *name, char caption[CAPTION_MAX]) {
-    static const char *const spellings[] = {"UV",   "IOR",  "GGX", "AgX", "ACES",
-                                            "sRGB", "glTF", "ID",  "FOV", "Phong"};
+    static const char *const spellings[] = {"UV",   "IOR", "GGX", "AgX",   "ACES", "sRGB",
+                                            "glTF", "ID",  "FOV", "Phong", "IES"};
     snprintf(caption, CAPTION_MAX, "%s", name);
     caption[0] = (char)toupper((unsigned char)caption[0]);
     for (char *word = caption; *word;) {
@@ -150,6 +150,29 @@ static bool edit_choice(const param *row, void *values) {
     return changed;
 }
 
+static void offer_file(const control_set *set, const param *row) {
+    if (set->browse && (row->type == PARAM_PATH || row->image_offset) &&
+        ui_item(-2, "Choose a file...", false, NULL))
+        set->browse(set->user, set->table, row);
+}
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static bool edit_path(const control_set *set, const param *row) {
+    char caption[CAPTION_MAX];
+    const char *word = param_word(row, set->values), *path = param_path(row, set->values);
+    if (!ui_begin_menu(path ? file_name(path) : caption_of(word ? word : "none", caption)))
+        return false;
+    bool changed = row->choices ? list_choices(row, set->values, word ? word : "")
+                                : ui_item(-1, "None", !path, NULL) && assign(row, set->values, "");
+    offer_file(set, row);
+    ui_end_menu();
+    return changed;
+}
+
 /* Leaves a word such as "auto" for the number behind it, or for 1 if that is out of range. */
 static bool leave_word(const param *row, void *values) {
     float numbers[MOST_NUMBERS] = {0};
@@ -160,17 +183,18 @@ static bool leave_word(const param *row, void *values) {
 
 static bool edit_number_or_word(const control_set *set, const param *row) {
     char caption[CAPTION_MAX];
-    const char *word = param_word(row, set->values);
+    const char *word = param_word(row, set->values), *path = param_path(row, set->values);
     bool changed = false;
-    if (!word) {
+    if (!word && !path) {
         changed = edit_numbers(set, row);
         ui_same_line();
     }
-    if (!ui_begin_menu(word ? caption_of(word, caption) : NULL))
+    if (!ui_begin_menu(path ? file_name(path) : word ? caption_of(word, caption) : NULL))
         return changed;
     changed |= list_choices(row, set->values, word ? word : "");
-    if (ui_item(-1, "Custom", !word, NULL))
+    if (ui_item(-1, "Custom", !word && !path, NULL))
         changed |= leave_word(row, set->values);
+    offer_file(set, row);
     ui_end_menu();
     return changed;
 }
@@ -206,8 +230,9 @@ static bool edit(const control_set *set, const param *row) {
     case PARAM_CHOICE:
         return edit_choice(row, set->values);
     case PARAM_TEXT:
-    case PARAM_PATH:
         return edit_text(row, set->values);
+    case PARAM_PATH:
+        return edit_path(set, row);
     default:
         return row->choices ? edit_number_or_word(set, row) : edit_numbers(set, row);
     }

@@ -9,6 +9,9 @@ typedef struct control_set {
     void *values;
     const char **hint; /* receives the help of the row under the pointer */
     float length;      /* a typical one in the scene, which paces drags of rows with no step */
+    /* Asks the user for the file of a row that takes one; may be NULL. */
+    void (*browse)(void *user, const param_table *table, const param *row);
+    void *user;
 } control_set;
 
 /* Each returns the rows that the user has just changed. */

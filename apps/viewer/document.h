@@ -14,7 +14,8 @@ typedef struct document {
     atomic_bool cancelled, loaded;
 
     editor edit;
-    bool exposure_chosen; /* by a flag or a scene file */
+    bool exposure_chosen;            /* by a flag or a scene file */
+    char saved_path[PARAM_TEXT_MAX]; /* absolute; "" until the first save */
     APP_LIST(char *) warnings;
 
     setup wanted;

@@ -14,11 +14,20 @@ static void clear_entries(file_dialog *dialog) {
         free(dialog->entries.items[--dialog->entries.count].name);
 }
 
-static bool is_wanted(const file_dialog *dialog, const char *name) {
-    for (const char *const *extension = dialog->request.extensions; *extension; extension++)
-        if (app_has_extension(name, *extension))
+bool file_has_use(const char *path, uint32_t uses) {
+    const char *extension;
+    for (uint32_t i = 0; (extension = pen_file_extension(uses, i)); i++)
+        if (app_has_extension(path, extension))
             return true;
     return false;
+}
+
+static bool is_wanted(const file_dialog *dialog, const char *name) {
+    for (const char *const *extension = dialog->request.extensions; extension && *extension;
+         extension++)
+        if (app_has_extension(name, *extension))
+            return true;
+    return file_has_use(name, dialog->request.uses);
 }
 
 static int folders_first(const void *any_a, const void *any_b) {
@@ -65,6 +74,12 @@ void file_dialog_open(file_dialog *dialog, const file_request *request) {
     dialog->open = true;
     dialog->problem[0] = 0;
     enter_folder(dialog, dialog->folder[0] ? dialog->folder : ".");
+}
+
+void file_dialog_start_beside(file_dialog *dialog, const char *path) {
+    const char *slash = strrchr(path, '/');
+    snprintf(dialog->folder, sizeof dialog->folder, "%.*s", slash ? (int)(slash - path) + 1 : 0,
+             path);
 }
 
 void file_dialog_close(file_dialog *dialog) {

@@ -6,8 +6,10 @@
 
 typedef struct file_request {
     const char *title;
-    const char *const *extensions; /* ends with NULL; a saved name without one gets the first */
-    const char *suggested_name;    /* NULL asks for a file that exists */
+    uint32_t uses; /* PEN_FILES_*: the library's formats that are listed */
+    /* More of them, up to a NULL; may be NULL. A saved name without one gets the first. */
+    const char *const *extensions;
+    const char *suggested_name; /* NULL asks for a file that exists */
     void (*chosen)(void *user, const char *path);
     void *user;
 } file_request;
@@ -29,6 +31,10 @@ typedef struct file_dialog {
 } file_dialog;
 
 void file_dialog_open(file_dialog *dialog, const file_request *request);
+/* The next request starts in this file's folder. */
+void file_dialog_start_beside(file_dialog *dialog, const char *path);
+/* Whether the library reads files of such a name for these PEN_FILES_* uses. */
+bool file_has_use(const char *path, uint32_t uses);
 /* Call in every frame of the interface. */
 void file_dialog_show(file_dialog *dialog);
 void file_dialog_close(file_dialog *dialog);

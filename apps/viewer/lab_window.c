@@ -129,7 +129,7 @@ static void show_actions(lab_window *self) {
 }
 
 static void show_controls(lab_window *self) {
-    control_set set = {&self->kind->params, lab_values(self->shown), &self->app.hint, 3};
+    control_set set = {&self->kind->params, lab_values(self->shown), &self->app.hint, .length = 3};
     controls_grouped(&set, PARAM_SET_ALL);
     if (!self->kind->live)
         show_actions(self);

@@ -38,21 +38,17 @@ static void release_still(picture *pic) {
 void picture_free(picture *pic) {
     pen_renderer_destroy(pic->renderer);
     release_still(pic);
-    free(pic->next_colors.bytes.items);
-    free(pic->next_lux.bytes.items);
-    free(pic->lux.bytes.items);
+    free(pic->next_colors.items);
+    lux_meter_free(&pic->lux);
 }
 
-/* Makes room for a picture in this PEN_FORMAT_*, RGBA8 or RGBA32F. */
-static bool make_room(frame_copy *copy, uint32_t format, pen_image_desc *image, app_error *error) {
-    size_t size = (size_t)image->width * image->height * (format == PEN_FORMAT_RGBA8 ? 4 : 16);
-    if (!app_reserve(&copy->bytes.items, &copy->bytes.capacity, size, 1, error))
+static bool give_pixels(picture *pic, app_error *error) {
+    pen_image_desc *frame = &pic->next_frame;
+    frame->pixels_size = (size_t)frame->width * frame->height * 4;
+    if (!app_reserve(&pic->next_colors.items, &pic->next_colors.capacity, frame->pixels_size, 1,
+                     error))
         return false;
-    copy->size[0] = image->width;
-    copy->size[1] = image->height;
-    image->format = format;
-    image->pixels = copy->bytes.items;
-    image->pixels_size = copy->bytes.count = size;
+    frame->pixels = pic->next_colors.items;
     return true;
 }
 
@@ -64,17 +60,13 @@ bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *
     pic->cancelled = false;
     pic->next_camera = *camera;
     pic->next_is_exposed = desc.view < PEN_VIEW_ALBEDO;
-    pic->next_lux.bytes.count = 0;
-    pen_image_desc blank = {
-        .struct_size = sizeof blank, .width = desc.width, .height = desc.height};
-    pen_image_desc images[] = {blank, blank};
-    size_t count = 0;
-    if (pic->screen->needs_pixels &&
-        !make_room(&pic->next_colors, PEN_FORMAT_RGBA8, &images[count++], error))
+    pic->next_frame = (pen_image_desc){
+        .struct_size = sizeof pic->next_frame, .width = desc.width, .height = desc.height};
+    if (pic->screen->needs_pixels && !give_pixels(pic, error))
         return false;
-    pic->next_frame = images[0];
-    if (desc.view > PEN_VIEW_LIGHT_COUNT &&
-        !make_room(&pic->next_lux, PEN_FORMAT_RGBA32F, &images[count++], error))
+    pen_image_desc images[2] = {pic->next_frame};
+    size_t count = pic->screen->needs_pixels;
+    if (!lux_meter_begin_frame(&pic->lux, &desc, images, &count, error))
         return false;
     pic->busy =
         app_check(pen_render_begin(pic->renderer, scene, camera, &desc, images, count), error);
@@ -90,15 +82,6 @@ bool picture_begin_pick(picture *pic, const pen_scene *scene, const float point[
     pic->busy = pic->picking =
         pick_begin(&pic->probe, pic->renderer, scene, &pic->camera, point, size, error);
     return pic->busy;
-}
-
-bool picture_get_lux(const picture *pic, float u, float v, float *lux) {
-    const uint32_t *size = pic->lux.size;
-    if (!pic->lux.bytes.count || !(u >= 0 && u < 1 && v >= 0 && v < 1))
-        return false;
-    size_t pixel = (size_t)((double)v * size[1]) * size[0] + (size_t)((double)u * size[0]);
-    memcpy(lux, pic->lux.bytes.items + 4 * sizeof *lux * pixel, sizeof *lux);
-    return true;
 }
 
 bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_camera_desc *camera,
@@ -130,9 +113,7 @@ void picture_note_motion(picture *pic) {
 
 static bool keep_frame(picture *pic, app_error *error) {
     double now = window_clock();
-    frame_copy spare = pic->lux;
-    pic->lux = pic->next_lux;
-    pic->next_lux = spare;
+    lux_meter_end_frame(&pic->lux);
     pic->size[0] = pic->next_frame.width;
     pic->size[1] = pic->next_frame.height;
     pic->camera = pic->next_camera;

@@ -3,15 +3,10 @@
 #define VIEWER_PICTURE_H
 
 #include "adaptive_resolution.h"
+#include "lux_meter.h"
 #include "params.h"
 #include "picking.h"
 #include "surface.h"
-
-/* A frame's pixels in our own memory. */
-typedef struct frame_copy {
-    uint32_t size[2];
-    APP_LIST(char) bytes; /* empty where the frame has no such image */
-} frame_copy;
 
 typedef struct picture {
     pen_renderer *renderer;
@@ -23,7 +18,7 @@ typedef struct picture {
     double began; /* by window_clock() */
     pen_camera_desc next_camera;
     pen_image_desc next_frame; /* has pixels if the surface needs them */
-    frame_copy next_colors, next_lux;
+    APP_LIST(uint8_t) next_colors;
     bool next_is_exposed;
     pick probe;
     pen_image_desc still; /* has pixels while the frame under way is a screenshot */
@@ -31,7 +26,7 @@ typedef struct picture {
     float still_progress;
 
     void *shown; /* for ui_picture(); NULL before the first frame */
-    frame_copy lux;
+    lux_meter lux;
     float exposure_ev; /* of the last frame that had one */
     pen_camera_desc camera;
     uint32_t size[2];
@@ -52,9 +47,6 @@ bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_ca
 /* Of the picture on show; the outcome is left in `probe`. */
 bool picture_begin_pick(picture *pic, const pen_scene *scene, const float point[2],
                         const float size[2], app_error *error);
-
-/* At these shares of its width and height; false unless it is a picture of illuminance. */
-bool picture_get_lux(const picture *pic, float u, float v, float *lux);
 
 /* The picture is changing from frame to frame. A frame that began at rest is now out of date and
  * may be slow, so it is given up at its next step. */

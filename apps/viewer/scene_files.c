@@ -6,10 +6,7 @@
 #include <GLFW/glfw3.h>
 #include <string.h>
 
-#define MODEL_EXTENSIONS ".glb", ".gltf", ".obj", ".stl", ".ply"
-static const char *const addable[] = {MODEL_EXTENSIONS, NULL};
-static const char *const openable[] = {MODEL_EXTENSIONS, ".json", ".hdr", ".exr", NULL};
-static const char *const savable[] = {".json", NULL};
+static const char *const scene_extensions[] = {".json", NULL};
 
 /* ---- Opening ---- */
 
@@ -19,6 +16,7 @@ void scene_files_load(workspace *self, setup *wanted, char *const *paths, size_t
         const char *slash = strrchr(paths[0], '/');
         snprintf(name, sizeof name, count > 1 ? "%.200s and %zu more" : "%.200s",
                  slash ? slash + 1 : paths[0], count - 1);
+        file_dialog_start_beside(&self->app.dialog, paths[0]);
     }
     app_error error;
     document_destroy(self->loading);
@@ -37,7 +35,7 @@ static param_set lasting_flags(const workspace *self) {
 }
 
 static bool is_environment(const char *path) {
-    return app_has_extension(path, ".hdr") || app_has_extension(path, ".exr");
+    return file_has_use(path, PEN_FILES_ENVIRONMENT) && !file_has_use(path, PEN_FILES_TEXTURE);
 }
 
 static void open_files(workspace *self, char *const *paths, size_t count) {
@@ -85,7 +83,7 @@ static void show_loaded(workspace *self) {
     self->holds_marker = false;
     self->wanted_pick = self->begun_pick = PICK_NONE;
     self->app.preparing = true;
-    self->metering = !self->doc->exposure_chosen;
+    self->holds_exposure = !self->doc->exposure_chosen;
     self->player = (playback)PLAYBACK_INIT;
     workspace_apply(self);
     count_warnings(self);
@@ -111,7 +109,7 @@ static void add_chosen(void *user, const char *path) {
 
 void scene_files_ask_for_model(workspace *self) {
     file_dialog_open(&self->app.dialog,
-                     &(file_request){"Add a model", addable, NULL, add_chosen, self});
+                     &(file_request){"Add a model", PEN_FILES_MODEL, NULL, NULL, add_chosen, self});
 }
 
 static void finish_adding(workspace *self) {
@@ -163,15 +161,29 @@ static void save_chosen(void *user, const char *path) {
         return;
     }
     snprintf(self->app.status, sizeof self->app.status, "Saved %.900s", path);
+    if (path != self->doc->saved_path)
+        snprintf(self->doc->saved_path, sizeof self->doc->saved_path, "%s", path);
     go_on(self);
 }
 
 static void ask_where_to_save(workspace *self) {
-    const char *name = self->doc->name;
+    const char *saved = self->doc->saved_path, *name = self->doc->name;
+    if (*saved) {
+        file_dialog_start_beside(&self->app.dialog, saved);
+        name = strrchr(saved, '/') + 1;
+    }
     file_dialog_open(&self->app.dialog,
-                     &(file_request){"Save the scene", savable,
+                     &(file_request){"Save the scene", 0, scene_extensions,
                                      app_has_extension(name, ".json") ? name : "scene.json",
                                      save_chosen, self});
+}
+
+/* A file that was only opened may be written by hand, so the first save always asks. */
+static void save(workspace *self) {
+    if (*self->doc->saved_path)
+        save_chosen(self, self->doc->saved_path);
+    else
+        ask_where_to_save(self);
 }
 
 void scene_files_quit(workspace *self) {
@@ -196,12 +208,12 @@ void scene_files_show_question(workspace *self) {
     ui_gap();
     int clicked =
         ui_button_row(PARAM_CHOICES("Save (Enter)", "Discard (Ctrl+D)", "Cancel (Esc)"), 3, 0);
-    bool save = clicked == 0 || ui_key_pressed(GLFW_KEY_ENTER);
+    bool saves = clicked == 0 || ui_key_pressed(GLFW_KEY_ENTER);
     bool discard = clicked == 1 || (ui_key_pressed(GLFW_KEY_D) && ui_control_held());
     bool cancel = clicked == 2 || ui_key_pressed(GLFW_KEY_ESCAPE);
-    ui_end_dialog(save || discard || cancel);
-    if (save)
-        ask_where_to_save(self);
+    ui_end_dialog(saves || discard || cancel);
+    if (saves)
+        save(self);
     else if (discard)
         go_on(self);
     else if (cancel)
@@ -253,15 +265,21 @@ void scene_files_buttons(workspace *self) {
     if (is_adding(self))
         return;
     if (ui_button("Open", 0, false) || ui_shortcut(GLFW_KEY_O, true))
-        file_dialog_open(&self->app.dialog, &(file_request){"Open a model, scene or environment",
-                                                            openable, NULL, open_chosen, self});
+        file_dialog_open(&self->app.dialog,
+                         &(file_request){"Open a model, scene or environment",
+                                         PEN_FILES_MODEL | PEN_FILES_ENVIRONMENT, scene_extensions,
+                                         NULL, open_chosen, self});
     workspace_hint(self, "Open a model, a scene file or an environment (Ctrl+O)");
     if (!self->edit)
         return;
     ui_same_line();
-    if (ui_button("Save scene", 0, false) || ui_shortcut(GLFW_KEY_S, true))
+    bool s = ui_shortcut(GLFW_KEY_S, true);
+    if (ui_button("Save scene", 0, false) || (s && ui_shift_held()))
         ask_where_to_save(self);
-    workspace_hint(self, "Save a scene file, which `penumbra render` draws as it is here (Ctrl+S)");
+    else if (s)
+        save(self);
+    workspace_hint(self, "Save a scene file, which `penumbra render` draws as it is here (Ctrl+S; "
+                         "with Shift, under a new name)");
     if (ui_shortcut(GLFW_KEY_I, true))
         scene_files_ask_for_model(self);
 }

@@ -61,17 +61,14 @@ static void explain_place(workspace *self, const ui_pointer *pointer) {
         [GIZMO_X] = "Drag to move it along X",
         [GIZMO_Y] = "Drag to move it along Y",
         [GIZMO_Z] = "Drag to move it along Z"};
-    static char reading[32];
     const gizmo_marker *marker = marker_under(self, pointer);
     ui_rect view = self->app.view;
-    float lux;
-    if (marker) {
+    char reading[LUX_READING_MAX];
+    if (marker)
         self->app.hint = hints[marker->kind];
-    } else if (picture_get_lux(&self->app.pic, pointer->x / view.width, pointer->y / view.height,
-                               &lux)) {
-        snprintf(reading, sizeof reading, lux < 1000 ? "%.3g lx" : "%.0f lx", lux);
+    if (*lux_meter_read(&self->app.pic.lux, pointer->x / view.width, pointer->y / view.height,
+                        reading))
         ui_tag((float[]){pointer->x, pointer->y}, reading);
-    }
 }
 
 /* ---- Picking ---- */

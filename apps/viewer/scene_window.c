@@ -14,6 +14,28 @@
 #define INPUT_PAUSE_SECONDS 0.4
 #define LOADING_POLL_SECONDS 0.05
 
+/* ---- Exposure ---- */
+
+/* Metering every frame would undo whatever the user does to the lights. */
+static void hold_exposure(workspace *self) {
+    render_options *options = &self->edit->options;
+    const picture *pic = &self->app.pic;
+    if (!self->holds_exposure || !options->exposure_auto || !pic->next_is_exposed ||
+        self->edit->changed || resolution_is_reduced(&pic->resolution))
+        return;
+    options->exposure = pic->exposure_ev - options->exposure_compensation;
+    options->exposure_auto = 0;
+    self->edit->accepted = *options;
+    self->refining = true;
+}
+
+static void meter_new_light(workspace *self) {
+    if (!self->edit->changed || !editor_take_new_light_level(self->edit) || !self->holds_exposure)
+        return;
+    self->edit->options.exposure_auto = OPTION_EXPOSURE_AUTO;
+    workspace_apply(self);
+}
+
 /* ---- Frames ---- */
 
 /* Seconds until the picture should be improved, which may be INFINITY. */
@@ -35,6 +57,7 @@ static double begin_frame_if_due(workspace *self, double now) {
     if (scene_view_begin_pick(self))
         return 0;
     scene_view_walk(self, now);
+    meter_new_light(self);
     bool played = playback_advance(&self->player, options, stage_duration(edit->shown),
                                    now - self->played_to);
     self->played_to = now;
@@ -69,18 +92,6 @@ static double update(void *any, double now) {
     if (self->edit && self->edit->changed)
         begin_frame_if_due(self, now);
     return LOADING_POLL_SECONDS;
-}
-
-/* Metering every frame would undo whatever the user does to the lights. */
-static void hold_exposure(workspace *self) {
-    render_options *options = &self->edit->options;
-    if (!self->metering || !options->exposure_auto || options->view >= PEN_VIEW_ALBEDO)
-        return;
-    options->exposure = self->app.pic.exposure_ev - options->exposure_compensation;
-    options->exposure_auto = 0;
-    self->edit->accepted = *options;
-    self->metering = false;
-    self->refining = true;
 }
 
 static void finished(void *any, picture_news news) {

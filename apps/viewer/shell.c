@@ -117,9 +117,9 @@ static void choose_screenshot(void *user, const char *path) {
 }
 
 void shell_screenshot_button(shell *app) {
-    static const char *const extensions[] = {".png", ".jpg", ".jpeg", NULL};
+    static const char *const extensions[] = {".png", ".jpg", ".jpeg", ".webp", NULL};
     if (ui_button("Screenshot", 0, false) || ui_shortcut(GLFW_KEY_P, true))
-        file_dialog_open(&app->dialog, &(file_request){"Save a screenshot", extensions,
+        file_dialog_open(&app->dialog, &(file_request){"Save a screenshot", 0, extensions,
                                                        "screenshot.png", choose_screenshot, app});
     if (ui_hovered())
         app->hint = "Save the view as a finished still (Ctrl+P)";

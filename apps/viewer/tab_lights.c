@@ -98,6 +98,6 @@ void tab_lights(workspace *self) {
 
     ui_heading("Environment and shadows");
     control_set set = workspace_controls(self, &option_params, &edit->options);
-    if (controls_rows(&set, params_group(&option_params, "Light")))
+    if (controls_rows(&set, editor_options_in_use(edit, params_group(&option_params, "Light"))))
         workspace_commit(self);
 }

@@ -13,7 +13,8 @@ static void show_camera(workspace *self) {
     options_set_camera(&edited, &self->edit->camera);
     control_set set = workspace_controls(self, &option_params, &edited);
     bool flat = edited.projection == PEN_PROJECTION_ORTHOGRAPHIC;
-    param_set hidden = bit("camera") | bit("orbit") | bit(flat ? "fov" : "ortho-height");
+    param_set hidden = bit("camera") | bit("orbit") | bit("intrinsics") | bit("framing") |
+                       bit("margin") | bit(flat ? "fov" : "ortho-height");
     param_set changed = controls_grouped(&set, params_group(&option_params, "Camera") & ~hidden);
     if (!changed)
         return;
@@ -30,9 +31,11 @@ void tab_picture(workspace *self) {
     control_set set = workspace_controls(self, &option_params, options);
     if (options->exposure_auto && self->app.pic.shown) /* so that leaving "auto" changes nothing */
         options->exposure = self->app.pic.exposure_ev - options->exposure_compensation;
-    param_set changed =
-        controls_grouped(&set, params_group(&option_params, "Picture") & ~bit("size"));
-    self->metering &= !(changed & bit("exposure"));
+    param_set changed = controls_grouped(
+        &set,
+        editor_options_in_use(self->edit, params_group(&option_params, "Picture") & ~bit("size")));
+    if (changed & bit("exposure"))
+        self->holds_exposure = options->exposure_auto == OPTION_EXPOSURE_AUTO;
     if (changed)
         workspace_commit(self);
     show_camera(self);

@@ -2,7 +2,10 @@
 
 #include "camera_basis.h"
 #include "camera_control.h"
+#include "light_editing.h"
 #include "object_editing.h"
+
+#include <string.h>
 
 bool workspace_check(workspace *self, bool ok) {
     if (!ok)
@@ -45,9 +48,39 @@ void workspace_choose_object(workspace *self, pen_instance_id id, bool clicked) 
         self->material = instance.material;
 }
 
+static void set_option_file(void *user, const char *path) {
+    workspace *self = user;
+    if (workspace_check(self, params_set(&option_params, &self->edit->options, NULL,
+                                         self->browsed->name, path, &self->error)))
+        workspace_commit(self);
+}
+
+static void set_light_file(void *user, const char *path) {
+    workspace *self = user;
+    workspace_check(self,
+                    editor_set_light_key(self->edit, self->browsed->name, path, &self->error));
+}
+
+static void browse(void *user, const param_table *table, const param *row) {
+    static const char *const profiles[] = {".ies", NULL};
+    workspace *self = user;
+    uint32_t uses = strcmp(row->name, "env") ? PEN_FILES_TEXTURE : 0;
+    file_request request = {"Choose an image",
+                            uses | PEN_FILES_ENVIRONMENT,
+                            NULL,
+                            NULL,
+                            table == &light_params ? set_light_file : set_option_file,
+                            self};
+    if (!strcmp(row->name, "ies"))
+        request = (file_request){"Choose an IES profile", 0, profiles, NULL, set_light_file, self};
+    self->browsed = row;
+    file_dialog_open(&self->app.dialog, &request);
+}
+
 control_set workspace_controls(workspace *self, const param_table *table, void *values) {
-    return (control_set){table, values, &self->app.hint,
-                         camera_get_basis(&self->edit->camera).distance};
+    return (control_set){table,           values,
+                         &self->app.hint, camera_get_basis(&self->edit->camera).distance,
+                         browse,          self};
 }
 
 void workspace_hint(workspace *self, const char *hint) {

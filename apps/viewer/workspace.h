@@ -26,7 +26,8 @@ typedef struct workspace {
     risky_step waiting;
 
     bool refining; /* more frames would improve the picture */
-    bool metering; /* the exposure is fixed once the first full frame has measured it */
+    /* Unless the user has chosen an exposure, it is measured once and held. */
+    bool holds_exposure;
     playback player;
     double played_to, walked_to;
 
@@ -38,6 +39,7 @@ typedef struct workspace {
     pick_purpose wanted_pick, begun_pick;
     float pick_point[2];
 
+    const param *browsed; /* the row whose file the dialog asks for */
     pen_material_id material;
     int tab;
     app_error error; /* for workspace_check() */

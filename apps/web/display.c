@@ -1,4 +1,5 @@
 /* The renderer, and the canvas that shows its pictures. */
+#include "lux_meter.h"
 #include "subject.h"
 
 static struct {
@@ -6,6 +7,7 @@ static struct {
     WGPUSurface surface;
     WGPUSurfaceConfiguration canvas;
     lab_size picture; /* of the frame that is under way */
+    lux_meter lux;
 } display;
 
 pen_renderer *display_renderer(void) {
@@ -67,8 +69,13 @@ web_status web_begin_frame(double seconds, double view_width, double view_height
     if (status != WEB_DONE)
         return status;
     display.picture = (lab_size){frame.desc.width, frame.desc.height};
+    pen_image_desc lux;
+    size_t count = 0;
+    if (!lux_meter_begin_frame(&display.lux, &frame.desc, &lux, &count, &page_error))
+        return WEB_FAILED;
     return status_of(
-        pen_render_begin(display.renderer, frame.scene, &frame.camera, &frame.desc, NULL, 0), true);
+        pen_render_begin(display.renderer, frame.scene, &frame.camera, &frame.desc, &lux, count),
+        true);
 }
 
 /* The canvas takes the picture's size, and the browser stretches it. Resizing clears a canvas, so
@@ -94,8 +101,14 @@ web_status web_finish_frame(void) {
     pen_result result = pen_render_poll(display.renderer, &done);
     if (result || !done)
         return status_of(result, done);
+    lux_meter_end_frame(&display.lux);
     result = pen_renderer_get_stats(display.renderer, &stats);
     if (!result && page_subject.frame_finished)
         page_subject.frame_finished(&stats);
     return status_of(result ? result : present(), done);
+}
+
+const char *web_lux(double u, double v) {
+    static char reading[LUX_READING_MAX];
+    return lux_meter_read(&display.lux, u, v, reading);
 }

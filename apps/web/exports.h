@@ -25,6 +25,8 @@ WEB_API web_status web_begin_frame(double seconds, double view_width, double vie
                                    double pixel_ratio, bool still);
 /* Call until it is done: the picture is then on the canvas. */
 WEB_API web_status web_finish_frame(void);
+/* The illuminance at these shares of the picture's width and height, as text; "" in other views. */
+WEB_API const char *web_lux(double u, double v);
 
 /* ---- Any subject (subject.c). JSON lasts until the next call that gives some. ---- */
 
@@ -49,6 +51,8 @@ WEB_API bool web_lab_experiment(unsigned index);
 
 /* ---- A viewer (viewer_subject.c) ---- */
 
+/* As pen_file_extension(), but "" past the last. */
+WEB_API const char *web_file_extension(unsigned uses, unsigned index);
 /* An empty path opens the showcase, and an empty scene the file's default. A failure keeps what is
  * shown. Warnings go to Module.warn(). */
 WEB_API bool web_viewer_open(const char *path, const char *scene);

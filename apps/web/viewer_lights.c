@@ -74,12 +74,7 @@ bool web_light_remove(void) {
 
 bool web_light_set(const char *name, const char *text) {
     editor *edit = viewer_editor();
-    light_form form;
-    param_set row = 0;
-    if (!edit || !editor_describe_light(edit, &form))
-        return app_fail(&page_error, "no light is chosen");
-    return params_set(&light_params, &form.spec, &row, name, text, &page_error) &&
-           editor_change_light(edit, &form.spec, row, &page_error);
+    return edit && editor_set_light_key(edit, name, text, &page_error);
 }
 
 bool web_light_set_unit(int unit) {

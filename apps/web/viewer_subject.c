@@ -92,6 +92,11 @@ static void reset_camera(void) {
         editor_reset_camera(&viewer.edit, &page_error);
 }
 
+const char *web_file_extension(unsigned uses, unsigned index) {
+    const char *extension = pen_file_extension(uses, index);
+    return extension ? extension : "";
+}
+
 bool web_viewer_open(const char *path, const char *scene) {
     pen_load_desc hooks = {.struct_size = sizeof hooks, .log = on_log, .progress = on_progress};
     editor next = {.shown = showcase_stage_create(&hooks, &page_error)};
@@ -123,7 +128,7 @@ static bool set(const char *name, const char *text) {
         reset_camera();
     else if (row == bit("camera"))
         viewer.camera_moved = true;
-    if (row & (bit("camera") | bit("env") | bit("view") | bit("exposure")))
+    if (row & (bit("camera") | bit("view") | bit("exposure")))
         viewer.needs_metering = true;
     return true;
 }
@@ -247,6 +252,7 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
     if (!fit_view(view) || (playback_advance(&viewer.player, &edit->options, duration(), seconds) &&
                             !editor_apply(edit, &page_error)))
         return WEB_FAILED;
+    viewer.needs_metering |= edit->changed && editor_take_new_light_level(edit);
     if (edit->changed)
         resolution_note_motion(&viewer.resolution, now());
     else if (!view.wants_still && viewer.converged && !resolution_is_reduced(&viewer.resolution))

@@ -3,7 +3,9 @@
 
 #include "dragging.h"
 #include "light_editing.h"
+#include "lux_meter.h"
 #include "object_editing.h"
+#include "picking.h"
 
 enum { WIDTH = 400, HEIGHT = 200 }; /* at the origin, a unit is 20 pixels */
 
@@ -58,11 +60,7 @@ static pen_light_desc chosen_light(void) {
 }
 
 static void set_key(const char *name, const char *text) {
-    light_form form;
-    param_set row = 0;
-    assert_true(editor_describe_light(&edit, &form));
-    DO(params_set(&light_params, &form.spec, &row, name, text, &error) &&
-       editor_change_light(&edit, &form.spec, row, &error));
+    DO(editor_set_light_key(&edit, name, text, &error));
     history_end_step(&edit.past);
 }
 
@@ -267,6 +265,50 @@ static void looking_around_is_no_edit_and_a_new_edit_ends_redo(void **state) {
     assert_int_equal(edit.models.count, 1);
 }
 
+static void picks_markers_and_lux_agree_through_a_shifted_lens(void **state) {
+    (void)state;
+    pen_camera_desc camera = edit.camera;
+    camera.shift[0] = -0.25f;
+    camera.shift[1] = 0.1f;
+    camera.pixel_aspect = 2;
+    DO(editor_move_camera(&edit, &camera, &error) &&
+       editor_add_light(&edit, PEN_LIGHT_POINT, 0, &error));
+    set_key("position", "2.5,-0.5,0");
+    const float at[2] = {300 + 25, 120 + 10};
+    drag(GIZMO_LIGHT, at[0], at[1], 10, 0);
+    assert_point(chosen_light().position, 3.5, -0.5, 0);
+    set_key("position", "2.5,-0.5,2");
+    set_key("intensity", "1000");
+
+    pen_renderer *renderer;
+    assert_ok(pen_renderer_create(
+        &(pen_renderer_desc){sizeof(pen_renderer_desc), .adapter = "software"}, &renderer));
+    pick probe;
+    DO(pick_begin(&probe, renderer, editor_scene(&edit), &edit.camera, at, (float[]){WIDTH, HEIGHT},
+                  &error));
+    for (int done = 0; !done;)
+        assert_ok(pen_render_poll(renderer, &done));
+    float point[3];
+    pen_instance_id hit = pick_result(&probe, editor_scene(&edit), point);
+    assert_string_equal(pen_scene_get_name(editor_scene(&edit), hit.value), "right");
+    assert_point(point, 2.5, -0.5, 0);
+
+    lux_meter meter = {0};
+    pen_render_desc desc = {sizeof desc, .width = WIDTH, .height = HEIGHT, .samples = 1,
+                            .view = PEN_VIEW_ILLUMINANCE};
+    pen_image_desc image;
+    size_t count = 0;
+    char text[LUX_READING_MAX];
+    DO(params_set(&option_params, &edit.options, NULL, "env", "none", &error) &&
+       editor_apply(&edit, &error) && lux_meter_begin_frame(&meter, &desc, &image, &count, &error));
+    assert_ok(pen_render(renderer, editor_scene(&edit), &edit.camera, &desc, &image, count));
+    lux_meter_end_frame(&meter);
+    assert_string_equal(lux_meter_read(&meter, at[0] / WIDTH, at[1] / HEIGHT, text), "250 lx");
+    assert_string_equal(lux_meter_read(&meter, 1, 0.5, text), "");
+    lux_meter_free(&meter);
+    pen_renderer_destroy(renderer);
+}
+
 #define EDITING(test) cmocka_unit_test_setup_teardown(test, open_model, close_model)
 
 int main(void) {
@@ -278,6 +320,7 @@ int main(void) {
         EDITING(every_edit_is_undone_and_redone_exactly),
         EDITING(a_scene_file_holds_the_edits),
         EDITING(looking_around_is_no_edit_and_a_new_edit_ends_redo),
+        EDITING(picks_markers_and_lux_agree_through_a_shifted_lens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,12 +53,20 @@ static void a_new_light_is_as_bright_at_any_scale(void **state) {
     for (int power = -3; power <= 5; power += 4) {
         pen_camera_desc camera = front;
         camera.eye[2] = powf(10, (float)power);
-        pen_light_desc spot = light_place_new(PEN_LIGHT_SPOT, &camera, 1);
+        pen_light_desc spot = light_place_new(PEN_LIGHT_SPOT, &camera, 1, &(pen_scene_info){0}, 1);
         const float *at = spot.position;
         double distance = hypotf(hypotf(at[0], at[1]), at[2]);
         assert_near(spot.intensity / (distance * distance), 1.5, 1e-4);
         assert_point(spot.direction, -at[0], -at[1], -at[2]);
     }
+}
+
+static void a_new_light_stays_under_the_ceiling(void **state) {
+    (void)state;
+    pen_scene_info room = {.bounds_min = {-9, -1, -9}, .bounds_max = {9, 1, 9}};
+    pen_light_desc outdoors = light_place_new(PEN_LIGHT_RECT, &front, 1, &(pen_scene_info){0}, 0);
+    pen_light_desc indoors = light_place_new(PEN_LIGHT_RECT, &front, 1, &room, 0);
+    assert_true(outdoors.position[1] > 1 && indoors.position[1] + indoors.size[1] / 2 < 1);
 }
 
 static void walking_stays_level_and_looking_keeps_the_eye(void **state) {
@@ -118,6 +126,7 @@ int main(void) {
         cmocka_unit_test(orbiting_keeps_the_distance_and_stops_at_the_pole),
         cmocka_unit_test(panning_and_zooming),
         cmocka_unit_test(a_new_light_is_as_bright_at_any_scale),
+        cmocka_unit_test(a_new_light_stays_under_the_ceiling),
         cmocka_unit_test(walking_stays_level_and_looking_keeps_the_eye),
         cmocka_unit_test(playback_loops_or_stops_at_the_end),
         cmocka_unit_test(resolution_drops_only_in_motion_on_a_slow_adapter),

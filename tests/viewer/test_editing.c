@@ -118,7 +118,26 @@ static void work_is_not_lost_unasked(void **state) {
 
     LAUNCH("view", scratch_file("kept.json"));
     WAIT_FOR(model_is_mostly(0) && !is_unsaved());
+    save_as("ctrl+s", scratch_file("copy.json"));
+    xdotool("key Delete");
+    WAIT_FOR(is_unsaved());
+    xdotool("key ctrl+s"); /* the second save does not ask */
+    WAIT_FOR(!is_unsaved());
     desktop_quit();
+}
+
+static void a_new_environment_is_metered_anew(void **state) {
+    (void)state;
+    static const char bright[] = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n"
+                                 "\x80\x10\x10\x90\x80\x10\x10\x90"; /* red, of 32,768 nits */
+    view = (area){0, VIEW_TOP, WIDTH, HEIGHT};
+    LAUNCH("view", put_square("grey.glb", COLOR("0.5,0.5,0.5"), "", "0"), "--size=240x320",
+           "--orbit=0,0");
+    WAIT_FOR(desktop_is_idle() && pixel_in_view(MIDDLE_X, MIDDLE_Y)[1] > 100);
+    desktop_drop(put_bytes("bright.hdr", bright, sizeof bright - 1));
+    const uint8_t *pixel;
+    WAIT_FOR((pixel = pixel_in_view(MIDDLE_X, MIDDLE_Y), pixel[0] > pixel[1] + 60));
+    quit_and_discard();
 }
 
 static void a_second_model_is_added_and_the_keys_walk(void **state) {
@@ -144,6 +163,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_click_picks_the_object_under_it, desktop_kill_program),
         cmocka_unit_test_teardown(a_deleted_light_comes_back, desktop_kill_program),
         cmocka_unit_test_teardown(work_is_not_lost_unasked, desktop_kill_program),
+        cmocka_unit_test_teardown(a_new_environment_is_metered_anew, desktop_kill_program),
         cmocka_unit_test_teardown(a_second_model_is_added_and_the_keys_walk, desktop_kill_program),
     };
     return cmocka_run_group_tests(tests, desktop_start, desktop_stop);

@@ -36,16 +36,16 @@ static void edits_show_and_are_saved(void **state) {
     (void)state;
     LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"));
     WAIT_FOR(model_is_at(120, 160, 64, 64));
-    desktop_click(WIDTH + 60, ADD_Y); /* a point light, at (2.5, 2.8, 1.75) */
+    desktop_click(WIDTH + 60, ADD_Y); /* a point light, at (1.875, 2.8, 1.75) */
     WAIT_FOR(model_is_mostly(0));
     desktop_click(WIDTH + 200, ACTIONS_Y); /* Remove */
     WAIT_FOR(desktop_share_of((area){110, 190, 20, 20}, 0x000000, 1) == 1);
 
     desktop_click(WIDTH + 250, ADD_Y); /* a directional one, whose marker is white */
     WAIT_FOR(model_is_mostly(0));
-    int lit = pixel_in_view(120, 160)[0], marker_x = 120 + 116, marker_y = 160 - 131;
+    int lit = pixel_in_view(120, 160)[0], marker_x = 120 + 75, marker_y = 160 - 112;
     WAIT_FOR(pixel_in_view(marker_x, marker_y)[1] == 255);
-    desktop_drag(1, marker_x, VIEW_TOP + marker_y, -90, 60); /* now more from the front */
+    desktop_drag(1, marker_x, VIEW_TOP + marker_y, -60, 70); /* now more from the front */
     WAIT_FOR(pixel_in_view(120, 160)[0] > lit + 20);
 
     desktop_click(WIDTH + 105, TABS_Y); /* Materials: red to 0 and green to 1 */

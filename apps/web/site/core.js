@@ -14,6 +14,7 @@
  */
 
 const LONGEST_PAUSE_MS = 50;
+const FILE_USES = { model: 1, texture: 2, environment: 4 }; // PEN_FILES_*
 
 /** A call that the C turned down with a reason, as opposed to a crash. */
 export class Refusal extends Error {}
@@ -94,9 +95,23 @@ export class Core {
         }
     }
 
-    /** @param {string} name */
-    text(name) {
-        return this.wasm.ccall(`web_${name}`, "string", [], []);
+    /**
+     * @param {string} name
+     * @param {...number} values
+     */
+    text(name, ...values) {
+        return this.wasm.ccall(`web_${name}`, "string", typesOf(values), values);
+    }
+
+    /**
+     * Those of the formats that the library reads for this use, such as ".glb".
+     * @param {keyof typeof FILE_USES} use
+     */
+    extensions(use) {
+        const found = [];
+        for (let one; (one = this.text("file_extension", FILE_USES[use], found.length)); )
+            found.push(one);
+        return found;
     }
 
     /** @param {string} name */

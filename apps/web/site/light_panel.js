@@ -27,8 +27,6 @@ const CHANGES = {
     visible: { label: "The camera sees it" },
     hidden: { label: "Switched off" },
 };
-/** @type {Record<string, string>} */
-const FILE_TYPES = { ies: ".ies", image: ".png,.jpg,.jpeg,.webp,.hdr" };
 const STRENGTHS = ["intensity", "lumens", "luminance", "multiplier"];
 
 export class LightPanel {
@@ -136,7 +134,8 @@ export class LightPanel {
      * @returns {Control}
      */
     #fileControl(name, label) {
-        const input = make("input", { type: "file", accept: FILE_TYPES[name], hidden: true });
+        const accept = name === "ies" ? ".ies" : this.app.core.extensions("texture").join();
+        const input = make("input", { type: "file", accept, hidden: true });
         input.id = `control-light-${name}`;
         input.onchange = async () => {
             const [file] = input.files ?? [];

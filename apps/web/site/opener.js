@@ -4,7 +4,6 @@ import { find } from "./dom.js";
 import { remove, store } from "./files.js";
 import { addMessage, clearErrors, clearMessages, messageOf } from "./messages.js";
 
-const MODEL = /\.(glb|gltf|obj|stl|ply)$/i;
 const SCENE_FILE = /\.json$/i;
 const ENVIRONMENT = /\.(hdr|exr)$/i;
 const BUFFER = /\.bin$/i;
@@ -17,14 +16,29 @@ const MISSING_FILE = /: (No such file|it is missing).*/;
 
 /** @typedef {import("./files.js").Chosen} Chosen */
 
-/** @param {Chosen[]} chosen */
-function modelsAmong(chosen) {
-    const paths = chosen.map(({ path }) => path).filter((path) => !HIDDEN.test(path));
-    paths.sort();
-    const models = [MODEL, SCENE_FILE].flatMap((kind) => paths.filter((path) => kind.test(path)));
+/**
+ * Folders of models often hold other JSON too.
+ * @param {Chosen} chosen
+ */
+async function isSceneFile({ path, file }) {
+    return SCENE_FILE.test(path) && /"(models|input)"\s*:/.test(await file.text());
+}
+
+/**
+ * What could be opened, in the order in which it is tried: a scene file comes before its models.
+ * @param {Chosen[]} chosen
+ * @param {string[]} extensions of models
+ */
+async function modelsAmong(chosen, extensions) {
     // The library tells a lone file's format by its content, and says best what is wrong with it.
-    const isLone = chosen.length === 1 && !ENVIRONMENT.test(chosen[0].path);
-    return isLone ? [chosen[0].path] : models;
+    if (chosen.length === 1 && !ENVIRONMENT.test(chosen[0].path)) return [chosen[0].path];
+    const scenes = [];
+    const models = [];
+    for (const one of chosen.filter(({ path }) => !HIDDEN.test(path))) {
+        if (extensions.some((end) => one.path.toLowerCase().endsWith(end))) models.push(one.path);
+        else if (await isSceneFile(one).catch(refuseUnreadable)) scenes.push(one.path);
+    }
+    return [...scenes.sort(), ...models.sort()];
 }
 
 /** @param {string} text */
@@ -70,7 +84,7 @@ export class Opener {
     open(files) {
         this.#enqueue(async () => {
             const chosen = await Promise.resolve(files).catch(refuseUnreadable);
-            const models = modelsAmong(chosen);
+            const models = await modelsAmong(chosen, this.app.core.extensions("model"));
             const environment = chosen.find(({ path }) => ENVIRONMENT.test(path));
             if (chosen.length && chosen.every(({ path }) => BUFFER.test(path)))
                 throw new Refusal(

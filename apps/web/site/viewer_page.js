@@ -4,6 +4,7 @@ import { find, make } from "./dom.js";
 import { setUpEditing } from "./editing.js";
 import { fromDrop, fromList } from "./files.js";
 import { LightPanel } from "./light_panel.js";
+import { setUpLuxReadout } from "./lux_readout.js";
 import { Markers } from "./markers.js";
 import { Opener } from "./opener.js";
 import { pictureSection, setUpViewing } from "./viewing.js";
@@ -196,6 +197,7 @@ await start("viewer", (app) => {
         pictureSection(
             controls,
             controls.make("exposure", { label: "Metering", menu: metering }),
+            controls.make("white-balance", { max: 12_000, resting: 6500, format: (k) => `${k} K` }),
             controls.make("background", { menu: BACKGROUNDS }),
         ),
         lightSection(controls, environment),
@@ -203,5 +205,6 @@ await start("viewer", (app) => {
     app.core.must("set", "background", BACKGROUNDS[0][0]);
     acceptFiles(opener);
     setUpEditing(app, opener);
+    setUpLuxReadout(app);
     new LightPanel(app);
 });

@@ -281,6 +281,24 @@ describe("the model viewer", () => {
         await page.getByLabel("Exposure").fill("0");
     });
 
+    test("opens STL and PLY", async () => {
+        const corners = ["-1 -1 0", "1 -1 0", "1 1 1"];
+        const facet = corners.map((corner) => `vertex ${corner}\n`).join("");
+        const stl = `solid a\nfacet normal 0 0 0\nouter loop\n${facet}endloop\nendfacet\nendsolid\n`;
+        const axes = [..."xyz"].map((axis) => `property float ${axis}\n`).join("");
+        const ply =
+            `ply\nformat ascii 1.0\nelement vertex 3\n${axes}element face 1\n` +
+            `property list uchar int vertex_indices\nend_header\n${corners.join("\n")}\n3 0 1 2\n`;
+        await bring({ "a.STL": stl, "b.ply": ply, "notes.json": "{}" });
+        for (const name of ["a.STL", "b.ply"]) {
+            await choose("Model", name);
+            await opened();
+            assert.equal(await page.textContent("h1"), name);
+            await eventually(page, (shown) => assert.ok(share(shown, isForeground) > 0.05));
+        }
+        assert.deepEqual(await messages(), []);
+    });
+
     test("decodes Draco", async (t) => {
         const names = ["Box/Box.glb", "Box-Draco/Box.gltf", "Box-Draco/Box.bin"];
         const [plain, ...compressed] = names.map((name) => outsideFile(t, `corpus/gltf/${name}`));
