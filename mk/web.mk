@@ -18,6 +18,7 @@ serve: web
 	@$(WEB_ENV) node apps/web/tools/serve.js $(BUILD)/web $(PORT)
 
 lint-web: web-setup
+	@cd apps/web && $(WEB_ENV) node_modules/.bin/prettier --log-level warn --check '**/*.{js,ts,css}'
 	@cd apps/web && $(WEB_ENV) node_modules/.bin/eslint . && $(WEB_ENV) node_modules/.bin/tsc
 
 test-web: web

@@ -150,7 +150,10 @@ function stepped({ step, min = -Infinity, max = Infinity }, value, sign) {
 
 /** @type {(row: Row, set: Setter) => Control} */
 function colorPicker(row, set) {
-    const element = make("input", { type: "color", ariaLabel: `Pick the ${row.label ?? "colour"}` });
+    const element = make("input", {
+        type: "color",
+        ariaLabel: `Pick the ${row.label ?? "colour"}`,
+    });
     element.oninput = () => set(element.value);
     /** @param {string} linear */
     const encode = (linear) => {
@@ -158,7 +161,10 @@ function colorPicker(row, set) {
         const byte = 255 * (x <= 0.0031308 ? 12.92 * x : 1.055 * x ** (1 / 2.4) - 0.055);
         return Math.round(byte).toString(16).padStart(2, "0");
     };
-    return { element, show: (text) => (element.value = `#${text.split(",").map(encode).join("")}`) };
+    return {
+        element,
+        show: (text) => (element.value = `#${text.split(",").map(encode).join("")}`),
+    };
 }
 
 /** @param {Row} row */
@@ -197,8 +203,7 @@ function numbers(row, set) {
             swatch?.show(values.join());
             inputs.forEach((input, i) => {
                 input.disabled = isWord;
-                if (input !== document.activeElement)
-                    input.value = rounded(Number(values[i]));
+                if (input !== document.activeElement) input.value = rounded(Number(values[i]));
             });
         },
     };
@@ -209,7 +214,10 @@ function builderFor(row) {
     if (row.menu) return menu;
     if (row.type === "switch") return toggle;
     if (row.type === "choice") return (row.choices ?? []).length > MOST_BUTTONS ? menu : buttons;
-    const isBounded = (row.count ?? 1) === 1 && Number(row.min) < Number(row.max) && Number(row.max) <= MOST_ON_SLIDER;
+    const isBounded =
+        (row.count ?? 1) === 1 &&
+        Number(row.min) < Number(row.max) &&
+        Number(row.max) <= MOST_ON_SLIDER;
     return row.stops || isBounded ? slider : numbers;
 }
 

@@ -109,7 +109,7 @@ export class Core {
      */
     extensions(use) {
         const found = [];
-        for (let one; (one = this.text("file_extension", FILE_USES[use], found.length)); )
+        for (let one; (one = this.text("file_extension", FILE_USES[use], found.length));)
             found.push(one);
         return found;
     }

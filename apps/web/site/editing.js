@@ -15,7 +15,10 @@ function saveScene({ core }, model) {
     const text = core.wasm.FS.readFile(path, { encoding: "utf8" });
     core.wasm.FS.unlink(path);
     download(new Blob([withoutOwnFolders(text)], { type: "application/json" }), SAVED_NAME);
-    setText(find("saved"), `Keep ${SAVED_NAME} beside ${model}, with any other file that you chose.`);
+    setText(
+        find("saved"),
+        `Keep ${SAVED_NAME} beside ${model}, with any other file that you chose.`,
+    );
 }
 
 /**

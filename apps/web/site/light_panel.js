@@ -47,7 +47,9 @@ export class LightPanel {
         /** @type {Row[]} */
         this.rows = app.core.json("light_schema");
         const types = this.rows.find(({ name }) => name === "type")?.choices ?? [];
-        const additions = types.map((type, index) => this.#button(`+ ${labelFor(type)}`, "add", index));
+        const additions = types.map((type, index) =>
+            this.#button(`+ ${labelFor(type)}`, "add", index),
+        );
         find("light-panel").append(
             make("div", { className: "additions" }, ...additions),
             this.#list,
@@ -106,8 +108,14 @@ export class LightPanel {
         this.#controls.clear();
         for (const row of this.rows.filter(({ name }) => names.includes(name))) {
             if (STRENGTHS.includes(row.name) && units.length) {
-                const choice = { name: "light-unit", label: "Unit", type: "choice", choices: units };
-                const set = (/** @type {string} */ unit) => this.#do("set_unit", units.indexOf(unit));
+                const choice = {
+                    name: "light-unit",
+                    label: "Unit",
+                    type: "choice",
+                    choices: units,
+                };
+                const set = (/** @type {string} */ unit) =>
+                    this.#do("set_unit", units.indexOf(unit));
                 this.#controls.set("unit", controlFor(choice, set));
             }
             this.#controls.set(row.name, this.#makeControl(row));
@@ -145,7 +153,14 @@ export class LightPanel {
         const choose = make("button", { onclick: () => input.click() });
         const clear = make("button", { onclick: () => this.#do("set", name, "") }, "Clear");
         return {
-            element: make("div", { className: "field" }, make("span", {}, label), choose, clear, input),
+            element: make(
+                "div",
+                { className: "field" },
+                make("span", {}, label),
+                choose,
+                clear,
+                input,
+            ),
             show(path) {
                 choose.textContent = path.split("/").at(-1) || "Choose…";
                 choose.ariaLabel = `${label}: ${choose.textContent}`;

@@ -8,7 +8,8 @@ const SIDE = 96;
 const MATTE = { pbrMetallicRoughness: { metallicFactor: 0 } };
 const MODEL = { name: "square.glb", mimeType: "", buffer: glb(square({ materials: [MATTE] })) };
 // All of its light goes within 20 degrees of its axis.
-const NARROW_BEAM = "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 9\n0 20 180\n0\n3 0 0\n";
+const NARROW_BEAM =
+    "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 9\n0 20 180\n0\n3 0 0\n";
 
 describe("editing lights in the model viewer", () => {
     let page;
@@ -69,7 +70,10 @@ describe("editing lights in the model viewer", () => {
         await page.mouse.move(x + (5 * SIDE) / 8, y + SIDE / 2, { steps: 3 });
         await page.mouse.up();
         await until(isLitOnRight);
-        assert.equal(await page.locator("#control-light-position input").first().inputValue(), "0.5");
+        assert.equal(
+            await page.locator("#control-light-position input").first().inputValue(),
+            "0.5",
+        );
 
         await press("Remove");
         await until(isDark);
@@ -95,7 +99,10 @@ describe("editing lights in the model viewer", () => {
 
         await bring(MODEL);
         await until((shown) => !isLitOnRight(shown));
-        await bring({ name: "scene.json", mimeType: "", buffer: Buffer.from(JSON.stringify(scene)) }, MODEL);
+        await bring(
+            { name: "scene.json", mimeType: "", buffer: Buffer.from(JSON.stringify(scene)) },
+            MODEL,
+        );
         await until(isLitOnRight);
         assert.deepEqual(questions, []);
     });

@@ -115,7 +115,8 @@ describe("the lights lab", () => {
         const note = page.locator("#observation");
         const errors = {
             "A mistyped name": /capital letter.*point-Position.*point-position/,
-            "Too many lights for the list": /do not fit.*room for 2: raise “Room in the light list”/,
+            "Too many lights for the list":
+                /do not fit.*room for 2: raise “Room in the light list”/,
         };
         for (const [title, text] of Object.entries(errors)) {
             await press(title);
@@ -171,7 +172,9 @@ describe("the lights lab", () => {
 
     test("the address's mistakes are reported, as text, and other sites' names are not", async () => {
         const foreign = "fbclid=IwAR0x&utm_source=feed&ref=home";
-        await page.goto(`${page.url()}?animate=off&${foreign}&mode=<b>spot</b>&Radius=5&list-room=1`);
+        await page.goto(
+            `${page.url()}?animate=off&${foreign}&mode=<b>spot</b>&Radius=5&list-room=1`,
+        );
         await page.locator("#reset:enabled").waitFor();
         const errors = await page.locator("#messages li").allTextContents();
         assert.equal(errors.length, 2, errors.join());

@@ -103,7 +103,9 @@ describe("the model viewer", () => {
     test("saves a finished still of the view's size, also while things move", async () => {
         const slide = { ...SLIDE, channels: [{ sampler: 0, target: { node: 2, path: "scale" } }] };
         const { nodes } = square().json;
-        await bringAndFace({ "a.glb": glb(square({ nodes: [...nodes, {}], animations: [slide] })) });
+        await bringAndFace({
+            "a.glb": glb(square({ nodes: [...nodes, {}], animations: [slide] })),
+        });
         // On this clock every frame is slow, so moving ones are small.
         await page.evaluate(() => {
             const now = performance.now.bind(performance);
