@@ -1,6 +1,8 @@
 #include "band_texture.h"
 
+#include <math.h>
 #include <penumbra_webgpu.h>
+#include <string.h>
 
 /* Emscripten's webgpu.h is older than wgpu-native's. */
 #ifdef __EMSCRIPTEN__
@@ -72,7 +74,7 @@ static void paint(WGPUDevice device, WGPUTexture texture) {
     wgpuComputePipelineRelease(pipeline);
 }
 
-pen_result band_texture_add(pen_scene *scene, pen_renderer *renderer, pen_texture_id *id) {
+static pen_result add_from_device(pen_scene *scene, pen_renderer *renderer, pen_texture_id *id) {
     WGPUDevice device = NULL;
     pen_result err = pen_renderer_get_device(renderer, NULL, NULL, &device);
     if (err)
@@ -89,4 +91,30 @@ pen_result band_texture_add(pen_scene *scene, pen_renderer *renderer, pen_textur
     err = pen_scene_add_device_texture(scene, device, texture, id);
     wgpuTextureRelease(texture);
     return err;
+}
+
+/* The shader's formula, for a machine that may have no driver to run it. */
+static pen_result add_from_memory(pen_scene *scene, pen_texture_id *id) {
+    static const double plain[4] = {0.42, 0.16, 0.065, 1}, banded[4] = {0.58, 0.27, 0.11, 1};
+    static uint8_t pixels[SIDE][SIDE][4];
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++) {
+            double u = (x + 0.5) / SIDE, v = (y + 0.5) / SIDE;
+            double wave = sin(8 * M_PI * v + 0.4 * cos(2 * M_PI * u) * sin(M_PI * v));
+            double s = fmin(fmax(2 * wave + 0.5, 0), 1), band = s * s * (3 - 2 * s);
+            for (int c = 0; c < 4; c++)
+                pixels[y][x][c] = (uint8_t)lround(255 * (plain[c] + band * (banded[c] - plain[c])));
+        }
+    pen_texture_desc desc = {
+        .struct_size = sizeof desc, .width = SIDE, .height = SIDE, .pixels = pixels};
+    return pen_scene_add_texture(scene, &desc, id);
+}
+
+pen_result band_texture_add(pen_scene *scene, pen_renderer *renderer, pen_texture_id *id) {
+    pen_adapter_info adapter = PEN_ADAPTER_INFO_INIT;
+    pen_result err = pen_renderer_get_adapter(renderer, &adapter);
+    if (err)
+        return err;
+    return strcmp(adapter.backend, "CPU") == 0 ? add_from_memory(scene, id)
+                                               : add_from_device(scene, renderer, id);
 }

@@ -153,8 +153,11 @@ bool window_open(window *win, int width, int height, pen_renderer *renderer, app
                             GLFW_DONT_CARE, GLFW_DONT_CARE);
     install_callbacks(win);
     win->damaged = true;
-    /* The CPU back end has no device, and a server's GPU may have no way to the display. */
-    win->screen = surface_create_on_device(win->handle, renderer, error);
+    pen_adapter_info adapter = PEN_ADAPTER_INFO_INIT;
+    pen_renderer_get_adapter(renderer, &adapter);
+    /* The CPU back end needs no device, and a server's GPU may have no way to the display. */
+    if (strcmp(adapter.backend, "CPU") != 0)
+        win->screen = surface_create_on_device(win->handle, renderer, error);
     if (!win->screen)
         win->screen = surface_create_in_memory(win->handle, error);
     return win->screen;
