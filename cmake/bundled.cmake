@@ -35,6 +35,24 @@ set_target_properties(wgpu PROPERTIES IMPORTED_NO_SONAME TRUE)
 bundle(penumbra_draco libdraco.so.9 "Draco 1.5.7" draco)
 bundle(penumbra_meshoptimizer libmeshoptimizer.so "meshoptimizer 1.0" meshoptimizer.h)
 
+# Open Image Denoise is loaded on first use, from beside the others. Its TBB is the system's, since
+# conda-forge's needs a newer libstdc++ than a host may have loaded.
+find_file(PENUMBRA_DENOISER libOpenImageDenoise.so.2 HINTS ${roots} PATH_SUFFIXES lib NO_DEFAULT_PATH)
+set(denoiser_files)
+if(PENUMBRA_DENOISER)
+  cmake_path(GET PENUMBRA_DENOISER PARENT_PATH folder)
+  file(GLOB parts ${folder}/libOpenImageDenoise_core.so.2* ${folder}/libOpenImageDenoise_device_cpu.so.2*)
+  foreach(part IN LISTS PENUMBRA_DENOISER parts)
+    cmake_path(GET part FILENAME file)
+    file(REAL_PATH ${part} real)
+    configure_file(${real} ${PROJECT_BINARY_DIR}/lib/${file} COPYONLY)
+    list(APPEND denoiser_files ${PROJECT_BINARY_DIR}/lib/${file})
+  endforeach()
+else()
+  message(WARNING "Open Image Denoise is missing, so traced pictures will be less clean: run scripts/setup")
+endif()
+set(PENUMBRA_DENOISER_FILES ${denoiser_files} CACHE INTERNAL "")
+
 # Our programs look for this file in ../share/penumbra: see apps/vulkan_setup.
 file(GLOB software_driver ${native_prefix}/share/vulkan/icd.d/lvp_icd*.json)
 if(software_driver)

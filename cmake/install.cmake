@@ -13,6 +13,7 @@ foreach(target IN LISTS bundled)
   cmake_path(GET path FILENAME ${target}_file)
   install(FILES ${path} DESTINATION lib/penumbra)
 endforeach()
+install(FILES ${PENUMBRA_DENOISER_FILES} DESTINATION lib/penumbra)
 # One search path serves the build tree too. CMake would pad a separate one with empty entries,
 # which make the loader take libraries from the working folder.
 set_target_properties(penumbra PROPERTIES
@@ -67,7 +68,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
 
 # The licences of what is bundled, from conda's records, and of what is compiled in, from Debian's.
 cmake_path(GET wgpu_LIBRARY PARENT_PATH wgpu_folder)
-foreach(package wgpu-native webgpu-headers draco meshoptimizer)
+foreach(package wgpu-native webgpu-headers draco meshoptimizer openimagedenoise)
   set(kept ${generated}/licenses/${package})
   file(GLOB record ${wgpu_folder}/../conda-meta/${package}-[0-9]*.json)
   if(record)

@@ -1,6 +1,7 @@
 /* A frame, as a state machine that never has to block: plan it, submit a batch, wait for its
  * status, and then draw it again, go on, or hand over the pixels. */
 #include "base/parallel.h"
+#include "device/backend.h"
 #include "render/darkness.h"
 #include "render/kernels.h"
 #include "render/pack/eye_medium.h"
@@ -8,6 +9,7 @@
 #include "render/views.h"
 #include "scene/labels.h"
 
+#include <math.h>
 #include <string.h>
 
 /* By then regions are as small as they get. */
@@ -53,8 +55,21 @@ static void deliver_images(const pen_renderer *renderer, const unsigned char *pi
     }
 }
 
-static void accept_batch(pen_renderer *renderer, const pen_status *status,
-                         const unsigned char *pixels) {
+static pen_result start_denoiser(pen_renderer *renderer, const pen_status *status,
+                                 const unsigned char *planes) {
+    pen_job *job = &renderer->job;
+    const pen_frame_uniform *frame = &job->schedule.frame;
+    const pen_noisy_picture picture = {.width = frame->size[0],
+                                       .height = frame->size[1],
+                                       .planes = planes,
+                                       .exposure = exp2f(frame->exposure_ev + status->exposure_ev)};
+    job->is_denoising = true;
+    job->submitted_ms = pen_now_ms();
+    return pen_denoiser_begin(renderer->denoiser, &picture);
+}
+
+static pen_result accept_batch(pen_renderer *renderer, const pen_status *status,
+                               const unsigned char *pixels) {
     pen_job *job = &renderer->job;
     const pen_batch *batch = &job->schedule.batch;
     if (batch->sample_count && job->plan.is_lit && !(job->plan.features & FEATURE_BUDGET))
@@ -62,7 +77,10 @@ static void accept_batch(pen_renderer *renderer, const pen_status *status,
                          pen_now_ms() - job->submitted_ms, batch->ends_samples);
     if (batch->finishes && !batch->meters_only)
         deliver_images(renderer, pixels);
+    if (batch->hands_over)
+        PEN_TRY(start_denoiser(renderer, status, pixels));
     pen_schedule_accept(&job->schedule, &job->plan, status);
+    return PEN_OK;
 }
 
 static void finish_job(pen_renderer *renderer) {
@@ -72,12 +90,12 @@ static void finish_job(pen_renderer *renderer) {
     renderer->has_picture = true;
     /* A budgeted frame of listed lights is only a preview: the exact samples start afresh. */
     const bool preview = job->plan.features & FEATURE_BUDGET && !job->plan.light_picks;
-    renderer->summed = preview ? 0 : job->schedule.last_sample;
+    renderer->can_resume = !preview;
 
     pen_frame_stats *stats = &renderer->stats;
     *stats = job->stats;
-    stats->samples = job->schedule.last_sample;
-    stats->converged = renderer->summed == job->plan.sample_count;
+    stats->samples = job->schedule.most_samples;
+    stats->converged = !preview && pen_is_converged(&job->schedule.sampling, &job->plan);
     stats->exposure_ev = job->request.desc.exposure_ev + job->schedule.metered_ev;
     stats->uploaded_bytes = device->uploaded_bytes;
     stats->gpu_bytes = device->allocated_bytes;
@@ -87,7 +105,8 @@ static void finish_job(pen_renderer *renderer) {
     stats->draw_calls = device->draw_calls;
 }
 
-static pen_result continue_job(pen_renderer *renderer, bool block) {
+/* Each of these two sets *came unless there is more to wait for. */
+static pen_result poll_batch(pen_renderer *renderer, bool block, bool *came) {
     pen_job *job = &renderer->job;
     const unsigned char *bytes = NULL;
     PEN_TRY(pen_device_read_poll(&renderer->device, block, &bytes));
@@ -95,11 +114,37 @@ static pen_result continue_job(pen_renderer *renderer, bool block) {
         return PEN_OK;
     pen_status status;
     memcpy(&status, bytes, sizeof status);
-    if (!status.problems)
-        accept_batch(renderer, &status, bytes + sizeof status);
+    const pen_result result = status.problems
+                                  ? pen_schedule_retry(&job->schedule, &status)
+                                  : accept_batch(renderer, &status, bytes + sizeof status);
     pen_device_read_end(&renderer->device, &job->stats);
-    if (status.problems)
-        PEN_TRY(pen_schedule_retry(&job->schedule, &status));
+    *came = !job->is_denoising;
+    return result;
+}
+
+static pen_result poll_denoiser(pen_renderer *renderer, bool block, bool *came) {
+    pen_job *job = &renderer->job;
+    pen_device *device = &renderer->device;
+    const void *clean = NULL;
+    PEN_TRY(pen_denoiser_poll(renderer->denoiser, block, &clean));
+    if (!clean)
+        return report_progress(renderer, pen_schedule_progress(&job->schedule, &job->plan));
+    const uint64_t bytes = pen_plane_bytes(&job->schedule.frame), uploaded = device->uploaded_bytes;
+    pen_device_write(device, "denoised", DENOISER_LIGHT * bytes, clean, bytes);
+    device->uploaded_bytes = uploaded; /* which counts scene data */
+    if (device->timed)
+        pen_stats_add_pass_time(&job->stats, "host denoise", pen_now_ms() - job->submitted_ms);
+    job->is_denoising = false;
+    *came = true;
+    return PEN_OK;
+}
+
+static pen_result continue_job(pen_renderer *renderer, bool block) {
+    pen_job *job = &renderer->job;
+    bool came = false;
+    PEN_TRY((job->is_denoising ? poll_denoiser : poll_batch)(renderer, block, &came));
+    if (!came)
+        return PEN_OK;
     if (pen_schedule_is_done(&job->schedule, &job->plan)) {
         finish_job(renderer);
         return PEN_OK;
@@ -158,6 +203,25 @@ static pen_result number_objects(pen_renderer *renderer, const pen_scene *scene)
     return PEN_OK;
 }
 
+/* Loads the host's denoiser for the first plan that wants it, and plans without it if it is
+ * missing. */
+static pen_result make_plan(pen_renderer *renderer, pen_plan_input input) {
+    pen_plan *plan = &renderer->job.plan;
+    input.device.host_can_denoise = PEN_CAN_BLOCK && !renderer->lacks_denoiser;
+    PEN_TRY(pen_plan_make(&input, plan));
+    if (!plan->host_denoises || renderer->denoiser)
+        return PEN_OK;
+    const pen_result result = pen_denoiser_create(&renderer->denoiser);
+    if (result != PEN_ERROR_UNSUPPORTED)
+        return result;
+    pen_log(&renderer->device.logger, PEN_LOG_WARNING,
+            "Open Image Denoise is missing, so traced pictures will be less clean: %s",
+            pen_last_error());
+    renderer->lacks_denoiser = true;
+    input.device.host_can_denoise = false;
+    return pen_plan_make(&input, plan);
+}
+
 static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
                             const pen_request *request, const pen_images *images) {
     const double started = pen_now_ms();
@@ -168,6 +232,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
                             .device = pen_device_traits_of(device)};
     input.device.memory_bytes >>= renderer->memory_halvings;
     const pen_depth last_depth = job->schedule.needed;
+    const pen_sampling last_sampling = job->schedule.sampling;
     *job = (pen_job){.active = true, .request = *request, .images = *images};
     renderer->has_picture = false;
     device->uploaded_bytes = device->draw_calls = 0;
@@ -177,10 +242,10 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
     if (input.scene.features & FEATURE_TRANSMISSION)
         input.scene.eye_medium = pen_find_eye_medium(scene, request->camera.eye);
     PEN_TRY(number_objects(renderer, scene));
-    PEN_TRY(pen_plan_make(&input, &job->plan));
+    PEN_TRY(make_plan(renderer, input));
     pen_warn_of_darkness(&device->logger, scene, &job->plan, &input.scene, &renderer->warned_dark);
-    const uint32_t summed = job->plan.interactive && input.at_rest ? renderer->summed : 0;
-    pen_schedule_begin(&job->schedule, &job->plan, summed, last_depth);
+    const bool resumes = job->plan.interactive && input.at_rest && renderer->can_resume;
+    pen_schedule_begin(&job->schedule, &job->plan, resumes ? &last_sampling : NULL, last_depth);
     pen_pace_begin(&renderer->pace, &input, &job->plan);
     PEN_TRY(prepare_device(renderer, scene));
     job->stats.cpu_ms = (float)(pen_now_ms() - started);
@@ -197,7 +262,8 @@ static pen_result reset_if_failed(pen_renderer *renderer, pen_result result) {
     if (result == PEN_ERROR_CANCELLED) {
         /* What is on the device is sound, and a viewer cancels often; only the sums are spoiled. */
         renderer->job.active = false;
-        renderer->summed = 0;
+        renderer->can_resume = false;
+        pen_denoiser_stop(renderer->denoiser);
     } else if (result) {
         pen_renderer_reset(renderer);
     }

@@ -46,10 +46,12 @@ static const pen_backend note_taker = {
     .read_copy = skip_range,
 };
 
-/* The small copy if there is one, and the first region, each in a single batch of one sample. */
+/* The small copy if there is one, and the first region, each with the fewest samples. */
 static void rehearse(pen_recorder recorder, const pen_plan *plan) {
+    pen_plan brief = *plan;
+    brief.sample_count = plan->features & FEATURE_ADAPTIVE ? PEN_FEWEST_SAMPLES + 1 : 1;
     pen_schedule schedule;
-    pen_schedule_begin(&schedule, plan, 0, (pen_depth){0});
+    pen_schedule_begin(&schedule, &brief, NULL, (pen_depth){0});
     pen_budget budget = {0};
     recorder.plan = plan;
     recorder.frame = &schedule.frame;
@@ -58,13 +60,12 @@ static void rehearse(pen_recorder recorder, const pen_plan *plan) {
     pen_reserve_frame(recorder.device, plan);
     if (plan->can_budget)
         pen_budget_begin(&budget, recorder.device, recorder.frame, 0, plan->light_picks, false);
-    schedule.last_sample = 1;
     while (schedule.region == 0) {
         schedule.batch.depth = (pen_depth){1, plan->features & FEATURE_LAYERS ? 2 : 1};
-        pen_schedule_next(&schedule, plan, INFINITY);
+        pen_schedule_next(&schedule, &brief, INFINITY);
         schedule.batch.depth.rounds = 1;
         pen_record_batch(&recorder, 0);
-        pen_schedule_accept(&schedule, plan, &(pen_status){0});
+        pen_schedule_accept(&schedule, &brief, &(pen_status){0});
     }
 }
 

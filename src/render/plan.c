@@ -1,5 +1,6 @@
 #include "render/plan.h"
 
+#include "render/adaptive.h"
 #include "render/views.h"
 #include "scene/camera.h"
 #include "scene/color.h"
@@ -8,8 +9,9 @@
 #include <string.h>
 
 enum {
-    EDGE_SAMPLES = 8,   /* the default */
-    NOISY_SAMPLES = 32, /* the default where light is sampled too */
+    EDGE_SAMPLES = 8,      /* the default */
+    PENUMBRA_SAMPLES = 32, /* the default where shadows are soft, and nothing is traced */
+    TYPICAL_ADAPTIVE_SAMPLES = 16,
     /* These bound a dispatch's time, since desktop drivers reset the device after two seconds. */
     SHADOWED_PER_ROUND = 256,
     UNSHADOWED_PER_ROUND = 1024,
@@ -83,22 +85,29 @@ static void plan_lighting(const pen_plan_input *input, pen_plan *plan) {
         plan->features |= FEATURE_ILLUMINANCE | FEATURE_GGX;
         plan->features &= ~(FEATURE_GROUND | FEATURE_VISIBLE_LIGHTS);
     }
-    if (plan->features & PEN_PATH_FEATURES)
+    plan->denoises_penumbras = pen_is_traced(desc) && input->scene.soft_lights;
+    if (plan->features & PEN_PATH_FEATURES || plan->denoises_penumbras)
         plan->features |= FEATURE_NOISY;
     if (plan->features & FEATURE_NOISY && !(desc->flags & PEN_RENDER_NO_DENOISE))
         plan->features |= FEATURE_DENOISED;
+    plan->host_denoises =
+        plan->features & FEATURE_DENOISED && pen_is_traced(desc) && input->device.host_can_denoise;
     plan->is_metered = desc->flags & PEN_RENDER_AUTO_EXPOSURE;
 }
 
 static void plan_samples(const pen_plan_input *input, pen_plan *plan) {
     const pen_render_desc *desc = &input->request.desc;
     const bool has_penumbras = plan->features & FEATURE_SHADOWS && input->scene.soft_lights;
-    const bool is_noisy = has_penumbras || plan->features & PEN_PATH_FEATURES;
-    plan->pattern_samples = !plan->is_lit   ? 1
-                            : desc->samples ? desc->samples
-                            : is_noisy      ? NOISY_SAMPLES
-                                            : EDGE_SAMPLES;
+    if (!plan->is_lit || desc->samples)
+        plan->pattern_samples = plan->is_lit ? desc->samples : 1;
+    else
+        plan->pattern_samples = has_penumbras ? PENUMBRA_SAMPLES : EDGE_SAMPLES;
     plan->sample_count = plan->pattern_samples;
+    if (!desc->samples && pen_is_traced(desc) && plan->features & FEATURE_NOISY) {
+        plan->features |= FEATURE_ADAPTIVE;
+        plan->pattern_samples = TYPICAL_ADAPTIVE_SAMPLES;
+        plan->sample_count = PEN_MOST_SAMPLES;
+    }
     if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
         (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
         plan->features |= FEATURE_NOISELESS;
@@ -232,6 +241,29 @@ static float ground_height(const pen_scene_summary *scene, const pen_render_desc
                : scene->lowest;
 }
 
+/* On a plain background, shadows are gone by the picture's edge, so that it can be set on a page.
+ * A close-up, which the scene overflows, keeps them. */
+static float border_fade(const pen_frame_uniform *frame) {
+    if (frame->background != PEN_BACKGROUND_COLOR &&
+        frame->background != PEN_BACKGROUND_TRANSPARENT)
+        return 0;
+    float depth = 0;
+    for (int i = 0; i < 3; i++)
+        depth += (frame->scene_center[i] - frame->eye[i]) * frame->forward[i];
+    const float half_diagonal =
+        hypotf((float)frame->picture_size[0], (float)frame->picture_size[1]) / 2;
+    const float in_view = half_diagonal * frame->pixel_size * (frame->orthographic ? 1 : depth);
+    return fminf(fmaxf(2.5f - frame->scene_radius / fmaxf(in_view, FLT_MIN), 0), 1);
+}
+
+/* In a cut-out, what lies behind glass is the page. But a refracted ray leaves the pixel, so where
+ * there is a place for it to show and no floor to meet, it shows that. */
+static bool glass_shows_environment(const pen_scene_summary *scene, const pen_render_desc *desc) {
+    if (desc->background == PEN_BACKGROUND_TRANSPARENT)
+        return scene->has_scenery && !(desc->flags & PEN_RENDER_GROUND);
+    return desc->background == PEN_BACKGROUND_ENVIRONMENT && scene->features & FEATURE_ENVIRONMENT;
+}
+
 static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
     const pen_request *request = &input->request;
     const pen_render_desc *desc = &request->desc;
@@ -244,6 +276,8 @@ static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
                       (float(*)[4])plan->frame.white_balance);
     describe_camera(&camera, input->scene.anchor, &plan->frame);
     describe_scene(&input->scene, &plan->frame);
+    plan->frame.border_fade = border_fade(&plan->frame);
+    plan->frame.glass_shows_environment = glass_shows_environment(&input->scene, desc);
     if (plan->features & FEATURE_GROUND)
         plan->frame.ground_height =
             ground_height(&input->scene, desc) - 1e-4f * plan->frame.scene_radius;
@@ -267,15 +301,17 @@ static void number_planes(pen_plan *plan) {
     };
     for (size_t plane = 0; plane < PLANE_COUNT; plane++)
         plan->frame.planes[plane / 4][plane % 4] = has[plane] ? plan->plane_count++ : 0;
+    plan->frame.planes[PLANE_MOMENTS / 4][PLANE_MOMENTS % 4] = plan->plane_count;
 }
 
 static uint64_t most_region_pixels(const pen_device_traits *device, const pen_plan *plan) {
     /* Hits, light lists, the rasteriser's targets, an image and its copy for the host. */
     enum { ROW = 16, OTHER_BYTES = sizeof(pen_hit) + 4 * ROW };
-    const uint64_t film = (uint64_t)ROW * plan->plane_count;
+    const uint64_t film = (uint64_t)ROW * pen_summed_planes(plan);
     const uint64_t in_all = film * (plan->pattern_samples > 1 ? 2 : 1) + OTHER_BYTES +
                             (plan->features & FEATURE_LAYERS ? sizeof(pen_sight_path) : 0) +
-                            (plan->features & FEATURE_DENOISED ? 4 * ROW : 0);
+                            (plan->features & FEATURE_DENOISED ? 4 * ROW : 0) +
+                            (plan->host_denoises ? 2 * DENOISER_PLANES * ROW : 0);
     const uint64_t fit = PEN_MIN(device->binding_bytes / PEN_MAX(film, sizeof(pen_sight_path)),
                                  device->memory_bytes / in_all);
     return PEN_MAX(PEN_MIN(fit, MOST_REGION_PIXELS),

@@ -19,7 +19,8 @@ typedef struct pen_scene_summary {
     float lowest; /* the height of its lowest vertex, if the request has a ground to put there */
     bool z_up;
     float ambient[3];
-    uint32_t eye_medium;                          /* as pen_find_eye_medium() gives it */
+    uint32_t eye_medium; /* as pen_find_eye_medium() gives it */
+    bool has_scenery;    /* its environment is a place, and not just the studio's lights */
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
     /* The other three are among the first: with no range, with shadows, and with penumbras. */
     uint32_t lights, unlimited_lights, shadowed_lights, soft_lights;
@@ -30,6 +31,7 @@ typedef struct pen_device_traits {
     bool can_rasterise;
     bool prefers_rays; /* it traces a picture's rays faster than it rasterises it */
     bool cuts_loops;
+    bool host_can_denoise;
     uint32_t storage_buffers, texture_size;
     uint64_t binding_bytes;
     uint64_t memory_bytes; /* that a region's buffers may take together */
@@ -52,20 +54,22 @@ typedef struct pen_plan {
     pen_frame_uniform frame; /* for the whole picture */
     float clip_from_view[16];
     pen_features features;
-    uint32_t plane_count;
+    uint32_t plane_count; /* of the film; the sums may have PLANE_MOMENTS too */
     pen_region_grid regions;
     bool is_lit;        /* see pen_view_traits */
     bool is_metered;    /* its exposure comes from the picture */
     bool traces;        /* some pass needs the BVH */
+    bool host_denoises; /* the finished picture, in place of our own filter */
     bool keeps_picture; /* in the texture that pen_present() shows */
 
-    uint32_t pattern_samples; /* how many sample positions a pixel has */
-    uint32_t sample_count;    /* in the finished picture */
+    uint32_t pattern_samples; /* how many sample positions a pixel has, or typically has */
+    uint32_t sample_count;    /* in the finished picture; with FEATURE_ADAPTIVE, at most */
     double most_rays;         /* that one sample of one pixel can cost a submission, roughly */
 
     uint32_t listed_lights; /* how many of the sorted lights go through the tiles' lists */
     uint32_t light_picks;   /* lights with no range that a pixel samples; 0 if they are listed */
     bool lights_are_noiseless;
+    bool denoises_penumbras;
 
     bool interactive; /* a call draws one sample */
     bool can_budget;  /* and that one may have FEATURE_BUDGET */
@@ -81,6 +85,10 @@ pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan);
 bool pen_is_traced(const pen_render_desc *desc);
 /* Reads the device's description alone. */
 pen_device_traits pen_device_traits_of(const pen_device *device);
+
+static inline uint32_t pen_summed_planes(const pen_plan *plan) {
+    return plan->plane_count + (plan->features & FEATURE_ADAPTIVE ? 1 : 0);
+}
 
 static inline uint32_t pen_region_count(const pen_plan *plan) {
     return plan->regions.counts[0] * plan->regions.counts[1];

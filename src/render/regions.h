@@ -19,6 +19,14 @@ static inline uint64_t pen_frame_pixels(const pen_frame_uniform *frame) {
     return (uint64_t)frame->size[0] * frame->size[1];
 }
 
+static inline uint64_t pen_plane_bytes(const pen_frame_uniform *frame) {
+    return pen_frame_pixels(frame) * sizeof(float[4]);
+}
+
+static inline uint32_t pen_tile_columns(const pen_frame_uniform *frame) {
+    return (uint32_t)pen_divide_up(frame->size[0], TILE_SIZE);
+}
+
 static inline uint32_t pen_tile_rows(const pen_frame_uniform *frame) {
     return (uint32_t)pen_divide_up(frame->size[1], TILE_SIZE);
 }

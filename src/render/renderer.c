@@ -65,6 +65,7 @@ pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice device,
 }
 
 void pen_renderer_reset(pen_renderer *renderer) {
+    pen_denoiser_stop(renderer->denoiser);
     pen_device_recover(&renderer->device);
     pen_device_scene_release(&renderer->scene);
     pen_raster_release(&renderer->raster);
@@ -77,6 +78,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
     if (!renderer)
         return;
     pen_renderer_reset(renderer);
+    pen_denoiser_destroy(renderer->denoiser);
     pen_device_close(&renderer->device);
     free(renderer->object_ids.items);
     free(renderer);

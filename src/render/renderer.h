@@ -3,6 +3,7 @@
 #define PEN_RENDER_RENDERER_H
 
 #include "base/cancel.h"
+#include "render/denoiser/denoiser.h"
 #include "render/pace.h"
 #include "render/pack/device_scene.h"
 #include "render/passes/passes.h"
@@ -10,6 +11,7 @@
 /* The frame under way, or the last one. */
 typedef struct pen_job {
     bool active;
+    bool is_denoising; /* the host's denoiser is at work, and the device is idle */
     pen_request request;
     pen_images images;
     pen_plan plan;
@@ -29,11 +31,13 @@ struct pen_renderer {
     pen_raster raster;
     pen_budget budget;
     pen_pace pace;
+    pen_denoiser *denoiser; /* NULL until it is first needed */
+    bool lacks_denoiser;
 
     pen_job job;
     PEN_ARRAY(uint32_t) object_ids; /* for each PEN_CONTENT_ID, if the job has PEN_CONTENT_OBJECT */
     pen_frame_stats stats;          /* of the last finished frame */
-    uint32_t summed;                /* samples of it that a resting view can go on from */
+    bool can_resume;                /* a resting view can go on from its samples */
     bool has_picture;
     pen_scene_version warned_dark;
 };

@@ -2,20 +2,28 @@
 
 enum { MOST_LAYERS = 1024, LAYERS_FOR_GLASS = 12, MOST_IN_BATCH = 64, FEWEST_LIGHTS_PER_ROUND = 8 };
 
-void pen_schedule_begin(pen_schedule *schedule, const pen_plan *plan, uint32_t summed,
+static void start_region(pen_schedule *schedule, const pen_plan *plan, pen_sampling sampling,
+                         pen_batch batch) {
+    if (batch.meters_only && plan->features & FEATURE_ADAPTIVE)
+        sampling.total = PEN_FEWEST_SAMPLES;
+    schedule->frame =
+        batch.meters_only ? pen_metering_frame(plan) : pen_region_frame(plan, schedule->region);
+    schedule->sampling = sampling;
+    schedule->last_sample =
+        plan->interactive ? PEN_MIN(sampling.done + 1, sampling.total) : sampling.total;
+    schedule->batch = batch;
+}
+
+void pen_schedule_begin(pen_schedule *schedule, const pen_plan *plan, const pen_sampling *resumed,
                         pen_depth guess) {
     guess.layers = plan->features & FEATURE_LAYERS ? PEN_MAX(guess.layers, 2) : 1;
     /* Glass mostly needs many, and a guess that falls short costs a whole sample. */
     if (plan->features & FEATURE_TRANSMISSION && !plan->interactive)
         guess.layers = PEN_MAX(guess.layers, LAYERS_FOR_GLASS);
     const bool meters_first = plan->is_metered && pen_region_count(plan) > 1;
-    *schedule = (pen_schedule){
-        .frame = meters_first ? pen_metering_frame(plan) : pen_region_frame(plan, 0),
-        .last_sample =
-            plan->interactive ? PEN_MIN(summed + 1, plan->sample_count) : plan->sample_count,
-        .batch = {.first_sample = summed, .depth = guess, .meters_only = meters_first},
-        .needed.layers = 1,
-    };
+    *schedule = (pen_schedule){.needed.layers = 1};
+    start_region(schedule, plan, resumed ? *resumed : (pen_sampling){.total = plan->sample_count},
+                 (pen_batch){.depth = guess, .meters_only = meters_first});
 }
 
 /* Brute force lists nothing, so its rounds are known. */
@@ -26,32 +34,53 @@ static uint32_t rounds_to_try(const pen_schedule *schedule, const pen_plan *plan
     return (uint32_t)PEN_MAX(rounds, 1);
 }
 
-void pen_schedule_next(pen_schedule *schedule, const pen_plan *plan, double pixel_samples) {
+static void size_batch(pen_schedule *schedule, const pen_plan *plan, double pixel_samples,
+                       uint32_t end) {
     pen_batch *batch = &schedule->batch;
-    const double row_pixels = (double)schedule->frame.size[0] * TILE_SIZE;
+    const double drawn_share = PEN_MAX(1 - schedule->sampling.adaptive.idle_share, 1e-9);
+    const double row_pixels = drawn_share * schedule->frame.size[0] * TILE_SIZE;
     const uint32_t rows = pen_tile_rows(&schedule->frame);
     const double samples = batch->band_start ? 1 : pixel_samples / (row_pixels * rows);
-    batch->sample_count = PEN_MIN((uint32_t)PEN_MAX(PEN_MIN(samples, MOST_IN_BATCH), 1),
-                                  schedule->last_sample - batch->first_sample);
+    batch->sample_count =
+        PEN_MIN((uint32_t)PEN_MAX(PEN_MIN(samples, MOST_IN_BATCH), 1), end - batch->first_sample);
     batch->band_height = rows - batch->band_start;
     /* The budget's filter reads across bands, and a data view has no samples to divide. */
     if (!(plan->features & FEATURE_BUDGET) && plan->is_lit && batch->sample_count)
         batch->band_height = (uint32_t)PEN_MIN(pixel_samples / row_pixels + 1, batch->band_height);
-    batch->depth.rounds = rounds_to_try(schedule, plan);
     batch->ends_samples = batch->band_start + batch->band_height == rows;
-    batch->finishes =
-        batch->ends_samples && batch->first_sample + batch->sample_count == schedule->last_sample;
 }
 
-static void start_next_region(pen_schedule *schedule, const pen_plan *plan) {
-    schedule->region += !schedule->batch.meters_only;
-    schedule->batch = (pen_batch){.depth = schedule->batch.depth};
+void pen_schedule_next(pen_schedule *schedule, const pen_plan *plan, double pixel_samples) {
+    pen_batch *batch = &schedule->batch;
+    const pen_sampling *sampling = &schedule->sampling;
+    const uint32_t report =
+        plan->features & FEATURE_ADAPTIVE ? pen_next_report(sampling->done) : sampling->total;
+    batch->first_sample = sampling->done;
+    batch->least_urgency = sampling->adaptive.least_urgency;
+    batch->depth.rounds = rounds_to_try(schedule, plan);
+    size_batch(schedule, plan, pixel_samples, PEN_MIN(schedule->last_sample, report));
+
+    const uint32_t reached = batch->ends_samples ? batch->first_sample + batch->sample_count : 0;
+    const bool by_host = plan->host_denoises && reached == sampling->total && !batch->meters_only;
+    batch->reports = reached == report && report < sampling->total;
+    batch->hands_over = by_host && !sampling->host_has_denoised;
+    batch->takes_back = by_host && sampling->host_has_denoised;
+    batch->finishes = reached == schedule->last_sample && !batch->hands_over;
+}
+
+static void end_region(pen_schedule *schedule, const pen_plan *plan) {
+    if (!schedule->batch.meters_only) {
+        schedule->most_samples = PEN_MAX(schedule->most_samples, schedule->sampling.done);
+        schedule->region++;
+    }
     if (!pen_schedule_is_done(schedule, plan))
-        schedule->frame = pen_region_frame(plan, schedule->region);
+        start_region(schedule, plan, (pen_sampling){.total = plan->sample_count},
+                     (pen_batch){.depth = schedule->batch.depth});
 }
 
 void pen_schedule_accept(pen_schedule *schedule, const pen_plan *plan, const pen_status *status) {
     pen_batch *batch = &schedule->batch;
+    pen_sampling *sampling = &schedule->sampling;
     pen_depth *needed = &schedule->needed;
     schedule->metered_ev = status->exposure_ev;
     needed->rounds = PEN_MAX(needed->rounds, status->rounds_needed);
@@ -63,16 +92,22 @@ void pen_schedule_accept(pen_schedule *schedule, const pen_plan *plan, const pen
     }
     batch->band_start = 0;
     batch->depth = (pen_depth){needed->rounds, PEN_MIN(batch->depth.layers, needed->layers + 1)};
-    batch->first_sample += batch->sample_count;
+    sampling->done += batch->sample_count;
+    sampling->host_has_denoised |= batch->hands_over;
+    const uint64_t tiles =
+        (uint64_t)pen_tile_columns(&schedule->frame) * pen_tile_rows(&schedule->frame);
+    if (batch->reports &&
+        !pen_adapt(&sampling->adaptive, tiles, sampling->done, status->urgent_tiles))
+        sampling->total = schedule->last_sample = sampling->done;
     if (batch->finishes)
-        start_next_region(schedule, plan);
+        end_region(schedule, plan);
 }
 
 pen_result pen_schedule_retry(pen_schedule *schedule, const pen_status *status) {
     pen_batch *batch = &schedule->batch;
     pen_depth *depth = &batch->depth;
     batch->is_retry = true;
-    batch->first_sample = status->samples_done;
+    schedule->sampling.done = status->samples_done;
     /* A tile looks only so far ahead, so what it asks for may be far too few. */
     if (status->problems & PROBLEM_ROUNDS)
         depth->rounds = PEN_MAX(status->rounds_needed, 2 * depth->rounds);
@@ -97,7 +132,9 @@ pen_result pen_schedule_retry(pen_schedule *schedule, const pen_status *status) 
 float pen_schedule_progress(const pen_schedule *schedule, const pen_plan *plan) {
     const pen_batch *batch = &schedule->batch;
     const float in_sample = (float)batch->band_start / (float)pen_tile_rows(&schedule->frame);
-    const float samples = batch->meters_only ? 0 : (float)batch->first_sample + in_sample;
-    return ((float)schedule->region + samples / (float)schedule->last_sample) /
-           (float)pen_region_count(plan);
+    const float samples = batch->meters_only ? 0 : (float)schedule->sampling.done + in_sample;
+    /* Nobody knows how many an adaptive picture will take. */
+    const float in_all = plan->features & FEATURE_ADAPTIVE ? samples + (float)plan->pattern_samples
+                                                           : (float)schedule->last_sample;
+    return ((float)schedule->region + samples / in_all) / (float)pen_region_count(plan);
 }

@@ -139,7 +139,7 @@ static void batches_draw_each_row_of_each_sample_once_at_any_pace(void **state) 
     const pen_plan plan = plan_of(input);
     for (int trial = 0; trial < 50; trial++) {
         pen_schedule schedule;
-        pen_schedule_begin(&schedule, &plan, 0, (pen_depth){0});
+        pen_schedule_begin(&schedule, &plan, NULL, (pen_depth){0});
         const uint32_t rows = pen_tile_rows(&schedule.frame);
         uint32_t drawn = 0, finishes = 0;
         while (!pen_schedule_is_done(&schedule, &plan)) {
@@ -162,7 +162,7 @@ static void a_spoiled_sample_is_drawn_again_with_more(void **state) {
     input.scene.features |= FEATURE_LAYERS;
     const pen_plan plan = plan_of(input);
     pen_schedule schedule;
-    pen_schedule_begin(&schedule, &plan, 0, (pen_depth){0});
+    pen_schedule_begin(&schedule, &plan, NULL, (pen_depth){0});
     pen_schedule_next(&schedule, &plan, 1e9);
     pen_status status = {.problems = PROBLEM_ROUNDS, .rounds_needed = 5, .samples_done = 3};
     assert_ok(pen_schedule_retry(&schedule, &status));
@@ -187,7 +187,7 @@ typedef struct timing {
 static timing simulate(pen_pace *pace, pen_plan_input input, double rate, uint32_t first_lit_row) {
     const pen_plan plan = plan_of(input);
     pen_schedule schedule;
-    pen_schedule_begin(&schedule, &plan, 0, (pen_depth){0});
+    pen_schedule_begin(&schedule, &plan, NULL, (pen_depth){0});
     pen_pace_begin(pace, &input, &plan);
     timing taken = {0};
     while (!pen_schedule_is_done(&schedule, &plan)) {

@@ -5,13 +5,15 @@
 #include "render/layout/types.h"
 
 typedef struct IntersectArgs {
-    uint32_t keeps_depth; /* for pen_present() */
+    uint32_t keeps_depth;     /* for pen_present() */
+    uint32_t planes_to_clear; /* of the film, where the host does not */
 } pen_intersect_args;
 
 /* Of ground.wgsl too. */
 typedef struct ShadeArgs {
     uint32_t light_picks; /* lights with no range that a pixel samples; 0 if they are listed */
     uint32_t lights_are_noiseless;
+    uint32_t denoises_penumbras;
 } pen_shade_args;
 
 typedef struct EstimateFilterArgs {
@@ -22,7 +24,7 @@ typedef struct EstimateFilterArgs {
 } pen_estimate_filter_args;
 
 typedef struct AccumulateArgs {
-    uint32_t plane_count;
+    uint32_t plane_count; /* of the film */
 } pen_accumulate_args;
 
 #define DENOISE_DIVIDE 0u
@@ -35,6 +37,10 @@ typedef struct DenoiseArgs {
     uint32_t stride; /* of the blur, in pixels */
     uint32_t result; /* on the last blur a DENOISED_*, else 0 */
 } pen_denoise_args;
+
+typedef struct ExchangeArgs {
+    uint32_t takes_back;
+} pen_exchange_args;
 
 /* Beside the PEN_FORMAT_* of an image: the picture that stays on the device. */
 #define OUTPUT_PICTURE 0xffu

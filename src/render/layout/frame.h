@@ -20,11 +20,23 @@
 /* Luminance that is free of noise, and in the sums its contrast_moments(); in w, that of the
  * environment alone, unshadowed, as a guide. */
 #define PLANE_NOISELESS 8u
-#define PLANE_COUNT 9u
+/* In the sums alone, and last: the mean squares of PLANE_LIT's luminance, of outline() and of
+ * ground_darkness(); then how many samples the pixel has. */
+#define PLANE_MOMENTS 9u
+#define PLANE_COUNT 10u
 
 /* Where the denoiser leaves PLANE_NOISY and PLANE_BEYOND, among the planes of its buffer. */
 #define DENOISED_LIGHT 1u
 #define DENOISED_BEYOND 3u
+/* What the host's denoiser reads from that buffer. It writes the last of them back. */
+#define DENOISER_NORMAL 0u
+#define DENOISER_ALBEDO 1u
+#define DENOISER_LIGHT 2u
+#define DENOISER_PLANES 3u
+
+/* How much a tile needs more samples, from 0 for not at all; twice the samples lower it by 4. */
+#define URGENCY_LEVELS 32u
+#define URGENCY_PER_DOUBLING 4u
 
 /* The ground's shadows fade out by this many of the scene's radii. */
 #define GROUND_RADII 5.0
@@ -56,10 +68,12 @@ typedef struct Frame {
     float exposure_ev;
     uint32_t bounces, ray_budget;
     float ground_height;
-    uint32_t z_up; /* see y_up() */
+    float border_fade; /* how much of the ground's shadow is gone at the picture's edge */
+    uint32_t z_up;     /* see y_up() */
     uint32_t lights_per_round;
-    uint32_t eye_medium; /* as Path.medium */
-    uint32_t seed;       /* chooses the random numbers */
+    uint32_t eye_medium;              /* as Path.medium */
+    uint32_t glass_shows_environment; /* what it refracts, in place of the background */
+    uint32_t seed;                    /* chooses the random numbers */
     wgsl_vec2f lux_range;
     wgsl_mat3x4f white_balance;                 /* the rows */
     wgsl_vec4u planes[(PLANE_COUNT + 3u) / 4u]; /* where each PLANE_* starts */
@@ -126,6 +140,7 @@ typedef struct Status {
     float exposure_ev;
     /* The next layer's first tile, inverted, and its last one's successor. */
     wgsl_atomic_u32 live[4];
+    wgsl_atomic_u32 urgent_tiles[URGENCY_LEVELS]; /* how many have each urgency */
 } pen_status;
 
 #endif

@@ -11,7 +11,8 @@ typedef struct Step {
     uint32_t layer, layer_count;
     uint32_t round, round_count;
     uint32_t band_start, band_height; /* the rows of tiles being drawn; with no height, all */
-    wgsl_vec2u padding;               /* a struct in a uniform starts on a row */
+    uint32_t least_urgency;           /* tiles below it have enough samples, and are passed over */
+    uint32_t padding;                 /* a struct in a uniform starts on a row */
     pen_arguments args;               /* the kernel's own: no library reads them */
 } pen_step;
 

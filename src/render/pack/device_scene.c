@@ -11,6 +11,8 @@ static pen_scene_summary summarise(const pen_device_scene *copy, const pen_scene
         .features = geometry->features | copy->materials.features | copy->lights.features |
                     (scene->environment.source != PEN_ENVIRONMENT_NONE ? FEATURE_ENVIRONMENT : 0),
         .z_up = scene->environment.up_axis == PEN_UP_Z,
+        .has_scenery = scene->environment.source != PEN_ENVIRONMENT_NONE &&
+                       scene->environment.source != PEN_ENVIRONMENT_STUDIO,
         .drawn_primitives = geometry->drawn_primitives,
         .stored_primitives = geometry->stored_primitives,
         .lights = counts->shining,

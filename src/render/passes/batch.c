@@ -21,7 +21,14 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
     pen_device_buffer(device, "hits", pixels * sizeof(pen_hit));
     pen_device_buffer(device, "film", plan->plane_count * plane);
     if (plan->features & FEATURE_SUMMED)
-        pen_device_buffer(device, "sums", plan->plane_count * plane);
+        pen_device_buffer(device, "sums", pen_summed_planes(plan) * plane);
+    if (plan->features & FEATURE_ADAPTIVE)
+        pen_device_texture(
+            device, "urgencies",
+            (pen_texture_shape){.format = PEN_TEXEL_R32_FLOAT,
+                                .width = (uint32_t)pen_divide_up(size[0], TILE_SIZE),
+                                .height = (uint32_t)pen_divide_up(size[1], TILE_SIZE),
+                                .stored_to = true});
     if (plan->features & FEATURE_DENOISED)
         pen_device_buffer(device, "denoised",
                           (plan->features & FEATURE_TRANSMISSION ? 4 : 3) * plane);
@@ -33,10 +40,19 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
 
 static uint64_t bytes_to_read(const pen_recorder *recorder) {
     uint64_t bytes = sizeof(pen_status);
+    if (recorder->batch->hands_over)
+        bytes += DENOISER_PLANES * pen_plane_bytes(recorder->frame);
     for (size_t i = 0; recorder->batch->finishes && i < recorder->images->count; i++)
         bytes +=
             pen_frame_pixels(recorder->frame) * pen_format_bytes(recorder->images->items[i].format);
     return bytes;
+}
+
+static void record_report(const pen_recorder *recorder, pen_step step) {
+    pen_device_pass(recorder->device, "adapt");
+    pen_device_dispatch(recorder->device, "passes/adapt.wgsl", recorder->plan->features, &step,
+                        (uint32_t)pen_divide_up(pen_tile_columns(recorder->frame), 8),
+                        (uint32_t)pen_divide_up(pen_tile_rows(recorder->frame), 4));
 }
 
 void pen_record_batch(const pen_recorder *recorder, float metered_ev) {
@@ -52,7 +68,14 @@ void pen_record_batch(const pen_recorder *recorder, float metered_ev) {
     const uint32_t end = batch->first_sample + batch->sample_count;
     for (uint32_t sample = batch->first_sample; sample < end && recorder->plan->is_lit; sample++)
         pen_record_sample(recorder, sample);
-    if (batch->finishes)
-        pen_record_finish(recorder, (pen_step){.sample = end - 1});
+    const pen_step last = {.sample = end - 1};
+    if (batch->reports || batch->hands_over || batch->finishes)
+        pen_record_metering(recorder, last);
+    if (batch->reports)
+        record_report(recorder, last);
+    if (batch->hands_over)
+        pen_record_handing_over(recorder, last);
+    if (batch->finishes && !batch->meters_only)
+        pen_record_finish(recorder, last);
     pen_device_read_copy(device, "status", 0, sizeof status);
 }

@@ -1,4 +1,4 @@
-/* Our own filter, on the device. */
+/* Fills the planes DENOISED_*: by our own filter, or by way of the host's denoiser. */
 #include "render/passes/passes.h"
 
 /* An even number of passes, so that the last does not read the plane that it writes. */
@@ -26,8 +26,29 @@ static void smooth_plane(const pen_recorder *recorder, pen_step *step, uint32_t 
     }
 }
 
-void pen_record_denoising(const pen_recorder *recorder, pen_step step) {
+static void smooth_beyond(const pen_recorder *recorder, pen_step *step) {
     if (recorder->plan->features & FEATURE_TRANSMISSION)
-        smooth_plane(recorder, &step, PLANE_BEYOND, DENOISED_BEYOND);
+        smooth_plane(recorder, step, PLANE_BEYOND, DENOISED_BEYOND);
+}
+
+static void exchange(const pen_recorder *recorder, pen_step step, bool takes_back) {
+    pen_record_pixels(recorder, "denoise", "passes/denoiser_exchange.wgsl",
+                      PEN_WITH_ARGS(step, (pen_exchange_args){.takes_back = takes_back}));
+}
+
+void pen_record_handing_over(const pen_recorder *recorder, pen_step step) {
+    pen_step in_rectangle = step;
+    smooth_beyond(recorder, &in_rectangle);
+    exchange(recorder, step, false);
+    pen_device_read_copy(recorder->device, "denoised", sizeof(pen_status),
+                         DENOISER_PLANES * pen_plane_bytes(recorder->frame));
+}
+
+void pen_record_denoising(const pen_recorder *recorder, pen_step step) {
+    if (recorder->batch->takes_back) {
+        exchange(recorder, step, true);
+        return;
+    }
+    smooth_beyond(recorder, &step);
     smooth_plane(recorder, &step, PLANE_NOISY, DENOISED_LIGHT);
 }

@@ -13,7 +13,10 @@ static void write_image(const pen_recorder *recorder, pen_step step, uint32_t co
                       PEN_WITH_ARGS(step, args));
 }
 
-static void meter(const pen_recorder *recorder, pen_step step) {
+void pen_record_metering(const pen_recorder *recorder, pen_step step) {
+    if (!recorder->plan->is_metered ||
+        (pen_region_count(recorder->plan) > 1 && !recorder->batch->meters_only))
+        return;
     pen_device_pass(recorder->device, "resolve");
     pen_device_dispatch(recorder->device, "passes/meter.wgsl",
                         recorder->plan->features & ~FEATURE_DENOISED, &step, 1, 1);
@@ -49,12 +52,7 @@ static void write_images(const pen_recorder *recorder, pen_step step) {
 }
 
 void pen_record_finish(const pen_recorder *recorder, pen_step step) {
-    const pen_plan *plan = recorder->plan;
-    if (recorder->batch->meters_only || (plan->is_metered && pen_region_count(plan) == 1))
-        meter(recorder, step);
-    if (recorder->batch->meters_only)
-        return;
-    if (plan->features & FEATURE_DENOISED)
+    if (recorder->plan->features & FEATURE_DENOISED)
         pen_record_denoising(recorder, step);
     if (wants_data(recorder))
         pen_record_first_hits(recorder, (pen_step){0});

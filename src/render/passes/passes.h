@@ -27,8 +27,8 @@ static inline void pen_record_pixels(const pen_recorder *recorder, const char *p
 /* batch.c: makes the buffers and textures of the plan's largest region, so that a lack of memory
  * shows before the frame is under way. */
 void pen_reserve_frame(pen_device *device, const pen_plan *plan);
-/* Records a batch, and the copies of what the host reads back: a Status and then, if the batch
- * finishes a region, each image's pixels. */
+/* Records a batch, and the copies of what the host reads back: a Status, and then the planes
+ * that it hands over or the pixels of each image that it finishes. */
 void pen_record_batch(const pen_recorder *recorder, float metered_ev);
 
 /* sample.c */
@@ -36,6 +36,8 @@ void pen_record_sample(const pen_recorder *recorder, uint32_t sample);
 void pen_record_first_hits(const pen_recorder *recorder, pen_step step);
 
 /* denoise.c and finish.c. `step.sample` is the region's last. */
+void pen_record_metering(const pen_recorder *recorder, pen_step step);
+void pen_record_handing_over(const pen_recorder *recorder, pen_step step);
 void pen_record_denoising(const pen_recorder *recorder, pen_step step);
 void pen_record_finish(const pen_recorder *recorder, pen_step step);
 

@@ -2,25 +2,34 @@
 #include "render/pack/lights.h"
 #include "render/passes/passes.h"
 
-/* The first two dimensions of Sobol's sequence, centred in their cells: any leading run is spread
- * evenly over the pixel, and a single sample lies in the middle. The first two change places, since
- * a moving frame and pen_present()'s depth have only the first, which should lie near the middle.
- */
-static void place_sample(uint32_t index, uint32_t count, float jitter[2]) {
-    uint32_t bits[2] = {0, 0}, directions[2] = {1u << 31, 1u << 31};
-    float half_cell = 0.5f;
-    index ^= index < 2;
-    for (uint32_t bit = 1; bit < count; bit *= 2) {
-        if (index & bit) {
-            bits[0] ^= directions[0];
-            bits[1] ^= directions[1];
-        }
+/* The first two dimensions of Sobol's sequence: any leading run is spread evenly over the pixel. */
+static void sobol_point(uint32_t index, uint32_t bits[2]) {
+    uint32_t directions[2] = {1u << 31, 1u << 31};
+    bits[0] = bits[1] = 0;
+    for (; index; index >>= 1) {
+        bits[0] ^= index & 1 ? directions[0] : 0;
+        bits[1] ^= index & 1 ? directions[1] : 0;
         directions[0] >>= 1;
         directions[1] ^= directions[1] >> 1;
-        half_cell /= 2;
     }
+}
+
+/* A known number of samples are centred in their cells, so a single one lies in the middle. The
+ * first two change places, since a moving frame and pen_present()'s depth have only the first,
+ * which should lie near the middle. A run that may end at any power of two is shifted by a third,
+ * which is near the centre of cells of every size. */
+static void place_sample(const pen_plan *plan, uint32_t sample, float jitter[2]) {
+    uint32_t bits[2], shift = 0x55555555, index = sample;
+    if (!(plan->features & FEATURE_ADAPTIVE)) {
+        uint32_t cells = 1;
+        while (cells < plan->pattern_samples)
+            cells *= 2;
+        shift = (1u << 31) / cells;
+        index = (sample ^ (sample < 2)) % cells;
+    }
+    sobol_point(index, bits);
     for (int axis = 0; axis < 2; axis++)
-        jitter[axis] = (float)bits[axis] * 0x1p-32f + half_cell - 0.5f;
+        jitter[axis] = (float)(bits[axis] ^ shift) * 0x1p-32f - 0.5f;
 }
 
 static void clear_band(const pen_recorder *recorder) {
@@ -40,7 +49,8 @@ void pen_record_first_hits(const pen_recorder *recorder, pen_step step) {
     if (rasterises && (step.band_start == 0 || recorder->batch->is_retry))
         pen_raster_draw(recorder->raster, recorder->device, recorder->frame, step, plan->features);
     const pen_intersect_args args = {
-        .keeps_depth = plan->keeps_picture && !recorder->batch->meters_only && step.sample == 0};
+        .keeps_depth = plan->keeps_picture && !recorder->batch->meters_only && step.sample == 0,
+        .planes_to_clear = step.layer_count ? plan->plane_count : 0};
     pen_record_pixels(recorder, rasterises ? "intersect" : "visibility", "passes/intersect.wgsl",
                       PEN_WITH_ARGS(step, args));
 }
@@ -49,7 +59,8 @@ static void light_directly(const pen_recorder *recorder, pen_step step) {
     const pen_plan *plan = recorder->plan;
     pen_device *device = recorder->device;
     const pen_shade_args args = {.light_picks = plan->light_picks,
-                                 .lights_are_noiseless = plan->lights_are_noiseless};
+                                 .lights_are_noiseless = plan->lights_are_noiseless,
+                                 .denoises_penumbras = plan->denoises_penumbras};
     if (plan->features & FEATURE_BUDGET)
         pen_budget_clear(device, recorder->frame);
     for (; step.round < step.round_count; step.round++) {
@@ -83,9 +94,9 @@ static void draw_layer(const pen_recorder *recorder, pen_step step) {
 }
 
 static void accumulate(const pen_recorder *recorder, uint32_t sample) {
+    const pen_step step = {.sample = sample, .least_urgency = recorder->batch->least_urgency};
     const pen_accumulate_args args = {.plane_count = recorder->plan->plane_count};
-    pen_record_pixels(recorder, "resolve", "passes/accumulate.wgsl",
-                      PEN_WITH_ARGS((pen_step){.sample = sample}, args));
+    pen_record_pixels(recorder, "resolve", "passes/accumulate.wgsl", PEN_WITH_ARGS(step, args));
 }
 
 void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
@@ -96,13 +107,15 @@ void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
                      .layer_count = batch->depth.layers,
                      .round_count = batch->depth.rounds,
                      .band_start = batch->band_start,
-                     .band_height = batch->band_height};
+                     .band_height = batch->band_height,
+                     .least_urgency = batch->least_urgency};
     /* Lux is measured where the other data is: on the first surface, at the pixel's centre. */
     if (plan->features & FEATURE_ILLUMINANCE)
         step.layer_count = 1;
     else
-        place_sample(sample, plan->pattern_samples, step.jitter);
-    clear_band(recorder);
+        place_sample(plan, sample, step.jitter);
+    if (!(plan->features & FEATURE_ADAPTIVE))
+        clear_band(recorder);
     for (; step.layer < step.layer_count; step.layer++)
         draw_layer(recorder, step);
     if (plan->features & FEATURE_SUMMED && batch->ends_samples)

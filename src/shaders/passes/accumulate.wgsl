@@ -1,15 +1,42 @@
-// Adds a finished sample to the sums.
+// Adds a finished sample to the sums. They hold running means, so a tile can stop at any number.
 
 #arguments AccumulateArgs
 #include "lib/film/contrast.wgsl"
+#include "lib/film/moments.wgsl"
+#include "lib/frame/live_tiles.wgsl"
 #include "lib/frame/status.wgsl"
 
 @bind var<storage, read> film: array<vec4f>;
 @bind var<storage, read_write> sums: array<vec4f>;
 
+fn with_sample(at: u32, value: vec4f) -> vec4f {
+    return select(sums[at] + (value - sums[at]) / f32(current.sample + 1u), value, current.sample == 0u);
+}
+
+fn add_moments(index: u32) {
+    let lit = film[plane_index(PLANE_LIT, index)];
+    var unlit = vec4f(0.0);
+    var ground = vec4f(0.0);
+#if UNLIT
+    unlit = film[plane_index(PLANE_UNLIT, index)];
+#endif
+#if GROUND
+    ground = film[plane_index(PLANE_GROUND, index)];
+#endif
+    let values = vec4f(min(luminance(lit.rgb), 1e15), outline(lit, unlit), ground_darkness(ground), 0.0);
+    let at = plane_index(PLANE_MOMENTS, index);
+    sums[at] = vec4f(with_sample(at, values * values).xyz, f32(current.sample + 1u));
+}
+
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if !in_region(id.xy) || sample_is_spoiled() {
+    if sample_is_spoiled() {
+        return;
+    }
+    if all(id.xy == vec2u(0u)) {
+        status.samples_done = current.sample + 1u;
+    }
+    if !in_region(live_pixel(id)) {
         return;
     }
     let pixel_count = frame.size.x * frame.size.y;
@@ -27,9 +54,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             value = vec4f(contrast_moments(value.x, film[plane_index(PLANE_LIT, index)].a), value.w);
         }
 #endif
-        sums[at] = value + select(sums[at], vec4f(0.0), current.sample == 0u);
+        sums[at] = with_sample(at, value);
     }
-    if index == 0u {
-        status.samples_done = current.sample + 1u;
-    }
+#if ADAPTIVE
+    add_moments(index);
+#endif
 }

@@ -30,7 +30,7 @@ fn light_in(plane: u32, pixel: vec2u) -> vec4f {
     return bitcast<vec4f>(denoised[scratch_index(plane, pixel)]);
 }
 
-// Where there is none, no light was sampled, and the other planes are never written.
+// Where there is none, no light was sampled.
 fn has_guide(pixel: vec2u) -> bool {
     return in_region(pixel) && denoised[scratch_index(0u, pixel)].z != 0u;
 }
@@ -49,7 +49,7 @@ fn unlikeness(a: Guide, b: Guide, pixels_apart: f32) -> f32 {
     let turn = a.normal - b.normal;
     let off_plane = abs(dot(a.normal + b.normal, a.position - b.position)) / (pixels_apart * (a.width + b.width));
     return 12.0 * dot(turn, turn) + 8.0 * abs(a.roughness - b.roughness) + 0.5 * off_plane * off_plane +
-        square(a.sky - b.sky) * min(f32(current.sample + 1u), 32.0);
+        square(a.sky - b.sky) * min(f32(min(current.sample + 1u, frame.sample_count)), 32.0);
 }
 
 fn albedo_divisor(index: u32) -> vec3f {
@@ -71,7 +71,7 @@ fn divide(center: vec2u) {
 
     let noisy = film_mean(current.args.plane, index);
     let divisor = albedo_divisor(index);
-    let variance = max(noisy.w - square(luminance(noisy.rgb)), 0.0) / (f32(current.sample) * square(luminance(divisor)));
+    let variance = max(noisy.w - square(luminance(noisy.rgb)), 0.0) / ((samples_at(index) - 1.0) * square(luminance(divisor)));
     // A single sample tells nothing of its own noise.
     let unknown = select(0.0, 1e30, current.args.plane == PLANE_NOISY || noisy.w > 0.0);
     denoised[scratch_index(2u, center)] =
@@ -131,6 +131,13 @@ fn blur(center: vec2u) {
     denoised[scratch_index(destination, center)] = bitcast<vec4u>(sum);
 }
 
+fn pass_over(pixel: vec2u) {
+    denoised[scratch_index(DENOISED_LIGHT, pixel)] = bitcast<vec4u>(film_mean(PLANE_NOISY, pixel_index(pixel)));
+#if TRANSMISSION
+    denoised[scratch_index(DENOISED_BEYOND, pixel)] = bitcast<vec4u>(film_mean(PLANE_BEYOND, pixel_index(pixel)));
+#endif
+}
+
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = live_pixel(id);
@@ -146,6 +153,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
                 keep_live(pixel);
             }
 #endif
+        } else {
+            pass_over(pixel);
         }
     } else if has_guide(pixel) {
         if current.args.stage == DENOISE_ESTIMATE {

@@ -14,6 +14,8 @@
 @bind var<storage, read> hits: array<Hit>;
 
 const SKY_RAYS = 4u;
+// How far a surface darkens the sky for the ground, in radii of the scene.
+const CONTACT_RADII = 1.2;
 const TRACED_PICKS = 4u;
 
 // One ray's worth of light.
@@ -29,21 +31,20 @@ fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
     return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, ground_normal()), 0.0) / max(aim.pdf, 1e-30));
 }
 
+// Its length is random, so that a surface counts for less the farther it is, by (1 - t / reach)^2:
+// the shadow is dark where the scene stands, and soon gone.
 fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
     let random = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel));
     let turn = 2.0 * PI * random.y;
     let direction = from_y_up(vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn)), frame.z_up);
-    return Beam(ShadowRay(direction, HUGE), PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
+    let farness = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel) + 1u).x;
+    return Beam(ShadowRay(direction, CONTACT_RADII * frame.scene_radius * (1.0 - sqrt(farness))),
+                PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
 }
 
-// Glass shows the environment in place of any background but a colour or an image, and no shadow lies on that.
+// No shadow lies on the environment that glass shows.
 fn background_share(path: Path) -> f32 {
-#if ENVIRONMENT
-    if frame.background != PEN_BACKGROUND_COLOR && frame.background != PEN_BACKGROUND_IMAGE {
-        return path.coverage;
-    }
-#endif
-    return luminance(path.throughput);
+    return select(luminance(path.throughput), path.coverage, ends_in_environment(path));
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
@@ -64,7 +65,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     var sky_rays = 0u;
     var sum = vec4f(0.0, PI * luminance(frame.ambient), 1.0, 0.0) * f32(first_round);
 #if ENVIRONMENT
-    sky_rays = SKY_RAYS * first_round;
+    let is_near = distance(position, frame.scene_center) < (1.0 + CONTACT_RADII) * frame.scene_radius;
+    sky_rays = select(0u, SKY_RAYS * first_round, is_near);
     sum.y += PI * luminance(environment_diffuse(ground_normal())) * f32(first_round);
 #endif
 

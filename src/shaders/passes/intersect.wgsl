@@ -123,6 +123,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(pixel) {
         return;
     }
+#if ADAPTIVE
+    for (var plane = 0u; plane < current.args.planes_to_clear; plane++) {
+        film[plane * frame.size.x * frame.size.y + pixel_index(pixel)] = vec4f(0.0);
+    }
+#endif
     let hit = next_hit(pixel);
     hits[pixel_index(pixel)] = hit;
     if current.args.keeps_depth != 0u {

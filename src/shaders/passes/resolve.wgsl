@@ -40,6 +40,12 @@ fn dither(pixel: vec2u) -> f32 {
     return (fraction_of(place.x * 0xc13fa9a9u + place.y * 0x91e10da5u) - 0.5) * (0.98 / 255.0);
 }
 
+fn border_fade(pixel: vec2u) -> f32 {
+    let place = pixel + frame.origin;
+    let inside = vec2f(min(place, frame.picture_size - 1u - place)) / (0.07 * f32(min(frame.picture_size.x, frame.picture_size.y)));
+    return 1.0 - frame.border_fade * (1.0 - smoothstep(0.0, 1.0, inside.x) * smoothstep(0.0, 1.0, inside.y));
+}
+
 // The share of the pixel that the ground's shadow covers. The environment's part of it is soft, and
 // comes from few rays, so it is averaged over the neighbours.
 fn ground_shadow(pixel: vec2u) -> f32 {
@@ -53,7 +59,24 @@ fn ground_shadow(pixel: vec2u) -> f32 {
         let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));
         around += film_mean(PLANE_GROUND, pixel_index(other)).zw * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
     }
-    return ground.z * saturate((ground.x + ground.z * around.y / around.x) / ground.y);
+    return ground.z * saturate((ground.x + ground.z * around.y / around.x) / ground.y) * border_fade(pixel);
+}
+
+// Colour and straight alpha, for premultiplied light and the share of a page that shows through it.
+// Laid over white, it gives the picture on white. Bytes are laid over a page as they are encoded, so
+// the alpha of shadows and glass is what tells the encoded pictures on white and on black apart.
+fn cut_out(color: vec3f, through: vec3f, is_coverage: bool) -> vec4f {
+    var passed = min(min(through.r, through.g), through.b);
+    var own = color + (through - passed);
+    if wants_bytes(current.args) && !is_coverage {
+        let on_white = encode(color + through);
+        let lift = on_white - encode(color);
+        passed = min(min(lift.r, lift.g), lift.b);
+        own = on_white - passed;
+    }
+    let alpha = saturate(1.0 - passed);
+    let straight = own / max(alpha, 1e-6);
+    return vec4f(select(straight, encode(straight), wants_bytes(current.args) && is_coverage), alpha);
 }
 
 fn finished_pixel(pixel: vec2u) -> vec4f {
@@ -69,7 +92,9 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
 #if TRANSMISSION
     beyond = beyond_mean(index);
 #endif
+    var is_coverage = greatest(beyond) <= 0.0;
 #if GROUND
+    is_coverage = false;
     let unshadowed = 1.0 - saturate(ground_shadow(pixel) / max(open + luminance(beyond), 1e-6));
     open *= unshadowed;
     beyond *= unshadowed;
@@ -91,21 +116,17 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
     if is_plain && frame.background != PEN_BACKGROUND_IMAGE && open == 1.0 && greatest(lit.rgb) == 0.0 {
         return select(vec4f(0.0), vec4f(frame.background_color, 1.0), is_color);
     }
-    var color = displayed_by_parts(lit, index) + rest.rgb;
-    var alpha = 1.0;
+    let color = displayed_by_parts(lit, index) + rest.rgb;
+    var finished = vec4f(color + (open + beyond) * background, 1.0);
     if frame.background == PEN_BACKGROUND_TRANSPARENT {
-        alpha = saturate(1.0 - luminance(beyond) - open);
-        color /= max(alpha, 1e-6);
-    } else {
-        color += (open + beyond) * background;
+        finished = cut_out(color, open + beyond, is_coverage);
+    } else if wants_bytes(current.args) {
+        finished = vec4f(encode(finished.rgb), 1.0);
     }
-    if wants_bytes(current.args) {
-        color = encode(color);
-        if (frame.flags & PEN_RENDER_DITHER) != 0u && (lit.a > 0.0 || !is_plain) {
-            color += dither(pixel);
-        }
+    if wants_bytes(current.args) && (frame.flags & PEN_RENDER_DITHER) != 0u && (lit.a > 0.0 || !is_plain) {
+        finished += vec4f(vec3f(dither(pixel)), 0.0);
     }
-    return vec4f(color, alpha);
+    return finished;
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)

@@ -49,12 +49,21 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 
     let bsdf = bsdf_prepare(s, m);
     var radiance: vec3f;
+    var soft = vec3f(0.0);
 #if BUDGET
     radiance = budgeted_light(tile, pixel, s, bsdf, weight, m.base_color, current.args.light_picks);
 #else
-    radiance = direct_light(tile, pixel, s, bsdf);
+    let direct = direct_light(tile, pixel, s, bsdf);
+    radiance = direct.whole;
+    soft = direct.soft;
 #endif
     var noiseless = radiance * f32(current.args.lights_are_noiseless);
+#if NOISY
+    if current.args.denoises_penumbras != 0u {
+        film_add(PLANE_NOISY, index, vec4f(weight * min(soft, vec3f(1e15)), 0.0));
+        radiance = max(radiance - soft, vec3f(0.0));
+    }
+#endif
     var sky = vec3f(0.0);
     if first_round {
 #if ENVIRONMENT
@@ -66,7 +75,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         radiance += light_without_sources(m, bsdf);
         noiseless += light_without_sources(m, bsdf) + sky;
 #if NOISY
-        add_guides(path, hit, index, m, bsdf);
+        add_guides(path, hit, index, m, bsdf, current.args.denoises_penumbras != 0u);
 #endif
         if (frame.flags & PEN_RENDER_AUTO_EXPOSURE) != 0u {
             film_add(PLANE_METER, index, vec4f(greatest(reflected_albedo(bsdf) + bsdf.transmitted + PI * bsdf.translucent),

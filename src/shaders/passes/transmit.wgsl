@@ -17,7 +17,7 @@ const MOST_BENDS = 10u;
 fn show_beyond(path: Path, index: u32) {
     let through = max(path.throughput - path.coverage, vec3f(0.0));
 #if ENVIRONMENT
-    if frame.background != PEN_BACKGROUND_COLOR && frame.background != PEN_BACKGROUND_IMAGE {
+    if ends_in_environment(path) {
         add_radiance(path, index, through * environment_blurred(path.direction, 0.5 * path_blur(path)));
         return;
     }

@@ -18,6 +18,12 @@ fn add_radiance(path: Path, index: u32, radiance: vec3f) {
     film_add(plane, index, vec4f(radiance, 0.0));
 }
 
+// Whether glass shows the environment along a path that meets nothing more, and not the background.
+fn ends_in_environment(path: Path) -> bool {
+    let is_see_through = frame.background == PEN_BACKGROUND_TRANSPARENT && (path.state & PATH_BENT) == 0u;
+    return frame.glass_shows_environment != 0u && !is_see_through;
+}
+
 @bind var<storage, read_write> paths: array<Path>;
 
 // The line of sight to the current layer's hit.

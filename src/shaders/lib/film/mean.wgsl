@@ -6,19 +6,23 @@
 @bind(film) var<storage, read> only_sample: array<vec4f>;
 @bind(denoised) var<storage, read> smoothed: array<vec4f>;
 
-// The denoiser passes over pixels that have no guide, in its first plane.
-fn smoothed_mean(plane: u32, denoised_plane: u32, index: u32) -> vec3f {
-    if smoothed[index].z > 0.0 {
-        return smoothed[denoised_plane * frame.size.x * frame.size.y + index].rgb;
-    }
-    return film_mean(plane, index).rgb;
+fn smoothed_mean(denoised_plane: u32, index: u32) -> vec3f {
+    return smoothed[denoised_plane * frame.size.x * frame.size.y + index].rgb;
 }
 
 fn film_mean(plane: u32, index: u32) -> vec4f {
 #if SUMMED
-    return sums[plane_index(plane, index)] / f32(current.sample + 1u);
+    return sums[plane_index(plane, index)];
 #else
     return only_sample[plane_index(plane, index)];
+#endif
+}
+
+fn samples_at(index: u32) -> f32 {
+#if ADAPTIVE
+    return film_mean(PLANE_MOMENTS, index).w;
+#else
+    return f32(current.sample + 1u);
 #endif
 }
 
@@ -26,7 +30,7 @@ fn film_mean(plane: u32, index: u32) -> vec4f {
 fn lit_mean(index: u32) -> vec4f {
     var lit = film_mean(PLANE_LIT, index);
 #if DENOISED
-    lit += vec4f(smoothed_mean(PLANE_NOISY, DENOISED_LIGHT, index), 0.0);
+    lit += vec4f(smoothed_mean(DENOISED_LIGHT, index), 0.0);
 #endif
 #if NOISY && !DENOISED
     lit += vec4f(film_mean(PLANE_NOISY, index).rgb, 0.0);
@@ -40,7 +44,7 @@ fn white_balanced(color: vec3f) -> vec3f {
 
 fn beyond_mean(index: u32) -> vec3f {
 #if DENOISED
-    return smoothed_mean(PLANE_BEYOND, DENOISED_BEYOND, index);
+    return smoothed_mean(DENOISED_BEYOND, index);
 #else
     return film_mean(PLANE_BEYOND, index).rgb;
 #endif

@@ -68,8 +68,21 @@ fn light_faces(index: u32, position: vec3f, bsdf: Bsdf) -> bool {
 #endif
 }
 
-fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
-    var sum = vec3f(0.0);
+struct DirectLight {
+    whole: vec3f,
+    soft: vec3f, // the part that comes from lights with wide penumbras, and so has noise
+}
+
+// Twice the sun's, whose shadows are all but sharp.
+const LEAST_SOFT_ANGLE = 0.01;
+
+fn is_soft(light: u32) -> bool {
+    let flags = light_flags(light);
+    return ((flags & LIGHT_AREA) != 0u) | (((flags & LIGHT_DIRECTIONAL) != 0u) & (light_at(light).radius > LEAST_SOFT_ANGLE));
+}
+
+fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> DirectLight {
+    var sum = DirectLight();
     var list = open_light_list(tile);
     while has_more_lights(list) {
         var light = take_light(&list);
@@ -82,7 +95,11 @@ fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> vec3f {
         }
 #endif
         if reaches {
-            sum += shadowed_light(light, pixel, s, bsdf);
+            let added = shadowed_light(light, pixel, s, bsdf);
+            sum.whole += added;
+#if NOISY
+            sum.soft += select(vec3f(0.0), added, is_soft(light));
+#endif
         }
     }
     return sum;

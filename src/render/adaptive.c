@@ -1,0 +1,36 @@
+#include "render/adaptive.h"
+
+uint32_t pen_next_report(uint32_t samples) {
+    uint32_t next = PEN_FEWEST_SAMPLES;
+    while (next <= samples)
+        next *= 2;
+    return next;
+}
+
+/* What the tiles from this urgency up would still take, if each went on until it fell below it. */
+static uint64_t samples_to_come(const uint32_t counts[URGENCY_LEVELS], uint32_t least,
+                                uint32_t samples) {
+    uint64_t sum = 0;
+    for (uint32_t urgency = least; urgency < URGENCY_LEVELS; urgency++) {
+        const uint64_t last = (uint64_t)samples << ((urgency - least) / URGENCY_PER_DOUBLING + 1);
+        sum += counts[urgency] * ((last < PEN_MOST_SAMPLES ? last : PEN_MOST_SAMPLES) - samples);
+    }
+    return sum;
+}
+
+bool pen_adapt(pen_adaptive *adaptive, uint64_t tiles, uint32_t samples,
+               const uint32_t counts[URGENCY_LEVELS]) {
+    if (samples == PEN_FEWEST_SAMPLES)
+        adaptive->spent = tiles * samples;
+    uint32_t least = 1;
+    while (least < URGENCY_LEVELS &&
+           adaptive->spent + samples_to_come(counts, least, samples) > tiles * PEN_MEAN_SAMPLES)
+        least++;
+    uint64_t going_on = 0;
+    for (uint32_t urgency = least; urgency < URGENCY_LEVELS; urgency++)
+        going_on += counts[urgency];
+    adaptive->least_urgency = least;
+    adaptive->idle_share = 1 - (double)going_on / (double)tiles;
+    adaptive->spent += going_on * samples;
+    return going_on > 0;
+}

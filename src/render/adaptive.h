@@ -1,0 +1,29 @@
+/* Adaptive sampling. Each time a region's samples have doubled, every tile that is still being
+ * drawn reports its urgency: the error that one more sample would take away (see
+ * passes/adapt.wgsl). The most urgent go on, as many as the budget allows. */
+#ifndef PEN_RENDER_ADAPTIVE_H
+#define PEN_RENDER_ADAPTIVE_H
+
+#include "render/layout/frame.h"
+
+#include <stdbool.h>
+
+enum {
+    PEN_FEWEST_SAMPLES = 8,
+    PEN_MOST_SAMPLES = 128,
+    PEN_MEAN_SAMPLES = 32, /* the budget, over all of a region's tiles */
+};
+
+typedef struct pen_adaptive {
+    uint32_t least_urgency; /* that a tile needs to go on; 0 until the first report */
+    double idle_share;      /* of the tiles, those that have enough */
+    uint64_t spent;         /* samples of a tile, up to the next report */
+} pen_adaptive;
+
+/* How many samples there are at the first report after `samples`. */
+uint32_t pen_next_report(uint32_t samples);
+/* Takes the report after `samples`: how many tiles have each urgency. False if none goes on. */
+bool pen_adapt(pen_adaptive *adaptive, uint64_t tiles, uint32_t samples,
+               const uint32_t counts[URGENCY_LEVELS]);
+
+#endif
