@@ -31,6 +31,7 @@ typedef struct parser {
     int at, depth;
     const char *problem;
     pen_json_fault fault;
+    pen_json *first_non_finite; /* NULL refuses them */
 } parser;
 
 static pen_json_position position_at(const char *text, int offset) {
@@ -185,7 +186,11 @@ static bool parse_word(parser *in, int parent) {
     if (token.type == PEN_JSON_MISSING) {
         bool non_finite = is_word(at, end, "NaN") || is_word(at, end, "Infinity") ||
                           is_word(at, end, "-Infinity");
-        return refuse(in, non_finite ? "JSON has no NaN or Infinity" : "expected a value");
+        if (!non_finite || !in->first_non_finite)
+            return refuse(in, non_finite ? "JSON has no NaN or Infinity" : "expected a value");
+        token.type = PEN_JSON_NULL;
+        if (!pen_json_exists(*in->first_non_finite))
+            *in->first_non_finite = (pen_json){in->document, in->document->token_count};
     }
     in->at = token.end;
     return add_token(in, token);
@@ -252,6 +257,11 @@ static pen_json_document *fail(pen_json_error *error, pen_json_fault fault, cons
 }
 
 pen_json_document *pen_json_parse(const char *text, size_t size, pen_json_error *error) {
+    return pen_json_parse_non_finite(text, size, NULL, error);
+}
+
+pen_json_document *pen_json_parse_non_finite(const char *text, size_t size, pen_json *first,
+                                             pen_json_error *error) {
     if (size > PEN_JSON_MAX_SIZE)
         return fail(error, PEN_JSON_LIMIT, text, 0, "the text is larger than 2 GiB");
     if (size >= 2 && (!memcmp(text, "\xFF\xFE", 2) || !memcmp(text, "\xFE\xFF", 2)))
@@ -264,7 +274,7 @@ pen_json_document *pen_json_parse(const char *text, size_t size, pen_json_error 
     if (!document)
         return fail(error, PEN_JSON_OUT_OF_MEMORY, text, 0, "out of memory");
     *document = (pen_json_document){.text = text, .size = (int)size};
-    parser in = {.document = document, .fault = PEN_JSON_SYNTAX};
+    parser in = {.document = document, .fault = PEN_JSON_SYNTAX, .first_non_finite = first};
     if (parse_value(&in, 0) && (peek(&in) == EOF || refuse(&in, "text follows the value")))
         return document;
     pen_json_free(document);

@@ -46,6 +46,10 @@ typedef struct pen_json_error {
 
 /* Returns NULL on failure. The text needs no terminator, and must outlast the document. */
 pen_json_document *pen_json_parse(const char *text, size_t size, pen_json_error *error);
+/* The same, but Python's NaN and Infinity count as null, which JavaScript writes for them. Zero
+ * *first, and it becomes the first of them. */
+pen_json_document *pen_json_parse_non_finite(const char *text, size_t size, pen_json *first,
+                                             pen_json_error *error);
 /* Accepts NULL. */
 void pen_json_free(pen_json_document *document);
 pen_json pen_json_root(const pen_json_document *document);

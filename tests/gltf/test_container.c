@@ -128,7 +128,7 @@ static void other_versions_and_other_json_are_refused(void **state) {
     glb file = make_glb(0, 0);
     file.bytes[4] = 1;
     assert_fails(load_bytes(file.bytes, file.size), PEN_ERROR_UNSUPPORTED, "glTF 1.0");
-    assert_bad("line 5, column 26: JSON has no NaN", "'nodes':[{'translation':[NaN,0,0]}]");
+    assert_bad("line 5, column 26: expected a value", "'nodes':[{'translation':[nan,0,0]}]");
     assert_bad("nodes: expected an array, not a string", "'nodes':'none'");
     assert_bad("nodes[1]: expected an object, not a number", "'nodes':[{},3]");
 }

@@ -18,6 +18,44 @@ static void a_bad_position_costs_its_triangles(void **state) {
     assert_is_triangle();
 }
 
+/* Python writes NaN into the JSON, and JavaScript null. */
+static void a_number_that_json_lacks_takes_its_default(void **state) {
+    (void)state;
+    assert_warns("extras.min[0]: JSON has no NaN", TRIANGLE ",'extras':{'min':[NaN,-Infinity]}");
+    assert_is_triangle();
+    assert_warns("nodes[0].scale[0]: it is not a number",
+                 MESH("") ",'nodes':[{'mesh':0,'scale':[null,3,1]}]");
+    assert_corner(0, 1, 1, 0, 0);
+    assert_corner(0, 2, 0, 3, 0);
+    assert_warns("emissiveFactor[1]: it is not a number",
+                 MESH(",'material':0") "," ONE_NODE ",'materials':[{'emissiveFactor':[1,null,1]}]");
+    assert_floats(material_of(0)->desc.emissive, 1, 0, 1);
+}
+
+static void a_bad_camera_costs_only_itself(void **state) {
+    (void)state;
+    assert_warns(
+        "this camera is left out",
+        MESH("") ",'nodes':[{'mesh':0},{'camera':0},{'camera':1}],'cameras':[{'type':'panoramic'},{"
+                 "'type':'perspective','perspective':{'yfov':1,'aspectRatio':2}}]");
+    assert_int_equal(model_info().camera_count, 1);
+    assert_near(model_camera(0).fov_y, 1, 0);
+}
+
+static void a_bad_bind_matrix_is_the_identity(void **state) {
+    (void)state;
+    int matrix = add_floats("MAT4", NAN, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 9, 9, 9, 1);
+    int joints = add_floats("VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    int weights = add_floats("VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    assert_warns(
+        "matrix 0 is not finite",
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':%d,'WEIGHTS_0':%d}}]}],"
+        "'nodes':[{'mesh':0,'skin':0},{'translation':[0,0,2]}],'skins':[{'joints':[1],'"
+        "inverseBindMatrices':%d}]",
+        joints, weights, matrix);
+    assert_corner(0, 1, 1, 0, 2);
+}
+
 static void a_bad_colour_is_its_neighbours(void **state) {
     (void)state;
     int colors = add_floats("VEC3", NAN, 0, 0, 0, 1, 0, 0, 1, 0);
@@ -183,6 +221,9 @@ static void missing_tangents_are_mikktspace(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {document_test(a_bad_position_costs_its_triangles),
+                                       document_test(a_number_that_json_lacks_takes_its_default),
+                                       document_test(a_bad_camera_costs_only_itself),
+                                       document_test(a_bad_bind_matrix_is_the_identity),
                                        document_test(a_bad_colour_is_its_neighbours),
                                        document_test(a_bad_instance_is_left_out),
                                        document_test(the_other_channels_play_beside_a_bad_one),

@@ -244,8 +244,8 @@ static void factors_out_of_range(void **state) {
     assert_warns("roughnessFactor: 2.5 is out of range",
                  MATERIAL("'pbrMetallicRoughness':{'roughnessFactor':2.5}"));
     assert_true(material_of(0)->desc.roughness == 1);
-    assert_bad("materials[0].alphaMode: \"CLIP\" is none of OPAQUE, MASK, BLEND",
-               MATERIAL("'alphaMode':'CLIP'"));
+    assert_warns("materials[0].alphaMode: \"CLIP\" is none of OPAQUE, MASK, BLEND",
+                 MATERIAL("'alphaMode':'CLIP'"));
     assert_bad("emissiveFactor: expected 3 numbers, not 2", MATERIAL("'emissiveFactor':[1,1]"));
 }
 

@@ -53,7 +53,6 @@ static void broken_hierarchies_are_refused(void **state) {
     assert_bad("scene: there is no scene 1", "'scene':1,'scenes':[{}]");
     assert_bad("nodes[0].mesh: there is no mesh 0", ONE_NODE);
     assert_bad("nodes[0].scale[1]: the number is not finite", "'nodes':[{'scale':[1,1e39,1]}]");
-    assert_bad("nodes[0].scale[0]: expected a number, not null", "'nodes':[{'scale':[null,1,1]}]");
     assert_bad("nodes[0].matrix: expected 16 numbers, not 3", "'nodes':[{'matrix':[1,2,3]}]");
     assert_bad(
         "nodes[0]: the transform overflows",
@@ -78,8 +77,8 @@ static void lights_have_the_defaults_of_their_extension(void **state) {
     assert_floats(sun.color, 1, 0.5f, 0);
     assert_true(spot.intensity == 1 && sun.intensity == 3 && narrow.range == 7);
     assert_floats(&narrow.inner_angle, 0.1f, 0.2f);
-    assert_bad("lights[0].type: \"area\" is none of point, spot, directional",
-               LIGHTS("{'type':'area'}") ",'nodes':[{" LIGHT(0) "}]");
+    assert_warns("lights[0].type: \"area\" is none of point, spot, directional",
+                 LIGHTS("{'type':'area'}") ",'nodes':[{" LIGHT(0) "}]");
     assert_bad("nodes[0].extensions.KHR_lights_punctual.light: there is no light 0",
                "'nodes':[{" LIGHT(0) "}]");
 }

@@ -145,12 +145,16 @@ bool pen_gltf_open(pen_gltf *gltf, pen_gltf_span file, pen_json_document **docum
     if (is_glb && !split_glb(gltf, file, &json))
         return false;
     pen_json_error error;
-    *document = pen_json_parse((const char *)json.data, json.size, &error);
+    pen_json non_finite = {0};
+    *document = pen_json_parse_non_finite((const char *)json.data, json.size, &non_finite, &error);
     if (!*document)
         return pen_gltf_fail(gltf, codes[error.fault], gltf->root, "line %zu, column %zu%s: %s",
                              error.position.line, error.position.column,
                              is_glb ? " of the JSON chunk" : "", error.message);
     gltf->root = pen_json_root(*document);
+    if (pen_json_exists(non_finite))
+        pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, non_finite,
+                      "JSON has no NaN or Infinity, so each counts as absent");
     return pen_gltf_expect(gltf, gltf->root, PEN_JSON_OBJECT) && check_version(gltf) &&
            check_extensions(gltf, "extensionsRequired", true) &&
            check_extensions(gltf, "extensionsUsed", false);

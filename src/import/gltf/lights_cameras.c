@@ -66,19 +66,23 @@ static float read_aspect(pen_gltf *gltf, pen_json object, const pen_camera_desc 
         pen_gltf_get(gltf, object, is_parallel ? "orthographic/xmag" : "perspective/aspectRatio",
                      PEN_JSON_NUMBER);
     float width = pen_json_exists(number) ? fabsf(pen_gltf_float(gltf, number)) : 0;
+    pen_gltf_recover(gltf, "the picture's is taken");
     return is_parallel ? width / (camera->height / 2) : width;
 }
 
 /* A light goes by its node's name, and a camera by its own; each falls back on the other. */
-static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object,
-                         const definition *placed, const uint32_t *next_node) {
+static void place_copies(pen_gltf *gltf, pen_gltf_kind kind, pen_json object, definition *placed,
+                         const uint32_t *next_node) {
     const pen_gltf_node *nodes = pen_gltf_nodes(gltf);
     pen_gltf_name own_name = pen_gltf_name_of(gltf, object);
     pen_light_desc light;
     pen_camera_desc camera;
     bool is_light = kind == GLTF_LIGHTS;
-    if (is_light ? !read_light(gltf, object, &light) : !read_camera(gltf, object, &camera))
+    if (is_light ? !read_light(gltf, object, &light) : !read_camera(gltf, object, &camera)) {
+        placed->copies = 0;
+        pen_gltf_recover(gltf, is_light ? "this light is left out" : "this camera is left out");
         return;
+    }
     bool keeps_name = !is_light && *own_name.text;
     for (uint32_t i = 0, node = placed->first_node; i < placed->copies && !gltf->result; i++) {
         pen_gltf_name node_name = pen_gltf_name_of(gltf, gltf->objects[GLTF_NODES][node]);
@@ -112,9 +116,9 @@ bool pen_gltf_load_lights_or_cameras(pen_gltf *gltf, pen_gltf_kind kind) {
     }
     for (uint32_t i = 0, placed = 0; i < gltf->counts[kind] && !gltf->result; i++) {
         definitions[i].in_model = placed;
-        placed += definitions[i].copies;
         if (definitions[i].copies)
             place_copies(gltf, kind, gltf->objects[kind][i], &definitions[i], next_node);
+        placed += definitions[i].copies;
     }
     return !gltf->result;
 }

@@ -139,8 +139,11 @@ static pen_material_desc read_kind(pen_gltf *gltf, pen_json object) {
                                               [PEN_ALPHA_BLEND] = "BLEND",
                                               NULL};
     pen_material_desc desc = defaults;
+    bool was_well = !gltf->result;
     desc.alpha_mode = pen_gltf_choose(
         gltf, pen_gltf_get(gltf, object, "alphaMode", PEN_JSON_STRING), alpha_modes);
+    if (was_well)
+        pen_gltf_recover(gltf, "it is opaque");
     if (pen_json_is_true(pen_gltf_get(gltf, object, "doubleSided", PEN_JSON_BOOLEAN)))
         desc.flags |= PEN_MATERIAL_DOUBLE_SIDED;
     pen_json extensions = pen_gltf_get(gltf, object, "extensions", PEN_JSON_OBJECT);

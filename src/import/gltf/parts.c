@@ -106,9 +106,12 @@ static bool read_joints(pen_gltf *gltf, pen_json object, pen_json list, pen_join
         float matrix[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
         if (node == PEN_INDEX_NONE)
             return false;
-        if (matrices && !pen_gltf_read_floats(matrices, &count, 1, 16, matrix))
-            return pen_gltf_bad(gltf, reference, "matrix %u is not finite", count);
-        joints[count++] = (pen_joint){nodes[node].in_model, pen_affine_from_matrix(matrix)};
+        bool is_finite = !matrices || pen_gltf_read_floats(matrices, &count, 1, 16, matrix);
+        if (!is_finite) /* exporters invert bones that have no length */
+            pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, reference,
+                          "matrix %u is not finite, and is taken as the identity", count);
+        joints[count++] = (pen_joint){
+            nodes[node].in_model, is_finite ? pen_affine_from_matrix(matrix) : PEN_AFFINE_IDENTITY};
     }
     return !gltf->result;
 }

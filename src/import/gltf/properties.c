@@ -42,7 +42,8 @@ static void read_property(pen_gltf *gltf, pen_json object, const pen_gltf_proper
         pen_gltf_fail(gltf, PEN_ERROR_BAD_FILE, value, "expected %u numbers, not %u", width, count);
     pen_json number = pen_json_first(value);
     for (uint32_t i = 0; i < PEN_MIN(count, width); i++, number = pen_json_next(number))
-        values[i] = read_number(gltf, number, property);
+        if (!pen_gltf_skip_null(gltf, number))
+            values[i] = read_number(gltf, number, property);
 }
 
 bool pen_gltf_read_properties(pen_gltf *gltf, pen_json object, const pen_gltf_property *table,

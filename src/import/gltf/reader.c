@@ -247,6 +247,14 @@ float pen_gltf_float(pen_gltf *gltf, pen_json number) {
     return gltf->result ? 0 : value;
 }
 
+bool pen_gltf_skip_null(pen_gltf *gltf, pen_json element) {
+    if (pen_json_type_of(element) != PEN_JSON_NULL)
+        return false;
+    pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, element,
+                  "it is not a number, and the default is taken");
+    return true;
+}
+
 bool pen_gltf_get_floats(pen_gltf *gltf, pen_json object, const char *path, uint32_t count,
                          float *values) {
     pen_json array = pen_gltf_get(gltf, object, path, PEN_JSON_ARRAY);
@@ -256,7 +264,9 @@ bool pen_gltf_get_floats(pen_gltf *gltf, pen_json object, const char *path, uint
         return pen_gltf_bad(gltf, array, "expected %u numbers, not %u", count,
                             pen_json_count(array));
     PEN_JSON_EACH (number, array) {
-        *values++ = pen_gltf_float(gltf, number);
+        if (!pen_gltf_skip_null(gltf, number))
+            *values = pen_gltf_float(gltf, number);
+        values++;
     }
     return !gltf->result;
 }

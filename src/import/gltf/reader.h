@@ -105,6 +105,8 @@ uint32_t pen_gltf_get_index(pen_gltf *gltf, pen_json object, const char *path, p
 uint32_t pen_gltf_need_index(pen_gltf *gltf, pen_json object, const char *path, pen_gltf_kind kind);
 /* A finite number. */
 float pen_gltf_float(pen_gltf *gltf, pen_json number);
+/* Whether an array has null, as exporters write NaN, in place of a number. It warns if so. */
+bool pen_gltf_skip_null(pen_gltf *gltf, pen_json element);
 /* Leaves `values` as they are, and returns false, if the array is missing. */
 bool pen_gltf_get_floats(pen_gltf *gltf, pen_json object, const char *path, uint32_t count,
                          float *values);
