@@ -190,8 +190,9 @@ static void a_picture_with_no_light_warns(void **state) {
         pen_instance_desc instance = PEN_INSTANCE_DESC_INIT;
         pen_material_desc material = PEN_MATERIAL_DESC_INIT;
         pen_light_desc light = PEN_LIGHT_DESC_INIT;
-        pen_environment_desc around = {.struct_size = sizeof around, .ambient = {with == AMBIENT}};
-        material.emissive[1] = with == GLOW;
+        pen_environment_desc around = {.struct_size = sizeof around,
+                                       .ambient = {with == AMBIENT ? 1 : 0}};
+        material.emissive[1] = with == GLOW ? 1 : 0;
         material.shading = with == UNLIT ? PEN_SHADING_UNLIT : PEN_SHADING_GGX;
         light.flags = with == LIGHT_OFF ? PEN_LIGHT_HIDDEN : 0;
         assert_ok(pen_scene_create(&scene));
