@@ -84,7 +84,8 @@ static const param rows[] = {
              "own camera"},
     {"margin", PARAM_FLOAT, FIELD(margin), .max = 0.49, .step = 0.01, .initial = "0.05",
      .placeholder = "SHARE",
-     .help = "Room on each side of what is framed, as a share of the picture"},
+     .help = "Room on each side of what is framed, as a share of the picture; with ground, "
+             "it is doubled unless given"},
 
     {"light", PARAM_REPEATED, .placeholder = "'TYPE KEY=VALUE ...'", .group = "Light",
      .help = "Add a point, spot, directional, rect, disc or tube light; repeatable"},

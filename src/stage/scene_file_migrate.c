@@ -6,10 +6,13 @@ static param_set bit(const char *name) {
 }
 
 /* Version 1 had direct light, or three bounces with all shadows. It metered every picture, framed
- * all that there was, and had +Y up. Returns the rows that it adds to the layer. */
+ * all that there was with one margin, and had +Y up. Returns the rows that it adds to the layer. */
 static param_set from_version_1(const setup *wanted, option_layer *layer) {
-    static const char *const defaults[][2] = {
-        {"shadows", "lights"}, {"exposure", "meter"}, {"framing", "all"}, {"world-up", "y"}};
+    static const char *const defaults[][2] = {{"shadows", "lights"},
+                                              {"exposure", "meter"},
+                                              {"framing", "all"},
+                                              {"world-up", "y"},
+                                              {"margin", "0.05"}};
     render_options *options = &layer->options;
     param_set chosen = layer->given | wanted->given | wanted->from_files, added = 0;
     app_error unused;

@@ -16,6 +16,7 @@ typedef struct sequence {
     float pivot[3];
     double origin[3]; /* from which those two are measured */
     pen_render_desc desc;
+    bool is_probed;        /* it is known whether light reaches the camera */
     pen_frame_stats stats; /* of the frame that was drawn last */
     const char *name;      /* if the caller sets it, warnings start with it */
 } sequence;

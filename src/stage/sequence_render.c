@@ -1,4 +1,5 @@
-/* Draws a sequence's frames: with one exposure for all, and not from behind a one-sided sheet. */
+/* Draws a sequence's frames: with one exposure for all, not from behind a one-sided sheet, and not
+ * in the dark of a closed room. */
 #include "sequence.h"
 
 #include <math.h>
@@ -25,6 +26,48 @@ static bool turn_round(sequence *frames, pen_camera_desc *camera, app_error *err
     return stage_get_camera(frames->shown, options, camera, error);
 }
 
+/* Traced, a closed room with no lamp is black. Direct light lets the studio through its walls. */
+static bool light_closed_room(sequence *frames, pen_renderer *renderer, app_error *error) {
+    enum { SIDE = 24 };
+    /* Of the studio's radiance. */
+    static const double DARK_SHARE = 1e-4;
+    const bool was_probed = frames->is_probed;
+    frames->is_probed = true;
+    if (was_probed || !frames->desc.bounces || frames->desc.view != PEN_VIEW_COMBINED ||
+        !stage_may_be_dark(frames->shown, &frames->options))
+        return true;
+    float pixels[SIDE * SIDE][4];
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .format = PEN_FORMAT_RGBA32F,
+                                  .width = SIDE,
+                                  .height = SIDE,
+                                  .pixels = pixels,
+                                  .pixels_size = sizeof pixels};
+    pen_render_desc probe = frames->desc;
+    probe.width = probe.height = SIDE;
+    probe.samples = 8;
+    probe.flags |= PEN_RENDER_NO_DENOISE;
+    probe.background = PEN_BACKGROUND_ENVIRONMENT;
+    pen_camera_desc camera;
+    pen_environment_desc studio = PEN_ENVIRONMENT_DESC_INIT;
+    const pen_scene *scene = stage_scene(frames->shown);
+    if (!sequence_pose(frames, 0, &camera, error) ||
+        !app_check(pen_render(renderer, scene, &camera, &probe, &image, 1), error))
+        return false;
+    pen_scene_get_environment(scene, &studio);
+    double mean = 0;
+    for (size_t i = 0; i < APP_COUNT_OF(pixels); i++)
+        mean += (pixels[i][0] + pixels[i][1] + pixels[i][2]) / (3.0 * SIDE * SIDE);
+    if (mean >= DARK_SHARE * studio.intensity)
+        return true;
+    frames->desc.shadows = PEN_SHADOWS_LIGHTS;
+    frames->desc.bounces = 0;
+    stage_warn(frames->shown,
+               "the camera is in a closed room with no light, so it is drawn as with "
+               "--shadows lights. Add a light inside to trace it");
+    return true;
+}
+
 /* The brightest of the metered frames sets the exposure, so that none burns out. */
 static bool meter(sequence *frames, pen_renderer *renderer, app_error *error) {
     if (frames->count == 1 || !(frames->desc.flags & PEN_RENDER_AUTO_EXPOSURE))
@@ -34,6 +77,7 @@ static bool meter(sequence *frames, pen_renderer *renderer, app_error *error) {
     small.width = (uint32_t)ceil(small.width * shrink);
     small.height = (uint32_t)ceil(small.height * shrink);
     small.samples = small.shadows == PEN_SHADOWS_ALL || small.bounces ? 4 : 1;
+    small.flags |= PEN_RENDER_NO_DENOISE;
     uint32_t samples = frames->count < METERED_FRAMES ? frames->count : METERED_FRAMES;
     float exposure = INFINITY;
     for (uint32_t i = 0; i < samples; i++) {
@@ -129,7 +173,8 @@ static const char *why_blank(const sequence *frames) {
 bool sequence_render(sequence *frames, pen_renderer *renderer, uint32_t frame,
                      pen_image_desc *images, size_t image_count, pen_camera_desc *camera,
                      app_error *error) {
-    if (!meter(frames, renderer, error) || !sequence_pose(frames, frame, camera, error))
+    if (!light_closed_room(frames, renderer, error) || !meter(frames, renderer, error) ||
+        !sequence_pose(frames, frame, camera, error))
         return false;
     for (size_t i = 0; i < image_count; i++)
         images[i].encoding = options_encoding(&frames->desc, &images[i]);

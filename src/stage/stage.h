@@ -48,6 +48,9 @@ bool stage_get_camera(const stage *shown, const render_options *options, pen_cam
 /* The desc of a still, with the exposure and the ground that suit this scene. */
 pen_render_desc stage_render_desc(const stage *shown, const render_options *options);
 
+/* Whether it traces only by default, in a room that may shut out all the light that there is. */
+bool stage_may_be_dark(const stage *shown, const render_options *options);
+
 /* Whether that camera is fitted around the scene, and so would follow it from pose to pose. */
 bool stage_frames_scene(const stage *shown, const render_options *options);
 /* Whether it is a model's own, by name or because it stands in the model's room. */

@@ -172,15 +172,23 @@ studio_setting studio_choose(const stage *shown, const render_options *options) 
 
 float studio_turn(const stage *shown, const render_options *options) {
     const bool z_is_up = stage_z_is_up(shown, options);
-    float orbit[2];
+    float orbit[2] = {0};
     if (options->framing == OPTION_FRAMING_ALL ||
         !subject_face_opening(&shown->subjects->at_rest, (float[]){0, !z_is_up, z_is_up}, orbit))
         return 0;
     return (float)(round(orbit[0] / M_PI_2) * M_PI_2);
 }
 
+bool stage_may_be_dark(const stage *shown, const render_options *options) {
+    return options->shadows == OPTION_SHADOWS_AUTO && options->bounces_auto &&
+           !strcmp(options->env, "studio") && shown->lighting.kind == LIGHTS_OWN_SUNS &&
+           camera_is_indoors(shown, options);
+}
+
 pen_render_desc stage_render_desc(const stage *shown, const render_options *options) {
     pen_render_desc desc = options_render_desc(options);
+    if (shown->subjects->at_rest.dome_is_dark && stage_may_be_dark(shown, options))
+        desc.shadows = PEN_SHADOWS_LIGHTS, desc.bounces = 0;
     desc.background_image = shown->photograph;
     studio_setting studio = studio_choose(shown, options);
     if (studio.sets_exposure) {

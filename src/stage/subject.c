@@ -256,28 +256,35 @@ static bool is_sheet_behind(const part *sheet, const box *rest) {
 }
 
 /* Whether the largest `count` parts are all backdrops to the rest. */
-static bool take_as_backdrops(finder *search, const part *parts, size_t count, const box *rest) {
+static bool take_as_backdrops(finder *search, const part *parts, size_t count, const box *rest,
+                              bool needs_dome) {
+    bool shines = false;
     const double rest_size = box_diagonal(rest);
     double room = INFINITY;
     if (rest_size == 0 || parts[count - 1].size < 2.5 * rest_size)
         return false;
     for (size_t i = 0; i < count; i++) {
-        double within = room_within(&parts[i], &search->source.pieces.items[parts[i].piece], rest);
+        const piece *made_of = &search->source.pieces.items[parts[i].piece];
+        double within = room_within(&parts[i], made_of, rest);
+        shines |= within > 0 && (made_of->is_unlit || made_of->glow > 0);
         if (within > 0)
             room = fmin(room, within);
         else if (!is_sheet_behind(&parts[i], rest))
             return false;
     }
+    if (needs_dome && !isfinite(room))
+        return false;
     for (size_t i = 0; i < count; i++)
         search->source.pieces.items[parts[i].piece].left_out = parts[i].is_whole;
     /* The rest's bounds may be those of a sample. */
     narrow(search, grown(*rest, rest_size / 2));
     search->found->dome_radius = isfinite(room) ? room : 0;
+    search->found->dome_is_dark = isfinite(room) && !shines;
     return true;
 }
 
 /* True if it left any out. */
-static bool leave_out_backdrops(finder *search) {
+static bool leave_out_backdrops(finder *search, bool needs_dome) {
     enum { MOST_BACKDROPS = 12 };
     const facet *first = search->found->facets.items, *end = first + search->found->facets.count;
     part_list parts = {0};
@@ -292,7 +299,8 @@ static bool leave_out_backdrops(finder *search) {
         box rest = BOX_EMPTY;
         for (size_t count = parts.count - 1; count && !found; count--) {
             box_join(&rest, &parts.items[count].bounds);
-            found = count <= MOST_BACKDROPS && take_as_backdrops(search, parts.items, count, &rest);
+            found = count <= MOST_BACKDROPS &&
+                    take_as_backdrops(search, parts.items, count, &rest, needs_dome);
         }
     }
     free(parts.items);
@@ -416,8 +424,11 @@ bool subject_find(const pen_scene *scene, subject *found, app_error *error) {
         facets_visit(&search.source, SAMPLED_FACETS, keep_facet, &search);
     if (!search.failed && found->facets.count) {
         found->glow = mean_glow(&search);
-        leave_out_strays(&search, box_diagonal(&bounds));
-        if (leave_out_backdrops(&search))
+        /* A sky box has so few facets that it would pass for a stray piece. */
+        const bool has_dome = leave_out_backdrops(&search, true);
+        if (!has_dome)
+            leave_out_strays(&search, box_diagonal(&bounds));
+        if (has_dome || leave_out_backdrops(&search, false))
             leave_out_strays(&search, box_diagonal(&search.reach));
         search.failed = search.failed || !outline_if_less(&search, &bounds);
     }

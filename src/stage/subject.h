@@ -13,6 +13,7 @@ typedef struct subject {
     pen_scene_info bounds;
     bool has_strays;
     double dome_radius; /* of the room that a backdrop around it leaves; 0 without one */
+    bool dome_is_dark;  /* it gives no light in place of what it shuts out */
     double glow;        /* its surfaces' mean emission, in nits */
     /* A sample of the whole scene. */
     APP_LIST(facet) facets;
@@ -35,7 +36,8 @@ bool subject_fit(const subject *found, float aspect, float margin, pen_camera_de
 
 /* Whether the scene's surfaces stand around this point in the world, as a room's do. */
 bool subject_encloses(const subject *found, const float point[3]);
-/* If it is a room, or a cupboard, that is open on a side, sets the orbit that looks in there. */
+/* If it is a room, or a cupboard, that is open on a side or above, sets the orbit that looks in
+ * there. */
 bool subject_face_opening(const subject *found, const float up[3], float orbit[2]);
 
 #endif

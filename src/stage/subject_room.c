@@ -105,5 +105,8 @@ bool subject_face_opening(const subject *found, const float up[3], float orbit[2
         orbit[1] = (float)((sides[TOP].nearby < OPEN ? 25 : 8) * M_PI / 180);
         return true;
     }
-    return false;
+    if (walls < 4 || sides[TOP].nearby > OPEN)
+        return false;
+    orbit[1] = (float)(55 * M_PI / 180);
+    return true;
 }

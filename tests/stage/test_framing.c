@@ -107,6 +107,7 @@ static void a_stray_piece_is_left_out_with_a_warning(void **state) {
     add_ball(200, 0, 0, 0); /* more triangles than are sampled */
     place(box_mesh(1, 1, 1), NULL, 500, -40, 0);
     assert_ok(pen_stage_set(stage, "ground", "on"));
+    assert_ok(pen_stage_set(stage, "margin", "0.05"));
     assert_ball_is_framed();
     assert_int_equal(warnings, 1);
     pen_render_desc desc = {.struct_size = sizeof desc};
@@ -161,6 +162,43 @@ static void a_ground_and_a_sky_are_backdrops(void **state) {
     place(shape(PEN_SHAPE_SPHERE, 80, 0, 0, 100), &sky, 0, 0, 0);
     assert_ball_is_framed();
     assert_int_equal(warnings, 0);
+}
+
+static void a_sky_that_gives_no_light_lets_the_studio_in(void **state) {
+    (void)state;
+    add_ball(48, 0, 0, 0);
+    pen_material_desc sky = PEN_MATERIAL_DESC_INIT;
+    sky.flags = PEN_MATERIAL_DOUBLE_SIDED;
+    place(box_mesh(300, 300, 300), &sky, 0, 0, 0);
+    assert_ok(pen_stage_set(stage, "shadows", "auto"));
+    assert_ball_is_framed();
+    assert_int_equal(warnings, 0);
+    pen_render_desc desc = PEN_RENDER_DESC_INIT;
+    assert_ok(pen_stage_prepare(stage, 0, NULL, &desc));
+    assert_true(desc.shadows == PEN_SHADOWS_LIGHTS && !desc.bounces);
+    assert_ok(pen_stage_set(stage, "light", "point position=2,2,2"));
+    assert_ok(pen_stage_prepare(stage, 0, NULL, &desc));
+    assert_int_equal(desc.shadows, PEN_SHADOWS_ALL);
+}
+
+static void a_room_with_no_ceiling_is_seen_from_above(void **state) {
+    (void)state;
+    place(box_mesh(4, 0.1f, 4), NULL, 0, -1, 0);
+    for (int side = -2; side <= 2; side += 4) {
+        place(box_mesh(4, 2, 0.1f), NULL, 0, 0, (float)side);
+        place(box_mesh(0.1f, 2, 4), NULL, (float)side, 0, 0);
+    }
+    const pen_camera_desc camera = camera_of(0);
+    assert_true(camera.eye[1] > hypotf(camera.eye[0], camera.eye[2]));
+}
+
+static void the_ground_gets_room_unless_a_margin_is_given(void **state) {
+    (void)state;
+    add_ball(48, 0, 0, 0);
+    assert_ok(pen_stage_set(stage, "ground", "on"));
+    assert_near(span_in(0, 0, 0, 0), 0.8, 0.02);
+    assert_ok(pen_stage_set(stage, "margin", "0.05"));
+    assert_ball_is_framed();
 }
 
 static void a_small_part_of_a_product_is_not_its_subject(void **state) {
@@ -241,6 +279,9 @@ int main(void) {
         WITH_STAGE(a_clouds_outliers_are_left_out),
         WITH_STAGE(a_lamp_keeps_its_cord),
         WITH_STAGE(a_ground_and_a_sky_are_backdrops),
+        WITH_STAGE(a_sky_that_gives_no_light_lets_the_studio_in),
+        WITH_STAGE(a_room_with_no_ceiling_is_seen_from_above),
+        WITH_STAGE(the_ground_gets_room_unless_a_margin_is_given),
         WITH_STAGE(a_small_part_of_a_product_is_not_its_subject),
         WITH_STAGE(far_from_the_origin_the_frame_is_the_same),
         WITH_STAGE(a_room_is_seen_from_its_open_side),

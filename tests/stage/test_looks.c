@@ -170,6 +170,20 @@ static void a_world_with_z_up_is_the_same_world_turned(void **state) {
     }
 }
 
+static void a_closed_room_with_no_light_is_not_black(void **state) {
+    (void)state;
+#define CORNERS                                                                                    \
+    "v -1 -1 -1\nv 1 -1 -1\nv -1 1 -1\nv 1 1 -1\nv -1 -1 1\nv 1 -1 1\nv -1 1 1\nv 1 1 1\n"
+#define WALLS "f 4 8 7 3\nf 5 6 2 1\nf 2 4 3 1\nf 6 8 4 2\nf 3 7 5 1\n"
+    put_text("closed.obj", CORNERS WALLS "f 7 8 6 5\n");
+    put_text("ajar.obj", CORNERS WALLS "f 7 8 6\n");
+    const char *inside = "--shadows auto --samples 4 --size 8x8 --eye 0,0,0.5 --target 0,0,0 -o -";
+    assert_exits(0, "closed room", "penumbra render closed.obj %s", inside);
+    assert_true(find_outline(last_run.out, 8, 8).brightness > 100);
+    assert_runs("penumbra render ajar.obj %s", inside);
+    assert_null(strstr(last_run.err, "closed room"));
+}
+
 static void the_quality_flags_combine(void **state) {
     (void)state;
     static const struct {
@@ -246,6 +260,7 @@ int main(void) {
         cmocka_unit_test(parts_are_hidden_by_name_and_kind),
         cmocka_unit_test(model_lights_off_is_as_if_it_had_none),
         cmocka_unit_test(a_world_with_z_up_is_the_same_world_turned),
+        cmocka_unit_test(a_closed_room_with_no_light_is_not_black),
         cmocka_unit_test(the_quality_flags_combine),
         cmocka_unit_test(version_1_keeps_its_defaults),
         cmocka_unit_test(a_saved_file_has_every_option_and_edit),
