@@ -1,9 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 # A file named *_native.* or *_web.* is built for that platform alone.
 if(EMSCRIPTEN)
-  list(FILTER sources EXCLUDE REGEX "_native\\.c(pp)?$")
+  list(FILTER sources EXCLUDE REGEX "_native\\.c(pp)?$|/device/cpu/")
 else()
-  list(FILTER sources EXCLUDE REGEX "_web\\.c(pp)?$")
+  list(FILTER sources EXCLUDE REGEX "_web\\.c(pp)?$|/device/cpu/simd/")
 endif()
 
 # The stage stands on the public API alone, so the programs, which reach deeper into it than its
@@ -18,6 +18,13 @@ target_include_directories(penumbra_stage_objects PUBLIC
 add_library(penumbra_stage STATIC $<TARGET_OBJECTS:penumbra_support>)
 target_link_libraries(penumbra_stage PUBLIC penumbra_stage_objects m)
 
+# The shaders and their joiner, which the build's translator holds too.
+set(joiner_sources ${sources})
+list(FILTER joiner_sources INCLUDE REGEX "/src/(device/shader_[^/]+|base/(array|error)\\.c)$")
+list(REMOVE_ITEM sources ${joiner_sources})
+add_library(penumbra_joiner OBJECT ${joiner_sources})
+target_include_directories(penumbra_joiner PUBLIC . ${PROJECT_SOURCE_DIR}/include/penumbra)
+
 add_library(penumbra_objects OBJECT ${sources})
 target_include_directories(penumbra_objects PRIVATE
   . ${PROJECT_SOURCE_DIR}/include/penumbra ${PROJECT_SOURCE_DIR}/support)
@@ -29,10 +36,13 @@ add_custom_command(OUTPUT shader_files.c
     -DAPI_HEADER=${api_header} -DOUTPUT=shader_files.c
     -P ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake
   DEPENDS ${shaders} ${api_header} ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)
-target_sources(penumbra_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
+target_sources(penumbra_joiner PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shader_files.c)
 
 set(objects $<TARGET_OBJECTS:penumbra_objects> $<TARGET_OBJECTS:penumbra_stage_objects>
-  $<TARGET_OBJECTS:penumbra_support>)
+  $<TARGET_OBJECTS:penumbra_joiner> $<TARGET_OBJECTS:penumbra_support>)
+if(NOT EMSCRIPTEN)
+  include(${PROJECT_SOURCE_DIR}/cmake/cpu_kernels.cmake)
+endif()
 add_library(penumbra_static STATIC ${objects})
 set_target_properties(penumbra_static PROPERTIES OUTPUT_NAME penumbra)
 target_include_directories(penumbra_static PUBLIC

@@ -8,6 +8,18 @@ target_compile_definitions(test_support PUBLIC
   TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TEST_BINARY_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC penumbra_static cmocka)
 
+# What support/back_ends.c needs to choose the adapter, and to build a test's kernels for the CPU.
+target_link_options(test_support PUBLIC
+  LINKER:--wrap=pen_device_open_begin,--undefined=__wrap_pen_device_open_begin)
+foreach(width IN LISTS PENUMBRA_CPU_WIDTHS)
+  get_target_property(options penumbra_runtime_${width} KERNEL_OPTIONS)
+  list(JOIN options " " options)
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/compile_${width}.sh CONTENT "set -e
+${CMAKE_C_COMPILER_LAUNCHER} '${CMAKE_C_COMPILER}' ${options} -fPIC -I'${PROJECT_SOURCE_DIR}/src' -c kernel.c
+'${CMAKE_C_COMPILER}' -shared -o \"$1\" kernel.o '$<TARGET_OBJECTS:penumbra_runtime_${width}>' -lm
+")
+endforeach()
+
 # penumbra_add_test(SOURCE [LIBRARY...]): tests/a/test_b.c becomes the program and the test a_b.
 function(penumbra_add_test source)
   cmake_path(ABSOLUTE_PATH source)
@@ -16,6 +28,12 @@ function(penumbra_add_test source)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE test_support vulkan_setup ${ARGN})
   add_test(NAME ${name} COMMAND test_${name})
+  # Tests draw on the best adapter. These run twice instead, once for each back end.
+  if(name MATCHES "^(reference_|shading_|render_(trace|textures)$)" AND NOT name MATCHES pipelines)
+    add_test(NAME ${name}_webgpu COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT TEST_ADAPTER=cpu)
+    set_tests_properties(${name}_webgpu PROPERTIES ENVIRONMENT TEST_ADAPTER=llvmpipe)
+  endif()
 endfunction()
 
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS *)

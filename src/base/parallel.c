@@ -196,16 +196,21 @@ static void *serve(void *slot) {
 }
 
 /* The host's signals must reach its own threads; a fault can go only to the thread that has it. */
-static bool start_worker(worker *slot) {
+bool pen_thread_start(pthread_t *thread, void *(*function)(void *context), void *context) {
     sigset_t blocked, before;
     sigfillset(&blocked);
     const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE};
     for (size_t i = 0; i < PEN_COUNT_OF(faults); i++)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    if (!pthread_create(&slot->thread, NULL, serve, slot))
-        slot->state = IDLE;
+    const bool started = !pthread_create(thread, NULL, function, context);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+static bool start_worker(worker *slot) {
+    if (pen_thread_start(&slot->thread, serve, slot))
+        slot->state = IDLE;
     return slot->state == IDLE;
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/clock.h"
 
+#include <pthread.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Calls job(context, i) for each i below count, and returns when all are done. The caller works
@@ -14,5 +16,8 @@ void pen_parallel_for(size_t count, void (*job)(void *context, size_t index), vo
 
 /* Ends the threads that have no work. They also end by themselves, after a second without any. */
 void pen_parallel_rest(void);
+
+/* Starts a thread outside the pool, to work in the place of a caller that must not block. */
+bool pen_thread_start(pthread_t *thread, void *(*function)(void *context), void *context);
 
 #endif

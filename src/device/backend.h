@@ -24,6 +24,7 @@ typedef struct pen_dispatch {
 typedef struct pen_backend {
     /* Optional. Comes before new work, and fails the device if it can take none. */
     void (*usable)(pen_device *device);
+    /* Only for one that is not ready at once. */
     void (*open_poll)(pen_device *device);
     /* Drops recorded commands, and any read that is under way. */
     void (*recover)(pen_device *device);

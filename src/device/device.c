@@ -35,6 +35,8 @@ void pen_device_recover(pen_device *device) {
         return;
     device->backend->recover(device);
     pen_device_drop_all(device);
+    if (device->companion)
+        pen_device_recover(device->companion);
     if (device->failure != PEN_ERROR_DEVICE_LOST)
         device->failure = PEN_OK;
 }
@@ -45,6 +47,9 @@ void pen_device_close(pen_device *device) {
     pen_device_recover(device);
     device->backend->close(device);
     free(device->resources.items);
+    if (device->companion)
+        pen_device_close(device->companion);
+    free(device->companion);
 }
 
 bool pen_device_is_old_lavapipe(const pen_device *device) {

@@ -61,6 +61,7 @@ typedef struct pen_resource {
 typedef struct pen_device {
     const struct pen_backend *backend; /* NULL until it is opened */
     void *state;                       /* the back end's */
+    struct pen_device *companion;      /* see pen_device_for_host() */
     pen_adapter_info info;
     pen_device_limits limits;
     pen_logger logger;
@@ -83,6 +84,11 @@ pen_result pen_device_open_begin(pen_device *device, const char *adapter, bool t
 /* Sets device->ready once it is there; natively, the first call does. */
 pen_result pen_device_open_poll(pen_device *device);
 void pen_device_close(pen_device *device);
+/* The WebGPU device that a host shares: this one or, for the CPU back end, a companion that is
+ * opened on first use. */
+pen_result pen_device_for_host(pen_device *device, pen_device **webgpu);
+/* Copies a texture to the companion, if there is one. */
+void pen_device_share_texture(pen_device *device, const char *name);
 /* It may cut long loops short, and compile a shader anew for each value of a uniform. Version 26 is
  * the first that is known to do neither. */
 bool pen_device_is_old_lavapipe(const pen_device *device);

@@ -2,7 +2,7 @@
 #ifndef PEN_DEVICE_SHADER_DRAFT_H
 #define PEN_DEVICE_SHADER_DRAFT_H
 
-#include "device/shader_join.h"
+#include "device/shader_types.h"
 
 #include <string.h>
 

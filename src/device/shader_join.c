@@ -1,4 +1,6 @@
 /* Reads a shader's files, and carries out their directives. */
+#include "device/shader_join.h"
+
 #include "device/shader_draft.h"
 
 #include <ctype.h>
@@ -175,6 +177,8 @@ static pen_result add_line(pen_draft *draft, char *line, bool is_layout) {
         snprintf(draft->arguments, sizeof draft->arguments, "%.63s", rest);
         return PEN_OK;
     }
+    if (!strcmp(line, "#noinline"))
+        return draft->request->features_as_overrides ? pen_draft_emit(draft, "@noinline") : PEN_OK;
     if ((rest = pen_after(line, "#load ")))
         return pen_draft_add_loader(draft, rest);
     if ((rest = pen_after(line, "#paged ")))

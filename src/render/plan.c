@@ -26,6 +26,7 @@ enum {
     RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
 
+/* Their rasterisers are small. */
 static bool is_data_centre_gpu(const pen_adapter_info *adapter) {
     static const char *const names[] = {"A100", "A800", "H100", "H200", "H800",
                                         "H20",  "B100", "B200", "B300"};
@@ -42,7 +43,7 @@ pen_device_traits pen_device_traits_of(const pen_device *device) {
     return (pen_device_traits){
         .is_software = is_software,
         .can_rasterise = pen_device_can_draw(device),
-        .prefers_rays = is_data_centre_gpu(&device->info), /* whose rasterisers are small */
+        .prefers_rays = !strcmp(device->info.backend, "CPU") || is_data_centre_gpu(&device->info),
         .cuts_loops = pen_device_is_old_lavapipe(device),
         .storage_buffers = device->limits.storage_buffers,
         .texture_size = device->limits.texture_size,

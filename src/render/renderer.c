@@ -102,7 +102,9 @@ pen_result pen_renderer_get_adapter(const pen_renderer *renderer, pen_adapter_in
 pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *instance,
                                    WGPUAdapter *adapter, WGPUDevice *device) {
     PEN_TRY(pen_renderer_check_ready(renderer));
-    const pen_webgpu_handles handles = pen_webgpu_handles_of(&renderer->device);
+    pen_device *shared;
+    PEN_TRY(pen_device_for_host((pen_device *)&renderer->device, &shared));
+    const pen_webgpu_handles handles = pen_webgpu_handles_of(shared);
     if (instance)
         *instance = handles.instance;
     if (adapter)

@@ -11,5 +11,5 @@ set(debian_driver /usr/share/vulkan/icd.d/lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json
 if(TARGET test_reference_heavy)
   add_test(NAME reference_heavy_debian COMMAND test_reference_heavy ${debian_driver})
   set_tests_properties(reference_heavy_debian PROPERTIES
-    ENVIRONMENT VK_DRIVER_FILES=${debian_driver} SKIP_RETURN_CODE 77)
+    ENVIRONMENT "VK_DRIVER_FILES=${debian_driver};TEST_ADAPTER=llvmpipe" SKIP_RETURN_CODE 77)
 endif()

@@ -37,8 +37,10 @@ static void changing_the_lights_compiles_nothing(void **state) {
         scatter_lights(&place, step, step == 1 ? 9000 : 40, step == 2 ? PEN_RANGE_UNLIMITED : 1);
     }
     assert_ok(pen_renderer_get_stats(fresh, &after));
+    pen_adapter_info adapter = PEN_ADAPTER_INFO_INIT;
+    assert_ok(pen_renderer_get_adapter(fresh, &adapter));
     pen_renderer_destroy(fresh);
-    assert_true(before.pipelines_compiled > 0);
+    assert_int_equal(before.pipelines_compiled > 0, strcmp(adapter.backend, "CPU") != 0);
     assert_int_equal(after.pipelines_compiled, before.pipelines_compiled);
 }
 

@@ -344,15 +344,17 @@ static void too_large_a_texture_is_reduced_with_a_warning(void **state) {
 static void a_device_texture_brings_its_own_levels(void **state) {
     (void)state;
     picture image = noise(12, 7, false), level = image;
-    pen_device_texture(&the.gpu, "hosts",
+    pen_device *host;
+    assert_ok(pen_device_for_host(&the.gpu, &host));
+    pen_device_texture(host, "hosts",
                        (pen_texture_shape){PEN_TEXEL_RGBA8_UNORM, 12, 7, .levels = 4});
     for (uint32_t i = 0; i < 4; i++, level = halved(&level))
-        pen_device_write_texture(&the.gpu, "hosts", i, (pen_texel_place){0, 0, 0},
+        pen_device_write_texture(host, "hosts", i, (pen_texel_place){0, 0, 0},
                                  (uint32_t)level.width, (uint32_t)level.height, level.texels);
     pen_texture_id id;
-    assert_ok(pen_scene_add_device_texture(the.scene, pen_webgpu_handles_of(&the.gpu).device,
-                                           pen_device_find(&the.gpu, "hosts")->handle, &id));
-    pen_device_drop(&the.gpu, "hosts");
+    assert_ok(pen_scene_add_device_texture(the.scene, pen_webgpu_handles_of(host).device,
+                                           pen_device_find(host, "hosts")->handle, &id));
+    pen_device_drop(host, "hosts");
     use_in_a_material(id);
     assert_trilinear(&image, 0, PEN_FILTER_ISOTROPIC, true);
 

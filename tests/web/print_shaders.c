@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The guard is for one native driver, and brute force takes code away. */
-static const pen_features FULLEST = ~(FEATURE_LOOP_GUARD | FEATURE_BRUTE_FORCE);
+/* Two are for native back ends, and brute force takes code away. */
+static const pen_features FULLEST = ~(FEATURE_LOOP_GUARD | FEATURE_PACKETS | FEATURE_BRUTE_FORCE);
 
 /* Gives the features that the shader tests. */
 static pen_features print_variant(const char *name, pen_features features) {
@@ -29,7 +29,8 @@ int main(void) {
     for (const pen_shader_file *file = pen_shader_files; file->name; file++) {
         if (!strstr(file->text, "@compute") && !strstr(file->text, "@vertex"))
             continue;
-        pen_features tested = print_variant(file->name, FULLEST) & ~FEATURE_LOOP_GUARD;
+        pen_features tested =
+            print_variant(file->name, FULLEST) & ~(FEATURE_LOOP_GUARD | FEATURE_PACKETS);
         if (tested)
             print_variant(file->name, 0);
         for (pen_features bit = 1; bit; bit <<= 1)

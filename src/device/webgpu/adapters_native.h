@@ -1,11 +1,26 @@
-/* Finds and chooses among wgpu-native's adapters. */
+/* Finds wgpu-native's adapters. */
 #ifndef PEN_DEVICE_ADAPTERS_NATIVE_H
 #define PEN_DEVICE_ADAPTERS_NATIVE_H
 
-#include "device/webgpu/state.h"
+#include "base/error.h"
+#include "device/webgpu/webgpu_bridge.h"
 
-/* Fills gpu->instance and gpu->adapter; `wanted` is as pen_renderer_desc.adapter. */
-pen_result pen_adapter_choose(pen_webgpu *gpu, const char *wanted);
+enum { PEN_MOST_ADAPTERS = 64 };
+
+typedef struct pen_adapter_entry {
+    WGPUAdapter handle;
+    pen_adapter_info info;
+} pen_adapter_entry;
+
+typedef struct pen_adapter_list {
+    WGPUInstance instance;
+    size_t count;
+    pen_adapter_entry entries[PEN_MOST_ADAPTERS + 1]; /* with room for the CPU's */
+} pen_adapter_list;
+
+/* Best first. The list is empty after a failure; release it either way. */
+pen_result pen_webgpu_list_adapters(pen_adapter_list *list);
+void pen_webgpu_release_adapters(pen_adapter_list *list);
 pen_adapter_info pen_adapter_describe(WGPUAdapter adapter);
 
 #endif

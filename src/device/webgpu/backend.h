@@ -5,8 +5,9 @@
 #include "device/device.h"
 #include "device/webgpu/webgpu_bridge.h"
 
-/* As pen_device_open_begin(). */
-pen_result pen_webgpu_open(pen_device *device, const char *adapter);
+/* As pen_device_open_begin(). A browser goes by `wanted`; natively, the handles are the choice. */
+pen_result pen_webgpu_open(pen_device *device, const char *wanted, WGPUInstance instance,
+                           WGPUAdapter adapter);
 /* Opens it on a host's device, ready at once. */
 pen_result pen_webgpu_adopt(pen_device *device, WGPUAdapter adapter, WGPUDevice handle, bool timed);
 

@@ -132,9 +132,13 @@ static pen_result attach(pen_device *device) {
     return PEN_OK;
 }
 
-pen_result pen_webgpu_open(pen_device *device, const char *adapter) {
+pen_result pen_webgpu_open(pen_device *device, const char *wanted, WGPUInstance instance,
+                           WGPUAdapter adapter) {
     PEN_TRY(attach(device));
-    return pen_platform_open(device->state, adapter);
+    pen_webgpu *gpu = device->state;
+    gpu->instance = instance;
+    gpu->adapter = adapter;
+    return pen_platform_open(gpu, wanted);
 }
 
 pen_result pen_webgpu_adopt(pen_device *device, WGPUAdapter adapter, WGPUDevice handle,

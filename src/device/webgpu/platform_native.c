@@ -47,7 +47,9 @@ static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStr
 }
 
 pen_result pen_platform_open(pen_webgpu *gpu, const char *adapter) {
-    PEN_TRY(pen_adapter_choose(gpu, adapter));
+    (void)adapter; /* it is chosen already */
+    wgpuInstanceAddRef(gpu->instance);
+    wgpuAdapterAddRef(gpu->adapter);
     WGPULimits limits = {0};
     wgpuAdapterGetLimits(gpu->adapter, &limits);
     const WGPUFeatureName timestamps = WGPUFeatureName_TimestampQuery;

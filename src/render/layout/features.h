@@ -50,8 +50,9 @@
 #define FEATURE_ILLUMINANCE METHOD_FEATURE(26)    /* the first surface is a lux meter */
 #define FEATURE_SAMPLED_LIGHTS METHOD_FEATURE(27) /* paths sample lights with no range; no tile lists them */
 
-/* A driver's faults. */
+/* The back end's own ways and faults. */
 #define FEATURE_LOOP_GUARD DRIVER_FEATURE(0) /* it may cut long loops short */
+#define FEATURE_PACKETS DRIVER_FEATURE(1)    /* the CPU's: lanes do best when they move together */
 
 /* clang-format on */
 

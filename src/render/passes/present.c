@@ -30,7 +30,8 @@ static pen_result check_targets(WGPUTexture color, WGPUTexture depth) {
     return PEN_OK;
 }
 
-static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
+static void draw_picture(const pen_renderer *renderer, pen_device *shared, WGPUTexture color,
+                         WGPUTexture depth) {
     pen_draw draw = {.shader = depth ? "passes/present_depth.wgsl" : "passes/present.wgsl",
                      .vertex_count = 3};
     const float *clip = renderer->job.plan.clip_from_view;
@@ -39,8 +40,8 @@ static void draw_picture(pen_renderer *renderer, WGPUTexture color, WGPUTexture 
         .clip_per_depth = {-clip[10], -clip[11]},
         .clip_at_eye = {clip[14], clip[15]},
         .target_is_srgb = is_srgb(wgpuTextureGetFormat(color))};
-    pen_device_pass(&renderer->device, NULL);
-    pen_webgpu_draw(&renderer->device, color, depth, &draw, 1, PEN_WITH_ARGS((pen_step){0}, args));
+    pen_device_pass(shared, NULL);
+    pen_webgpu_draw(shared, color, depth, &draw, 1, PEN_WITH_ARGS((pen_step){0}, args));
 }
 
 pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture depth) {
@@ -54,9 +55,14 @@ pen_result pen_present(pen_renderer *renderer, WGPUTexture color, WGPUTexture de
         return pen_invalid("pen_present: no frame has been drawn, or the last one did not finish");
     if (!renderer->job.plan.keeps_picture)
         return pen_fail(PEN_ERROR_LIMIT, "pen_present: the picture is too large for a texture");
-    if (pen_webgpu_encoder(&renderer->device))
-        draw_picture(renderer, color, depth);
-    pen_result result = pen_device_submit(&renderer->device);
+    pen_device *shared;
+    PEN_TRY(pen_device_for_host(&renderer->device, &shared));
+    pen_device_share_texture(&renderer->device, "picture");
+    if (depth)
+        pen_device_share_texture(&renderer->device, "picture_depth");
+    if (pen_webgpu_encoder(shared))
+        draw_picture(renderer, shared, color, depth);
+    pen_result result = pen_device_submit(shared);
     if (result)
         pen_renderer_reset(renderer);
     return result;

@@ -41,6 +41,7 @@ fn smooth_bulge(edges: mat2x3f, weights: vec3f, normals: mat3x3f, face_normal: v
 }
 
 // `direction` is the ray's, and `spread` as from path_spread().
+#noinline
 fn surface_at(hit: Hit, direction: vec3f, spread: mat2x3f) -> Surface {
     let flags = instances[hit.instance].flags;
     let world_from_mesh = instances[hit.instance].world_from_mesh;

@@ -88,6 +88,7 @@ fn lattice_point(shift: vec2f, number: u32, count: u32) -> vec2f {
 // random.zy shifts the directions. random.x picks the diffuse light's, by inverting their distribution
 // in order, so that a pixel's shadow rays are as well spread over the light as random.xy is over the
 // square. random.w picks among the rest.
+#noinline
 fn area_light(index: u32, position: vec3f, b: Bsdf, random: vec4f) -> Contributions {
     let source = light_source(light_at(index), position);
     if greatest(source.radiance) <= 0.0 {

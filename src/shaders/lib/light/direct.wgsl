@@ -87,7 +87,7 @@ fn direct_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf) -> DirectLigh
     while has_more_lights(list) {
         var light = take_light(&list);
         var reaches = light_in_range(light, s.position) & light_faces(light, s.position, bsdf);
-#if SHADOWS
+#if SHADOWS && !PACKETS
         // Each pixel runs ahead to its own next ray, so that no lane idles while the others trace.
         while !reaches && has_more_lights(list) {
             light = take_light(&list);

@@ -31,6 +31,7 @@ fn emitter_importance(node: EmitterNode, to: Receiver) -> f32 {
 
 // As descend_light_tree(), over the leaves. `seed` renews the random number once a deep descent has
 // used up its digits.
+#noinline
 fn descend_emitter_tree(to: Receiver, random: f32, seed: u32, wanted: u32) -> PickedLight {
     var picked = PickedLight(0u, 1.0);
     var remaining = random;
@@ -58,6 +59,7 @@ fn descend_emitter_tree(to: Receiver, random: f32, seed: u32, wanted: u32) -> Pi
 }
 
 // What leaves a point of a triangle along a direction at this cosine, and its alpha.
+#noinline
 fn emitted_radiance(instance: u32, corners: vec3u, weights: vec3f, cosine: f32) -> vec4f {
     let record = material_record(instances[instance].material);
     var emitted = vec4f(record.emissive, 1.0);

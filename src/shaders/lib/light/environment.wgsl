@@ -14,6 +14,7 @@ fn panorama_place(world_direction: vec3f) -> vec2f {
     return vec2f(fract(0.5 + longitude / (2.0 * PI) + environment.turn), 0.5 - atan2(direction.y, max(flat, 1e-12)) / PI);
 }
 
+#noinline
 fn environment_level(place: vec2f, level: u32) -> vec3f {
     let rectangle = environment.levels[level];
     let at = rectangle.xy + rectangle.zw * place;

@@ -104,6 +104,7 @@ fn light_has_size(index: u32, position: vec3f) -> bool {
 }
 
 // For a light that light_has_size() there.
+#noinline
 fn light_source(light: Light, position: vec3f) -> Source {
     let axes = light_axes(light);
     let at = (position - light.position) * axes;
@@ -125,6 +126,7 @@ fn light_source(light: Light, position: vec3f) -> Source {
 }
 
 // These two take and give directions in the source's axes.
+#noinline
 fn source_sample(source: Source, random: vec2f) -> SourceRay {
     if (source.flags & LIGHT_SPHERE) != 0u {
         return sphere_sample(source.size.x, source.at, random);
@@ -138,6 +140,7 @@ fn source_sample(source: Source, random: vec2f) -> SourceRay {
     return tube_sample(source.size, source.at, random);
 }
 
+#noinline
 fn source_hit(source: Source, direction: vec3f) -> SourceRay {
     if (source.flags & LIGHT_SPHERE) != 0u {
         return sphere_hit(source.size.x, source.at, direction);
@@ -192,6 +195,7 @@ fn lambert_term(start: vec3f, edge: vec3f, normal: vec3f) -> f32 {
 }
 
 // The irradiance for each unit of radiance, on a surface with this normal in the source's axes.
+#noinline
 fn source_projected_solid_angle(source: Source, normal: vec3f) -> f32 {
     if (source.flags & LIGHT_SPHERE) != 0u {
         return sphere_projected_solid_angle(source.size.x, source.at, normal);
@@ -250,6 +254,7 @@ fn casts_shadows(flags: u32) -> bool {
 #endif
 }
 
+#noinline
 fn light_sample(index: u32, position: vec3f, random: vec2f) -> LightSample {
     let flags = light_flags(index);
     let shadowed = casts_shadows(flags);

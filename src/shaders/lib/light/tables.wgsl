@@ -11,6 +11,7 @@ fn light_table(number: u32) -> LightTable {
 }
 
 // Bilinear; `at` counts texels from the first one's centre.
+#noinline
 fn table_value(table: LightTable, at: vec2f, wraps: bool) -> vec3f {
     let last = vec2u(table.width, table.height) - 1u;
     let inside = clamp(at, vec2f(0.0), vec2f(last + vec2u(u32(wraps), 0u)));

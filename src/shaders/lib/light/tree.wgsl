@@ -55,6 +55,7 @@ struct PickedLight {
 // Descends the tree, to each child in proportion to an estimate of its light. That is zero only where
 // no light can arrive, so dividing by the probability is unbiased. It goes to `wanted` or, if that is
 // NO_HIT, where `random` leads.
+#noinline
 fn descend_light_tree(to: Receiver, random: f32, wanted: u32) -> PickedLight {
     var picked = PickedLight(0u, f32(light_tree.shining_count > 0u));
     var remaining = random;

@@ -6,6 +6,7 @@ fn finest_texel(map: PlacedMap, weights: vec3f) -> vec4f {
     return texture_sample(map.image, map.sampling, map.uvs * weights, vec2f(0.0), vec2f(0.0));
 }
 
+#noinline
 fn material_is_cut_out(instance: u32, primitive: u32, barycentrics: vec2f) -> bool {
     let record = material_record(instances[instance].material);
     let corners = primitive_corners(instance, primitive);
@@ -26,6 +27,7 @@ fn material_absorption(instance: u32) -> vec3f {
 }
 
 // The share of a shadow ray that passes a face, unbent. Each face of a solid takes half of its tint.
+#noinline
 fn material_shadow_tint(instance: u32, primitive: u32, barycentrics: vec2f) -> vec3f {
     let record = material_record(instances[instance].material);
     let corners = primitive_corners(instance, primitive);

@@ -162,6 +162,7 @@ fn prepare_gltf(s: Surface, m: Material) -> Bsdf {
     return b;
 }
 
+#noinline
 fn bsdf_prepare(s: Surface, m: Material) -> Bsdf {
     var b = prepare_gltf(s, m);
     b.shading = m.shading;

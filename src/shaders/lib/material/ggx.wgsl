@@ -38,12 +38,13 @@ fn smith_masking(g: Ggx, nl: f32, light_root: f32) -> f32 {
 // 1 - N.H^2 cancels to nothing in the highlight of a smooth material.
 fn ggx_distribution(g: Ggx, h: vec3f, divisor: f32) -> f32 {
     let nh = dot(g.axes[2], h);
+    var tilt: f32;
 #if ANISOTROPY
     let along = (h * g.axes).xy;
-    let tilt = dot(along * along, g.alpha.yx / g.alpha);
+    tilt = dot(along * along, g.alpha.yx / g.alpha);
 #else
     let along = h - g.axes[2] * nh;
-    let tilt = dot(along, along);
+    tilt = dot(along, along);
 #endif
     let spread = max(tilt + g.area * (nh * nh), 1e-14);
     return (g.area / PI) * square(dot(h, h)) / (spread * spread * divisor);

@@ -15,6 +15,7 @@ fn interference_color(path_difference_nm: f32, shift: vec3f) -> vec3f {
     return RGB_FROM_XYZ * vec3f(terms.x + terms.w, terms.yz);
 }
 
+#noinline
 fn thin_film_reflectance(cosine: f32, film_ior: f32, thickness_nm: f32, base_f0: vec3f) -> vec3f {
     let inner_cosine = sqrt(saturate(1.0 - (1.0 - cosine * cosine) / square(film_ior)));
     let top = mix(square((film_ior - 1.0) / (film_ior + 1.0)), 1.0, grazing_weight(cosine));

@@ -174,6 +174,7 @@ fn clearcoat_fresnel(cosine: f32) -> f32 {
 }
 
 // Reads only the maps that have a bit in `wanted`.
+#noinline
 fn material_with_maps(s: Surface, wanted: u32) -> Material {
     let record = material_record(s.material);
     var m = material_factors(s, record);

@@ -31,6 +31,7 @@ fn wrapped_texel(uv: vec2f, size: vec2f, wrap: vec2u, snap: bool) -> vec2f {
 
 // `texture` is its index in the scene, and `sampling` is wrap_u | wrap_v << 2 | PEN_FILTER_* << 4.
 // The result is linear. Derivatives of zero read the largest level.
+#noinline
 fn texture_sample(texture: u32, sampling: u32, uv: vec2f, uv_dx: vec2f, uv_dy: vec2f) -> vec4f {
     let wrap = vec2u(sampling, sampling >> 2u) & vec2u(3u);
     let filtering = sampling >> 4u;

@@ -8,6 +8,9 @@
 //   instance  row, its mesh's root     row, instance            row, flags | BVH_INSTANCE | BVH_FOR_*
 // A node has up to four children, side by side. Their bounds are a byte each, counted in steps from
 // the node's corner; a step is the upper half of a float. Rows are those of mesh_from_world.
+//
+// On a GPU each ray goes its own way. On the CPU a packet of rays walks together, to wherever any of
+// them needs to go: all read one record, and the stack is plain integers.
 
 #include "lib/geometry/geometry.wgsl"
 #include "lib/material/alpha.wgsl"
@@ -34,25 +37,48 @@ fn trace_reciprocal(direction: vec3f) -> vec3f {
     return 1.0 / select(direction, vec3f(1e-20), abs(direction) < vec3f(1e-20));
 }
 
-fn trace_bytes(word: u32) -> vec4f {
-    return vec4f(vec4i((vec4u(word) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)));
+// Of the rays that walk together.
+fn any_ray(condition: bool) -> bool {
+#if PACKETS
+    return subgroupAny(condition);
+#else
+    return condition;
+#endif
 }
 
-// Where the ray enters each child's box within `span`, or HUGE if it does not.
-fn trace_children(a: vec4u, b: vec4u, c: vec4u, origin: vec3f, reciprocal: vec3f, span: vec2f) -> vec4f {
+// A bit for each child.
+fn any_ray_bits(conditions: vec4<bool>, searching: bool) -> u32 {
+    return u32(any_ray(conditions.x & searching)) | (u32(any_ray(conditions.y & searching)) << 1u) |
+        (u32(any_ray(conditions.z & searching)) << 2u) | (u32(any_ray(conditions.w & searching)) << 3u);
+}
+
+// Each child's bound along one axis, in steps: the low one, or the high one.
+fn trace_bounds(low: u32, high: u32, takes_high: bool) -> vec4f {
+#if PACKETS
+    return select(unpack4x8float(low), unpack4x8float(high), takes_high);
+#else
+    return vec4f(vec4i((vec4u(select(low, high, takes_high)) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)));
+#endif
+}
+
+struct Crossings {
+    enter: vec4f,
+    met: vec4<bool>,
+}
+
+// Where and whether the ray enters each child's box within `span`.
+fn trace_children(a: vec4u, b: vec4u, c: vec4u, origin: vec3f, reciprocal: vec3f, span: vec2f) -> Crossings {
     let stride = bitcast<vec3f>(vec3u(b.w << 16u, b.w & 0xffff0000u, c.w & 0xffff0000u)) * reciprocal;
     let start = (bitcast<vec3f>(a.xyz) - origin) * reciprocal;
     let rounding = 1e-6 * (abs(start) + 255.0 * abs(stride));
     let early = start - rounding;
     let late = start + rounding;
-    let backwards = reciprocal < vec3f(0.0);
-    let near = select(b.xyz, c.xyz, backwards);
-    let far = select(c.xyz, b.xyz, backwards);
-    let enter = max(max(trace_bytes(near.x) * stride.x + early.x, trace_bytes(near.y) * stride.y + early.y),
-                    max(trace_bytes(near.z) * stride.z + early.z, vec4f(span.x)));
-    let leave = min(min(trace_bytes(far.x) * stride.x + late.x, trace_bytes(far.y) * stride.y + late.y),
-                    min(trace_bytes(far.z) * stride.z + late.z, vec4f(span.y)));
-    return select(vec4f(HUGE), enter, enter <= leave);
+    let back = reciprocal < vec3f(0.0);
+    let enter = max(max(trace_bounds(b.x, c.x, back.x) * stride.x + early.x, trace_bounds(b.y, c.y, back.y) * stride.y + early.y),
+                    max(trace_bounds(b.z, c.z, back.z) * stride.z + early.z, vec4f(span.x)));
+    let leave = min(min(trace_bounds(c.x, b.x, back.x) * stride.x + late.x, trace_bounds(c.y, b.y, back.y) * stride.y + late.y),
+                    min(trace_bounds(c.z, b.z, back.z) * stride.z + late.z, vec4f(span.y)));
+    return Crossings(enter, enter <= leave);
 }
 
 // Projects along the direction, onto the two axes that it follows least (Woop et al. 2013).
@@ -111,8 +137,9 @@ const TRACE_MOST_STOPS = 100.0;
 // `shadow` is a constant at each call: such a ray ends at any opaque hit, not the first.
 fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: f32, options: u32,
              shadow: bool, source: RaySource) -> Traced {
-    let rays = select(select(BVH_FOR_ALL, BVH_FOR_LAYERS, (options & TRACE_SEE_THROUGH_ONLY) != 0u),
-                      BVH_FOR_SHADOWS, shadow);
+    let takes_all = (options & TRACE_SEE_THROUGH_ONLY) == 0u;
+    let own_rays = select(select(BVH_FOR_LAYERS, BVH_FOR_ALL, takes_all), BVH_FOR_SHADOWS, shadow);
+    let rays = select(select(BVH_FOR_LAYERS, BVH_FOR_ALL, any_ray(takes_all)), BVH_FOR_SHADOWS, shadow);
     let world_reciprocal = trace_reciprocal(world_direction);
     var found = Traced(RayHit(t_max, NO_HIT, NO_HIT, vec2f(0.0)), vec3u(0u), vec3f(0.0), vec3f(0.0));
     var origin = world_origin;
@@ -122,6 +149,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
     var instance: u32;
     var flags: u32;
     var found_opaque = false;
+    var searching = true; // in this part of the hierarchy; false only while others in its packet are
     var at = 0u;
     var siblings = 0u; // the top of the stack
     var height = 0u;
@@ -138,7 +166,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
             let q = (bitcast<vec3f>(b.xyz) - origin) * shear;
             let r = (bitcast<vec3f>(c.xyz) - origin) * shear;
             let side = trace_side(p, q);
-            if (side == trace_side(q, r)) & (side == trace_side(r, p)) {
+            if searching & (side == trace_side(q, r)) & (side == trace_side(r, p)) {
                 let areas = vec3f(trace_area(q, r), trace_area(r, p), trace_area(p, q));
                 let weights = areas.yz / (areas.x + areas.y + areas.z);
                 let edges = mat2x3f(bitcast<vec3f>(b.xyz) - bitcast<vec3f>(a.xyz),
@@ -183,33 +211,38 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 if counts {
                     found.hit = hit;
                     found_opaque = opaque;
-                    if shadow {
-                        break;
-                    }
+                    searching = !shadow;
                 }
             }
+            if shadow && !any_ray(found.hit.instance == NO_HIT) {
+                break;
+            }
         } else if (c.w & BVH_INSTANCE) != 0u {
-            instance = b.w;
-            flags = c.w >> 16u;
-            let rows = mat3x3f(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz));
-            let shift = vec3f(instances[instance].mesh_from_world[0].w, instances[instance].mesh_from_world[1].w,
-                              instances[instance].mesh_from_world[2].w);
-            let is_source = instance == source.instance;
-            origin = (world_origin + select(vec3f(0.0), source.lift, is_source)) * rows + shift;
-            direction = world_direction * rows;
-            reciprocal = trace_reciprocal(direction);
-            shear = trace_shear(direction, reciprocal);
-            instance_height = height + u32((siblings & 15u) != 0u);
-            children = u32(((c.w & rays) != 0u) & !(is_source & source.spared));
+            let is_source = b.w == source.instance;
+            let enters = searching & ((c.w & own_rays) != 0u) & !(is_source & source.spared);
+            if any_ray(enters) {
+                instance = b.w;
+                flags = c.w >> 16u;
+                let rows = mat3x3f(bitcast<vec3f>(a.xyz), bitcast<vec3f>(b.xyz), bitcast<vec3f>(c.xyz));
+                let shift = vec3f(instances[b.w].mesh_from_world[0].w, instances[b.w].mesh_from_world[1].w,
+                                  instances[b.w].mesh_from_world[2].w);
+                origin = (world_origin + select(vec3f(0.0), source.lift, is_source)) * rows + shift;
+                direction = world_direction * rows;
+                reciprocal = trace_reciprocal(direction);
+                shear = trace_shear(direction, reciprocal);
+                instance_height = height + u32((siblings & 15u) != 0u);
+                searching = enters;
+                children = 1u;
+            }
         } else {
             let span = select(vec2f(after.t * (1.0 - 2.0 * trace_decal()), found.hit.t * (1.0 + TRACE_COPLANAR)),
                               vec2f(0.0, t_max), shadow);
-            let enter = trace_children(a, b, c, origin, reciprocal, span);
-            let met = select(vec4u(0u), vec4u(1u, 2u, 4u, 8u), enter < vec4f(HUGE));
-            children = (met.x | met.y | met.z | met.w) & (c.w >> firstTrailingBit(rays));
-            if !shadow {
-                let nearest = select(vec4u(0u), met, enter == vec4f(min(min(enter.x, enter.y), min(enter.z, enter.w))));
-                first = nearest.x | nearest.y | nearest.z | nearest.w;
+            let boxes = trace_children(a, b, c, origin, reciprocal, span);
+            children = any_ray_bits(boxes.met, searching) & (c.w >> firstTrailingBit(rays));
+            if !shadow && (children & (children - 1u)) != 0u {
+                let enter = select(vec4f(HUGE), boxes.enter, boxes.met);
+                let nearest = min(min(enter.x, enter.y), min(enter.z, enter.w));
+                first = any_ray_bits(enter == vec4f(nearest), nearest < HUGE);
             }
         }
 
@@ -227,6 +260,7 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
                 origin = world_origin;
                 reciprocal = world_reciprocal;
                 instance_height = 0u;
+                searching = !shadow | (found.hit.instance == NO_HIT);
             }
             height--;
             siblings = trace_stack[height];
@@ -242,11 +276,13 @@ fn trace_ray(world_origin: vec3f, world_direction: vec3f, after: RayHit, t_max: 
 // The first hit before t_max that follows `after` in the order of trace_precedes(), so
 // that calls along one ray meet each of several coplanar see-through surfaces once. With
 // after.instance == NO_HIT, that is the first beyond after.t. Behind the origin, only opaque ones count.
+#noinline
 fn trace_closest(origin: vec3f, direction: vec3f, after: RayHit, t_max: f32, options: u32) -> RayHit {
     return trace_ray(origin, direction, after, t_max, options, false, NO_SOURCE).hit;
 }
 
 // The share of light that gets through. Both faces of a surface block it.
+#noinline
 fn trace_shadow_from(source: RaySource, origin: vec3f, direction: vec3f, t_max: f32) -> vec3f {
     let found = trace_ray(origin, direction, RayHit(), t_max, 0u, true, source);
     var share = vec3f(1.0);

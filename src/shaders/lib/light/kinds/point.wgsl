@@ -23,6 +23,7 @@ fn cone_factor(light: Light, to_light: vec3f) -> f32 {
 }
 
 // What its profile and its image let through.
+#noinline
 fn point_filter(light: Light, to_light: vec3f) -> vec3f {
     let leaving = -to_light * light_axes(light);
     var passed = vec3f(1.0);
