@@ -716,6 +716,8 @@ PEN_API pen_result pen_scene_find_model_camera(const pen_scene *scene, pen_model
 /* Places the whole model, its lights and cameras too. */
 PEN_API pen_result pen_scene_set_model_transform(pen_scene *scene, pen_model_id id,
                                                  const float world_from_model[16]);
+PEN_API pen_result pen_scene_get_model_transform(const pen_scene *scene, pen_model_id id,
+                                                 float world_from_model[16]);
 /* Poses the model at a time, which is clamped to each animation's length. PEN_INDEX_NONE gives the
  * rest pose; PEN_INDEX_ALL plays every animation that moves nothing that an earlier one moves. */
 PEN_API pen_result pen_scene_set_model_pose(pen_scene *scene, pen_model_id id, uint32_t animation,

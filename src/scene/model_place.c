@@ -166,6 +166,16 @@ pen_result pen_scene_set_model_transform(pen_scene *scene, pen_model_id id,
     return PEN_OK;
 }
 
+pen_result pen_scene_get_model_transform(const pen_scene *scene, pen_model_id id,
+                                         float world_from_model[16]) {
+    pen_model *model;
+    if (!world_from_model)
+        return pen_invalid("world_from_model is NULL");
+    PEN_TRY(pen_model_find(scene, id, &model));
+    pen_affine_to_matrix(&model->world_from_model, world_from_model);
+    return PEN_OK;
+}
+
 /* A file gives a camera no target. One as far off as the origin keeps the direction precise, and
  * is a fair point to orbit. */
 static float distance_to_target(const float eye[3], float z_near) {

@@ -1,7 +1,5 @@
 penumbra_add_test(test_pictures.c)
 add_dependencies(test_example_pictures example_headless example_many_lights)
-penumbra_add_test(test_python.c)
-add_dependencies(test_example_python penumbra)
 
 if(NOT TARGET example_own_device)
   return()

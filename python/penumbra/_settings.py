@@ -1,0 +1,80 @@
+"""A stage's options: those that last, and those of one call."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ._native import Stage, encode, lib
+from .camera import Camera
+from .errors import UnsupportedError
+from .keys import is_repeated, items_of, light_text, to_text
+from .lights import add_light
+
+Texts = dict[str, list[bytes]]  # an option with no text is taken back
+
+
+def _to_texts(options: Mapping[str, Any]) -> Texts:
+    given = dict(options)
+    if isinstance(given.get("camera"), Camera):
+        given = {**given.pop("camera").as_options(), **given}
+    if given.get("max_memory") not in (None, "none"):
+        raise UnsupportedError("max_memory: only the command has a process to limit for each job")
+    texts: Texts = {}
+    for name, value in given.items():
+        uses = items_of(value) if is_repeated(name) or value is None else [value]
+        texts[name] = [
+            light_text(use) if name == "light" else encode(to_text(name, use)) for use in uses
+        ]
+    return texts
+
+
+class Settings:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._lasting: Texts = {}  # oldest first, since of the viewpoints the latest holds
+
+    def _apply(self, texts: Texts) -> None:
+        for name, uses in texts.items():
+            if not uses or is_repeated(name):
+                self._stage.call(lib.pen_stage_set, encode(name), None)
+            for use in uses:
+                self._stage.call(lib.pen_stage_set, encode(name), use)
+
+    def _restore(self, changed: Texts) -> None:
+        for name in changed:
+            with contextlib.suppress(ValueError):  # an unknown name has changed nothing
+                self._stage.call(lib.pen_stage_set, encode(name), None)
+        self._apply(self._lasting)
+
+    def set(self, options: Mapping[str, Any]) -> None:
+        texts = _to_texts(options)
+        lights = texts.pop("light", [])
+        with self._stage.lock:
+            try:
+                self._apply(texts)
+                for light in lights:
+                    self._stage.call(lib.pen_stage_set, b"light", light)
+            except BaseException:
+                self._restore(texts)
+                raise
+            kept = {name: uses for name, uses in self._lasting.items() if name not in texts}
+            self._lasting = kept | {name: uses for name, uses in texts.items() if uses}
+
+    @contextlib.contextmanager
+    def during(self, options: Mapping[str, Any]) -> Iterator[None]:
+        """Lays options over the lasting ones."""
+        texts = _to_texts({name: value for name, value in options.items() if name != "light"})
+        with contextlib.ExitStack() as undo:
+            if texts:
+                undo.callback(self._restore, texts)
+                self._apply(texts)
+            for light in items_of(options.get("light")):
+                undo.callback(add_light(self._stage, light).remove)
+            yield
+
+    def timeout(self, options: Mapping[str, Any]) -> float:
+        text = options.get("timeout") or (self._lasting.get("timeout") or [b"inf"])[0]
+        try:
+            return float(text)
+        except ValueError:  # a word for none, or a mistake that the stage will name
+            return float("inf")
