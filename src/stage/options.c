@@ -105,7 +105,7 @@ static const param rows[] = {
      .help = "Daylight's haze: 2 is very clear"},
     {"ambient", PARAM_COLOR, FIELD(ambient), .max = 1e30, .step = 0.01, .initial = "0,0,0",
      .help = "Every lit surface gains its base colour times this"},
-    {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "lights",
+    {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "auto",
      .choices = PARAM_CHOICES("auto", "off", "lights", "all"),
      .help = "With all, light is traced; lights is direct light alone, and instant; auto is all, "
              "but for one sample or no bounces"},

@@ -27,7 +27,8 @@ static void lights_have_physical_units(void **state) {
     free(pixels);
 
     pixels = floor_under("--quiet");
-    assert_string_equal(last_run.err, "");
+    assert_holds(last_run.err, "no light");
+    assert_null(strstr(last_run.err, "drawing on "));
     assert_near(pixels[4 * MIDDLE], 0, 0);
     assert_near(pixels[4 * MIDDLE + 3], 1, 0);
     free(pixels);
@@ -176,7 +177,7 @@ static void a_blank_picture_is_turned_round_or_warned_of(void **state) {
 
     assert_exits(0, "warning: a.png: nothing is in view",
                  "penumbra render away.json --orbit 0,0 --size 8x8 -q -o a.png");
-    assert_runs("penumbra render floor.gltf --eye 0,0.5,0 --env none --size 8x8 -q -o wall.png");
+    assert_runs("penumbra render floor.gltf --eye 0,0.5,0 --view albedo --size 8x8 -q -o wall.png");
     assert_string_equal(last_run.err, "");
 }
 

@@ -170,7 +170,6 @@ static void a_sky_that_gives_no_light_lets_the_studio_in(void **state) {
     pen_material_desc sky = PEN_MATERIAL_DESC_INIT;
     sky.flags = PEN_MATERIAL_DOUBLE_SIDED;
     place(box_mesh(300, 300, 300), &sky, 0, 0, 0);
-    assert_ok(pen_stage_set(stage, "shadows", "auto"));
     assert_ball_is_framed();
     assert_int_equal(warnings, 0);
     pen_render_desc desc = PEN_RENDER_DESC_INIT;

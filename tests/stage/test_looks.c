@@ -177,7 +177,7 @@ static void a_closed_room_with_no_light_is_not_black(void **state) {
 #define WALLS "f 4 8 7 3\nf 5 6 2 1\nf 2 4 3 1\nf 6 8 4 2\nf 3 7 5 1\n"
     put_text("closed.obj", CORNERS WALLS "f 7 8 6 5\n");
     put_text("ajar.obj", CORNERS WALLS "f 7 8 6\n");
-    const char *inside = "--shadows auto --samples 4 --size 8x8 --eye 0,0,0.5 --target 0,0,0 -o -";
+    const char *inside = "--samples 4 --size 8x8 --eye 0,0,0.5 --target 0,0,0 -o -";
     assert_exits(0, "closed room", "penumbra render closed.obj %s", inside);
     assert_true(find_outline(last_run.out, 8, 8).brightness > 100);
     assert_runs("penumbra render ajar.obj %s", inside);
@@ -189,7 +189,9 @@ static void the_quality_flags_combine(void **state) {
     static const struct {
         const char *keys;
         uint32_t shadows, bounces;
-    } cases[] = {{"'shadows': 'auto'", PEN_SHADOWS_ALL, 32},
+    } cases[] = {{"'version': 2", PEN_SHADOWS_ALL, 32},
+                 {"'samples': 1", PEN_SHADOWS_LIGHTS, 0},
+                 {"'shadows': 'auto'", PEN_SHADOWS_ALL, 32},
                  {"'shadows': 'auto', 'samples': 2", PEN_SHADOWS_ALL, 32},
                  {"'shadows': 'auto', 'samples': 1", PEN_SHADOWS_LIGHTS, 0},
                  {"'shadows': 'auto', 'bounces': 0", PEN_SHADOWS_LIGHTS, 0},
@@ -207,6 +209,10 @@ static void the_quality_flags_combine(void **state) {
         require(desc.shadows == cases[i].shadows && desc.bounces == cases[i].bounces,
                 "%s gives shadows %u and %u bounces", text, desc.shadows, desc.bounces);
     }
+    const pen_render_desc library = PEN_RENDER_DESC_INIT,
+                          command = desc_from("{'models': [], 'exposure': 'meter'}");
+    assert_true(library.shadows == command.shadows && library.bounces == command.bounces &&
+                library.samples == command.samples && library.flags == command.flags);
     assert_int_equal(desc_from("{'models': [], 'seed': 4000000000}").seed, 4000000000);
 }
 
