@@ -4,7 +4,6 @@
 #include "device/backend.h"
 #include "render/darkness.h"
 #include "render/kernels.h"
-#include "render/pack/eye_medium.h"
 #include "render/renderer.h"
 #include "render/views.h"
 #include "scene/labels.h"
@@ -238,9 +237,7 @@ static pen_result start_job(pen_renderer *renderer, const pen_scene *scene,
     device->uploaded_bytes = device->draw_calls = 0;
 
     PEN_TRY(pen_device_check(device));
-    PEN_TRY(pen_device_scene_sync(&renderer->scene, device, scene, &request->desc, &input.scene));
-    if (input.scene.features & FEATURE_TRANSMISSION)
-        input.scene.eye_medium = pen_find_eye_medium(scene, request->camera.eye);
+    PEN_TRY(pen_device_scene_sync(&renderer->scene, device, scene, request, &input.scene));
     PEN_TRY(number_objects(renderer, scene));
     PEN_TRY(make_plan(renderer, input));
     pen_warn_of_darkness(&device->logger, scene, &job->plan, &input.scene, &renderer->warned_dark);

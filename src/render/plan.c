@@ -22,6 +22,7 @@ enum {
     /* With more lights than this that cannot be culled, interactive frames sample them. */
     MOST_UNLIMITED_LISTED = 64,
     MOST_UNLIMITED_TRACED = 16, /* the same for traced pictures */
+    PATH_RUN = 32,
     LIGHT_PICKS = 8,
     RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
@@ -44,6 +45,7 @@ pen_device_traits pen_device_traits_of(const pen_device *device) {
         .is_software = is_software,
         .can_rasterise = pen_device_can_draw(device),
         .prefers_rays = !strcmp(device->info.backend, "CPU") || is_data_centre_gpu(&device->info),
+        .has_few_lanes = is_software && !pen_device_is_old_lavapipe(device),
         .cuts_loops = pen_device_is_old_lavapipe(device),
         .storage_buffers = device->limits.storage_buffers,
         .texture_size = device->limits.texture_size,
@@ -278,6 +280,7 @@ static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
     describe_camera(&camera, input->scene.anchor, &plan->frame);
     describe_scene(&input->scene, &plan->frame);
     plan->frame.border_fade = border_fade(&plan->frame);
+    plan->frame.cuts_walls_away = input->scene.is_dolls_house;
     plan->frame.glass_shows_environment = glass_shows_environment(&input->scene, desc);
     if (plan->features & FEATURE_GROUND)
         plan->frame.ground_height =
@@ -364,6 +367,7 @@ pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
     if (plan->sample_count > 1 || plan->interactive)
         plan->features |= FEATURE_SUMMED;
     plan->lights_are_noiseless = !(plan->features & FEATURE_BUDGET) && !scene->soft_lights;
+    plan->path_run = input->device.has_few_lanes && plan->features & FEATURE_BOUNCES ? PATH_RUN : 1;
     plan->most_rays = most_rays(plan);
     return PEN_OK;
 }

@@ -20,6 +20,7 @@ typedef struct pen_scene_summary {
     bool z_up;
     float ambient[3];
     uint32_t eye_medium; /* as pen_find_eye_medium() gives it */
+    bool is_dolls_house; /* see pen_looks_into_room() */
     bool has_scenery;    /* its environment is a place, and not just the studio's lights */
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
     /* The other three are among the first: with no range, with shadows, and with penumbras. */
@@ -31,6 +32,7 @@ typedef struct pen_device_traits {
     bool can_rasterise;
     bool prefers_rays; /* it traces a picture's rays faster than it rasterises it */
     bool cuts_loops;
+    bool has_few_lanes; /* so that each can take many pixels in turn */
     bool host_can_denoise;
     uint32_t storage_buffers, texture_size;
     uint64_t binding_bytes;
@@ -64,6 +66,7 @@ typedef struct pen_plan {
 
     uint32_t pattern_samples; /* how many sample positions a pixel has, or typically has */
     uint32_t sample_count;    /* in the finished picture; with FEATURE_ADAPTIVE, at most */
+    uint32_t path_run;        /* see PathArgs */
     double most_rays;         /* that one sample of one pixel can cost a submission, roughly */
 
     uint32_t listed_lights; /* how many of the sorted lights go through the tiles' lists */

@@ -23,6 +23,10 @@ typedef struct EstimateFilterArgs {
     float history_share;
 } pen_estimate_filter_args;
 
+typedef struct PathArgs {
+    uint32_t run; /* how many tiles of a row a workgroup takes */
+} pen_path_args;
+
 typedef struct AccumulateArgs {
     uint32_t plane_count; /* of the film */
 } pen_accumulate_args;

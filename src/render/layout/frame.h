@@ -72,6 +72,7 @@ typedef struct Frame {
     uint32_t z_up;     /* see y_up() */
     uint32_t lights_per_round;
     uint32_t eye_medium;              /* as Path.medium */
+    uint32_t cuts_walls_away;         /* see is_cut_away() */
     uint32_t glass_shows_environment; /* what it refracts, in place of the background */
     uint32_t seed;                    /* chooses the random numbers */
     wgsl_vec2f lux_range;

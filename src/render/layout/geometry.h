@@ -19,6 +19,7 @@
 #define INSTANCE_HIDDEN 2048u    /* also when it has no extent */
 #define INSTANCE_SOLID 4096u     /* transmitting, with a volume */
 #define INSTANCE_NO_LIGHT 16384u /* its glow lights nothing */
+#define INSTANCE_HOLLOW 32768u   /* its mesh is a sheet, or faces inwards */
 
 typedef struct Instance {
     wgsl_mat3x4f world_from_mesh, mesh_from_world; /* the rows, so `vec4f(p, 1) * m` applies one */

@@ -2,6 +2,9 @@
 
 #include "base/cancel.h"
 
+#include "render/pack/enclosure.h"
+#include "render/pack/eye_medium.h"
+
 #include <string.h>
 
 static pen_scene_summary summarise(const pen_device_scene *copy, const pen_scene *scene) {
@@ -28,7 +31,8 @@ static pen_scene_summary summarise(const pen_device_scene *copy, const pen_scene
 }
 
 pen_result pen_device_scene_sync(pen_device_scene *copy, pen_device *device, const pen_scene *scene,
-                                 const pen_render_desc *desc, pen_scene_summary *summary) {
+                                 const pen_request *request, pen_scene_summary *summary) {
+    const pen_render_desc *desc = &request->desc;
     PEN_TRY(pen_geometry_sync(&copy->geometry, device, scene));
     PEN_TRY(pen_materials_sync(&copy->materials, device, scene));
     PEN_TRY(
@@ -36,6 +40,10 @@ pen_result pen_device_scene_sync(pen_device_scene *copy, pen_device *device, con
     PEN_TRY(pen_photograph_sync(&copy->photograph, device, scene, desc));
     PEN_TRY(pen_check_cancelled());
     *summary = summarise(copy, scene);
+    if (summary->features & FEATURE_TRANSMISSION)
+        summary->eye_medium = pen_find_eye_medium(scene, request->camera.eye);
+    if (summary->features & FEATURE_ENVIRONMENT && pen_is_traced(desc))
+        summary->is_dolls_house = pen_looks_into_room(&copy->geometry, scene, request->camera.eye);
     if ((desc->flags & (PEN_RENDER_GROUND | PEN_RENDER_FIXED_GROUND)) == PEN_RENDER_GROUND)
         summary->lowest = pen_geometry_lowest(&copy->geometry, scene);
     return PEN_OK;

@@ -22,7 +22,7 @@ typedef struct pen_device_scene {
 
 /* Uploads all that a plan depends on, and sums it up. */
 pen_result pen_device_scene_sync(pen_device_scene *copy, pen_device *device, const pen_scene *scene,
-                                 const pen_render_desc *desc, pen_scene_summary *summary);
+                                 const pen_request *request, pen_scene_summary *summary);
 /* Uploads the textures and the environment, which can go on while the plan's shaders compile. */
 pen_result pen_device_scene_sync_images(pen_device_scene *copy, pen_device *device,
                                         const pen_scene *scene, const pen_plan *plan);

@@ -104,10 +104,12 @@ static pen_device_instance describe(const pen_geometry *geometry, const pen_scen
                                .vertices = mesh->span.first + mesh->primitive_count,
                                .vertex_count = mesh->vertex_count,
                                .primitive_count = mesh->primitive_count,
-                               .inside_out_radius = mesh->inside_out_radius,
+                               .inside_out_radius = mesh->enclosure.inside_out_radius,
                                .flags = mesh->flags};
     if (desc->flags & PEN_INSTANCE_HIDDEN || !mesh->primitive_count)
         out.flags |= INSTANCE_HIDDEN;
+    if (mesh->enclosure.is_hollow)
+        out.flags |= INSTANCE_HOLLOW;
     if (desc->flags & PEN_INSTANCE_NO_SHADOW)
         out.flags |= INSTANCE_NO_SHADOW;
     if (desc->flags & PEN_INSTANCE_NO_LIGHT)

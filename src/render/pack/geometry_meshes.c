@@ -38,32 +38,6 @@ static void choose_origin(pen_stored_mesh *stored, const pen_mesh *mesh) {
     }
 }
 
-/* A closed mesh's area vectors cancel, and its volume is negative if it faces inwards. */
-static float inside_out_radius(const pen_mesh *mesh, const float origin[3]) {
-    double area[3] = {0}, total_area = 0, volume = 0, radius_squared = 0;
-    for (size_t i = 0; mesh->topology == PEN_TOPOLOGY_TRIANGLES && i < mesh->index_count; i += 3) {
-        double p[3][3];
-        for (size_t corner = 0; corner < 3; corner++) {
-            double *at = p[corner];
-            for (size_t axis = 0; axis < 3; axis++)
-                at[axis] = (double)mesh->positions[3 * (size_t)mesh->indices[i + corner] + axis] -
-                           origin[axis];
-            radius_squared = PEN_MAX(radius_squared, at[0] * at[0] + at[1] * at[1] + at[2] * at[2]);
-        }
-        for (int x = 0; x < 3; x++) {
-            int y = (x + 1) % 3, z = (x + 2) % 3;
-            double normal = (p[1][y] - p[0][y]) * (p[2][z] - p[0][z]) -
-                            (p[1][z] - p[0][z]) * (p[2][y] - p[0][y]);
-            area[x] += normal;
-            total_area += fabs(normal);
-            volume += normal * p[0][x];
-        }
-    }
-    bool closed = fabs(area[0]) + fabs(area[1]) + fabs(area[2]) < 1e-4 * total_area;
-    double radius = sqrt(radius_squared);
-    return closed && volume < -1e-3 * total_area * radius ? pen_within_reach(radius) : 0;
-}
-
 static pen_result forget_removed_meshes(pen_geometry_state *state, const pen_scene *scene) {
     for (size_t i = 0; i < state->meshes.count; i++) {
         pen_stored_mesh *stored = &state->meshes.items[i];
@@ -201,7 +175,7 @@ static pen_result write_mesh(pen_heap *heap, pen_device *gpu, const pen_mesh *me
         }
         address += total;
     }
-    stored->inside_out_radius = inside_out_radius(mesh, stored->origin);
+    stored->enclosure = pen_enclosure_of(mesh, stored->origin);
     stored->generation = heap->generation;
     stored->revision = mesh->revision;
     return PEN_OK;

@@ -4,7 +4,7 @@
 
 #include "render/layout/features.h"
 #include "render/pack/bvh_records.h"
-#include "render/pack/geometry.h"
+#include "render/pack/enclosure.h"
 #include "render/pack/geometry_heap.h"
 
 /* A BVH and its records in the heap. */
@@ -27,7 +27,7 @@ typedef struct pen_stored_mesh {
     bool has_job;
     float origin[3]; /* what the stored positions are relative to */
     pen_box bounds;  /* of the stored positions */
-    float inside_out_radius;
+    pen_enclosure enclosure;
     pen_stored_bvh bvh;
 } pen_stored_mesh;
 
@@ -61,6 +61,14 @@ typedef struct pen_traced_instance {
     uint32_t rays; /* BVH_FOR_* */
 } pen_traced_instance;
 
+/* What pen_looks_into_room() found when it last looked. */
+typedef struct pen_room {
+    uint64_t instances_version;
+    int vertical;
+    bool exists;
+    pen_box walls;
+} pen_room;
+
 typedef struct pen_geometry_state {
     pen_heap heap;
     PEN_ARRAY(pen_stored_mesh) meshes; /* by the slots of their ids */
@@ -74,6 +82,7 @@ typedef struct pen_geometry_state {
     bool traced_is_current;
     PEN_ARRAY(pen_bvh_fit) top_fits;
     PEN_ARRAY(pen_mesh_job) jobs;
+    pen_room room;
 } pen_geometry_state;
 
 static inline pen_stored_mesh *pen_stored_mesh_of(const pen_geometry_state *state, uint64_t id) {

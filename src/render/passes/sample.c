@@ -76,6 +76,15 @@ static void light_directly(const pen_recorder *recorder, pen_step step) {
         pen_budget_filter(recorder->budget, device, plan->features, recorder->frame, step);
 }
 
+static void trace_paths(const pen_recorder *recorder, pen_step step) {
+    const pen_path_args args = {.run = step.layer ? 1 : recorder->plan->path_run};
+    pen_frame_uniform narrowed = *recorder->frame;
+    narrowed.size[0] = (uint32_t)pen_divide_up(narrowed.size[0], args.run);
+    pen_device_pass(recorder->device, "paths");
+    pen_dispatch_pixels(recorder->device, "passes/path_trace.wgsl", recorder->plan->features,
+                        &narrowed, PEN_WITH_ARGS(step, args));
+}
+
 static void draw_layer(const pen_recorder *recorder, pen_step step) {
     const pen_features features = recorder->plan->features;
     if (step.layer)
@@ -86,7 +95,7 @@ static void draw_layer(const pen_recorder *recorder, pen_step step) {
         pen_record_pixels(recorder, "shade", "passes/light_sources.wgsl", &step);
     light_directly(recorder, step);
     if (features & PEN_PATH_FEATURES)
-        pen_record_pixels(recorder, "paths", "passes/path_trace.wgsl", &step);
+        trace_paths(recorder, step);
     if (features & FEATURE_LAYERS && !(features & FEATURE_ILLUMINANCE)) {
         pen_record_pixels(recorder, "layers", "passes/transmit.wgsl", &step);
         pen_device_dispatch(recorder->device, "passes/next_layer.wgsl", 0, &step, 1, 1);

@@ -2,7 +2,8 @@
 // and over frame.bounces other surfaces to their emission and the lights. Light that is refracted
 // at the first surface is left to the next layer.
 
-#include "lib/film/film.wgsl"
+#arguments PathArgs
+#include "lib/film/guides.wgsl"
 #include "lib/frame/loop_guard.wgsl"
 #include "lib/frame/sequence.wgsl"
 #include "lib/geometry/hit.wgsl"
@@ -17,6 +18,8 @@
 
 // Passing through glass or a blended surface is not a bounce.
 const MOST_PASSAGES = 12u;
+// Paths start to be ended at random when they carry less than the inverse of this.
+const ROULETTE = 2.5;
 
 struct RandomWalk {
     origin: vec3f,
@@ -33,6 +36,10 @@ struct RandomWalk {
     widening: f32,
     ended: bool,
     stream: u32,
+    vertices: u32,
+    index: u32,       // of its pixel
+    in_mirror: bool,  // the denoiser's guides are those of what it meets next
+    past_wall: bool,  // it has left a doll's house, which no shadow ray can
 }
 
 fn next_random(walk: ptr<function, RandomWalk>) -> vec2f {
@@ -90,8 +97,22 @@ fn leave(walk: ptr<function, RandomWalk>, s: Surface, origin: vec3f) {
 #endif
 }
 
+// A bounce never gives back more than it received. What the camera sees keeps its material's look.
+fn conserving_share(m: Material, b: Bsdf) -> f32 {
+    let scale = select(1.0, 1.0 / PI, m.shading == PEN_SHADING_BLINN_PHONG && !m.conserves_energy);
+    return min(scale, 1.0 / max(greatest(reflected_albedo(b) + PI * b.translucent + b.transmitted), 1e-6));
+}
+
+fn guide_through_mirror(walk: ptr<function, RandomWalk>, albedo: vec3f, normal: vec3f) {
+    if (*walk).in_mirror {
+        add_guide((*walk).index, saturate((*walk).throughput * albedo), 0.0, 0.5 * ((*walk).receiver.normal + normal),
+                  hits[(*walk).index].distance);
+        (*walk).in_mirror = false;
+    }
+}
+
 // Adds the light that shadow rays find at this surface, and turns the walk to its next ray.
-fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool) {
+fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool, path: Path) {
     const TO_ENVIRONMENT = 0u;
     const TO_LAMP = 1u;
     const ONWARD = 2u;
@@ -99,7 +120,10 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
     let chances = lobe_chances(b, !first);
     let onward = bsdf_sample(b, chances, next_random(walk));
     let last = (*walk).bounces == frame.bounces && !onward.refracted;
-    let arriving = (*walk).throughput;
+    let arriving = (*walk).throughput * select(conserving_share(m, b), 1.0, first);
+    guide_through_mirror(walk, saturate(reflected_albedo(b) + b.transmitted + m.emissive), b.normal);
+    (*walk).in_mirror = first && guides_lie_behind(path, b);
+    (*walk).past_wall = false;
     let receiver = light_receiver(s.position, b.normal, b.two_sided, first);
     var lamp = LightSample();
     // One loop for all three, so that the BSDF and the traversal are compiled once.
@@ -112,7 +136,7 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
         }
 #endif
 #if BOUNCES || EMITTERS || SAMPLED_LIGHTS
-        if kind == TO_LAMP {
+        if kind == TO_LAMP && light_tree.shining_count + light_tree.emitter_count > 0u {
             lamp = sample_lights(receiver, vec3f(next_random(walk).x, random));
             to = Connection(lamp.direction, HUGE, lamp.radiance, 0.0, lamp.shadowed);
         }
@@ -136,12 +160,13 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
             light *= light_sample_weight(lamp, select(own_pdf, 0.0, (*walk).bounces == frame.bounces));
             ray = light_shadow_ray(receiver, lamp, origin);
         }
+        let connects = select(!mirrored, last, kind == ONWARD);
 #if SAMPLED_ENVIRONMENT
         // The balance heuristic (Veach 1995). The environment is never aimed at in a mirror.
-        if kind == ONWARD && !mirrored {
-            to.pdf = environment_pdf(direction);
-        }
-        if kind != TO_LAMP {
+        if connects && kind != TO_LAMP {
+            if kind == ONWARD && !mirrored {
+                to.pdf = environment_pdf(direction);
+            }
             light *= environment_radiance(direction) / (own_pdf + to.pdf);
         }
 #else
@@ -153,7 +178,7 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
             (*walk).receiver = receiver;
             (*walk).widening = max((*walk).widening, min(0.2 * inverseSqrt(own_pdf), 0.3));
         }
-        if greatest(light) > 0.0 && select(!mirrored, last, kind == ONWARD) {
+        if greatest(light) > 0.0 && connects {
             if to.shadowed {
                 light *= trace_shadow(origin, ray.direction, ray.length);
             }
@@ -172,8 +197,20 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
     (*walk).ended = last;
 }
 
+// Whether it is a wall of a doll's house that the camera sees through.
+fn is_cut_away(s: Surface) -> bool {
+    if frame.cuts_walls_away == 0u {
+        return false;
+    }
+    let to_eye = select(frame.eye - s.position, -frame.forward, frame.orthographic != 0u);
+    return (instances[s.instance].flags & (INSTANCE_HOLLOW | INSTANCE_DOUBLE_SIDED | INSTANCE_SEE_THROUGH)) == INSTANCE_HOLLOW &&
+        (dot(s.face_normal, to_eye) < 0.0) == s.front;
+}
+
 // Adds what a surface sends along the walk by itself, and scatters there.
-fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, first: bool) {
+fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path: Path) {
+    let first = (*walk).vertices == 0u;
+    (*walk).vertices += 1u;
     let m = material_on_path(s, first);
     if first {
         (*walk).throughput *= m.alpha;
@@ -187,29 +224,43 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, first
 #endif
     if !first {
         var emitted = m.emissive;
-        if greatest(emitted) > 0.0 {
+        if greatest(emitted) > 0.0 && !(*walk).past_wall {
             emitted = weighted_emission((*walk).receiver, (*walk).pdf, s, primitive, emitted);
+        }
+        if is_cut_away(s) {
+            (*walk).radiance += (*walk).throughput * emitted;
+            (*walk).past_wall = true;
+            leave(walk, s, ray_origin_below(s));
+            return;
         }
         let own = select(emitted + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
         (*walk).radiance += (*walk).throughput * own;
     }
     (*walk).ended = m.unlit;
-    if !m.unlit {
-        scatter(walk, s, m, first);
+    if m.unlit {
+        guide_through_mirror(walk, m.base_color, m.normal);
+    } else {
+        scatter(walk, s, m, first, path);
     }
 }
 
 // Follows the walk's ray to the next surface, or ends the walk in the environment.
 fn travel(walk: ptr<function, RandomWalk>) -> Hit {
     let met = trace_closest((*walk).origin, (*walk).direction, RayHit((*walk).start, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
-    (*walk).radiance += (*walk).throughput * lamps_along((*walk).receiver, (*walk).pdf, (*walk).origin, (*walk).direction, met.t);
+    (*walk).radiance += (*walk).throughput * lamps_along((*walk).receiver, select((*walk).pdf, 0.0, (*walk).past_wall), (*walk).origin, (*walk).direction, met.t);
     if met.instance == NO_HIT {
 #if SAMPLED_ENVIRONMENT
         // Shadow rays bring the bright parts through glass unbent, so the weight is that of the
         // direction in which this ray leaves: caustics are flattened, and make no fireflies.
         let weight = (*walk).pdf / ((*walk).pdf + environment_pdf((*walk).direction));
-        (*walk).radiance += (*walk).throughput * weight * environment_radiance((*walk).direction);
+        var sky = weight * environment_radiance((*walk).direction);
+        // Only scattered rays bring this light, so a sun is spread out, or it would be all fireflies.
+        if (*walk).past_wall {
+            sky = environment_blurred((*walk).direction, 0.5 * (*walk).widening);
+        }
+        (*walk).radiance += (*walk).throughput * sky;
 #endif
+        guide_through_mirror(walk, vec3f(1.0), (*walk).receiver.normal);
         (*walk).ended = true;
         return Hit();
     }
@@ -223,47 +274,68 @@ fn travel(walk: ptr<function, RandomWalk>) -> Hit {
 
 // Russian roulette, for paths that have grown dim.
 fn survives(walk: ptr<function, RandomWalk>) -> bool {
-    let chance = saturate(greatest((*walk).throughput) * select(1e6, 8.0, (*walk).bounces > 1u));
+    let chance = saturate(greatest((*walk).throughput) * select(1e6, ROULETTE, (*walk).bounces > 1u));
     (*walk).throughput /= max(chance, 1e-30);
     return next_random(walk).x < chance;
 }
 
-@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = live_pixel(id);
-    let index = pixel_index(pixel);
-    if !in_region(pixel) || hits[index].instance == NO_HIT {
-        return;
-    }
-    var hit = hits[index];
-    let path = path_at(pixel);
-    var spread = path_spread(path, hit.distance);
-    var walk: RandomWalk;
+fn start_walk_at(pixel: vec2u, path: Path) -> RandomWalk {
+    var walk = RandomWalk();
+    walk.index = pixel_index(pixel);
     walk.direction = path.direction;
     walk.throughput = path.throughput;
     walk.medium = path.medium;
-    walk.width = length(spread[0]);
     walk.stream = pixel_stream(pixel);
-#if BOUNCES
-    for (var vertex = 0u; vertex <= frame.bounces + MOST_PASSAGES; vertex++) {
-        add_vertex(&walk, surface_at(hit, walk.direction, spread), hit.primitive, vertex == 0u);
-        if walk.ended {
-            break;
-        }
-        if !survives(&walk) {
-            break;
-        }
-        hit = travel(&walk);
-        if walk.ended {
-            break;
-        }
+    return walk;
+}
+
+// An invocation takes the same pixel of each tile in its run. It starts the next path as soon as one
+// ends, so that it does not idle while its neighbours' longer paths go on.
+@compute @workgroup_size(TILE_SIZE, TILE_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    var column = id.x / TILE_SIZE * current.args.run * TILE_SIZE + id.x % TILE_SIZE;
+    let end = min(column + current.args.run * TILE_SIZE, frame.size.x);
+    var walk = RandomWalk();
+    walk.ended = true;
+    var hit = Hit();
+    loop {
+        var path = Path();
         let across = basis_around(walk.direction) * walk.width;
-        spread = mat2x3f(across[0], across[1]);
-    }
+        var spread = mat2x3f(across[0], across[1]);
+        var pixel = frame.size;
+        while walk.ended && column < end && !in_region(pixel) {
+            pixel = live_pixel(vec3u(column, id.y, 0u));
+            column += TILE_SIZE;
+            if in_region(pixel) {
+                pixel = select(pixel, frame.size, hits[pixel_index(pixel)].instance == NO_HIT);
+            }
+        }
+        if in_region(pixel) {
+            path = path_at(pixel);
+            walk = start_walk_at(pixel, path);
+            hit = hits[walk.index];
+            spread = path_spread(path, hit.distance);
+            walk.width = length(spread[0]);
+        }
+        if walk.ended {
+            break;
+        }
+
+        add_vertex(&walk, surface_at(hit, walk.direction, spread), hit.primitive, path);
+#if BOUNCES
+        if !walk.ended {
+            walk.ended = !survives(&walk) | (walk.vertices > frame.bounces + MOST_PASSAGES);
+        }
+        if !walk.ended {
+            hit = travel(&walk);
+        }
 #else
-    add_vertex(&walk, surface_at(hit, walk.direction, spread), hit.primitive, true);
+        walk.ended = true;
 #endif
-    // The limit keeps the square of a sample finite.
-    film_add(PLANE_NOISY, index, vec4f(clamp(walk.radiance, vec3f(0.0), vec3f(1e15)), 0.0));
+        if walk.ended {
+            // The limit keeps the square of a sample finite.
+            film_add(PLANE_NOISY, walk.index, vec4f(clamp(walk.radiance, vec3f(0.0), vec3f(1e15)), 0.0));
+        }
+    }
     report_cut_loops();
 }
