@@ -136,11 +136,144 @@ static pen_camera_desc build_globes(workshop *shop) {
     return (pen_camera_desc){.eye = {0.9f, 1.3f, 6}, .target = {0, 0.98f, 0}, .fov_y = 0.43f};
 }
 
+/* A source with a size: a rect's width and height, or a radius and a tube's length. */
+static pen_light_desc lamp(uint32_t type, float size, float other_size, xyz direction, float lumens,
+                           float kelvin) {
+    pen_light_desc light = PEN_LIGHT_DESC_INIT;
+    light.type = type;
+    light.size[0] = light.radius = size;
+    light.size[1] = light.length = other_size;
+    memcpy(light.direction, &direction, sizeof light.direction);
+    light.unit = PEN_UNIT_LUMENS;
+    light.intensity = lumens;
+    light.kelvin = kelvin;
+    return light;
+}
+
+static const xyz WHITE = {1, 1, 1}, DOWN = {0, -1, 0};
+
+static void add_vase(workshop *shop, pen_material_desc look, xyz foot, float height) {
+    enum { POINTS = 64 };
+    float profile[POINTS][2] = {{0}};
+    for (int i = 1; i < POINTS; i++) {
+        const float rise = (float)(i - 1) / (POINTS - 2);
+        profile[i][0] = 0.06f + 0.17f * expf(-13 * (rise - 0.3f) * (rise - 0.3f)) +
+                        0.03f * expf(-60 * (1 - rise) * (1 - rise));
+        profile[i][1] = rise;
+    }
+    workshop_add_lathe(shop, (const float(*)[2])profile, POINTS, 96);
+    workshop_place(shop, workshop_finish_mesh(shop, "vase"), workshop_material(shop, &look, NULL),
+                   foot, 0, height);
+}
+
+/* A soft box, two strips and a disc, and nothing else. */
+static pen_camera_desc build_studio(workshop *shop) {
+    add_floor(shop, 0.03f, 0.22f);
+    add_block(shop, (pen_material_desc)MATERIAL(.base_color = {0.1f, 0.13f, 0.16f}, .roughness = 1),
+              (xyz){0, 3, -3}, (xyz){20, 6, 0.1f}, 0);
+    add_vase(shop,
+             (pen_material_desc)MATERIAL(.base_color = {0.55f, 0.02f, 0.03f}, .roughness = 0.5f,
+                                         .clearcoat = 1),
+             (xyz){0, 0, -0.1f}, 1.3f);
+    add_ball(shop, (pen_material_desc)MATERIAL(.base_color = {0.9f, 0.9f, 0.9f}, .metallic = 1),
+             (xyz){0.68f, 0.27f, 0.25f}, 0.27f);
+    add_ring(shop,
+             (pen_material_desc)MATERIAL(.base_color = {1, 0.77f, 0.34f}, .metallic = 1,
+                                         .roughness = 0.25f),
+             (xyz){-0.72f, 0, 0.15f}, 0.36f, 0.5f);
+    add_light(shop, lamp(PEN_LIGHT_RECT, 1.8f, 1.8f, (xyz){1.8f, -1.3f, -1.6f}, 95, 0),
+              (xyz){-1.8f, 1.9f, 1.6f}, WHITE);
+    add_light(shop, lamp(PEN_LIGHT_RECT, 0.35f, 2, (xyz){-2, 0, 0.5f}, 34, 9000),
+              (xyz){2.1f, 1.05f, -0.5f}, WHITE);
+    add_light(shop, lamp(PEN_LIGHT_TUBE, 0.05f, 2, (xyz){0, 1, 0}, 30, 4000), (xyz){1.5f, 1.1f, 2},
+              WHITE);
+    add_light(shop, lamp(PEN_LIGHT_DISC, 0.2f, 0, (xyz){0, -0.6f, -1}, 40, 0),
+              (xyz){0, 1.5f, -1.9f}, WHITE);
+    return (pen_camera_desc){.eye = {0, 1.15f, 4.6f}, .target = {0, 0.52f, 0}, .fov_y = 0.4f};
+}
+
+static void add_box(workshop *shop, xyz color, float roughness, xyz low, xyz high) {
+    const pen_material_desc look =
+        MATERIAL(.base_color = {color.x, color.y, color.z}, .roughness = roughness);
+    add_block(shop, look, xyz_mix(low, high, 0.5f), xyz_add(high, low, -1), 0);
+}
+
+/* Six metres by six, with a window in the wall on the left. */
+static void add_walls(workshop *shop) {
+    const xyz plaster = {0.75f, 0.73f, 0.69f};
+    const xyz walls[][2] = {{{-3.2f, 2.8f, -3.2f}, {3.2f, 3, 3.2f}},
+                            {{-3.2f, 0, -3.2f}, {3.2f, 2.8f, -3}},
+                            {{-3.2f, 0, 3}, {3.2f, 2.8f, 3.2f}},
+                            {{3, 0, -3}, {3.2f, 2.8f, 3}},
+                            {{-3.2f, 0, -3}, {-3, 2.8f, -2.2f}},
+                            {{-3.2f, 0, -0.4f}, {-3, 2.8f, 3}},
+                            {{-3.2f, 0, -2.2f}, {-3, 0.6f, -0.4f}},
+                            {{-3.2f, 2.3f, -2.2f}, {-3, 2.8f, -0.4f}},
+                            {{-3.12f, 0, -1.33f}, {-3.08f, 2.3f, -1.27f}},
+                            {{-3.12f, 1.6f, -2.2f}, {-3.08f, 1.65f, -0.4f}}};
+    for (size_t i = 0; i < COUNT_OF(walls); i++)
+        add_box(shop, plaster, 0.9f, walls[i][0], walls[i][1]);
+    add_box(shop, (xyz){0.28f, 0.17f, 0.09f}, 0.3f, (xyz){-3.2f, -0.2f, -3.2f},
+            (xyz){3.2f, 0, 3.2f});
+}
+
+static void add_furniture(workshop *shop) {
+    const xyz cloth = {0.06f, 0.16f, 0.22f}, oak = {0.5f, 0.34f, 0.18f};
+    add_box(shop, cloth, 1, (xyz){-1.3f, 0.06f, -2.95f}, (xyz){1.3f, 0.85f, -2.72f});
+    for (int side = -1; side <= 1; side += 2) {
+        const float x = (float)side;
+        add_box(shop, cloth, 1, (xyz){0.55f * x - 0.54f, 0.06f, -2.72f},
+                (xyz){0.55f * x + 0.54f, 0.42f, -2});
+        add_box(shop, cloth, 1, (xyz){1.2f * x - 0.1f, 0.06f, -2.72f},
+                (xyz){1.2f * x + 0.1f, 0.62f, -2.02f});
+        add_box(shop, oak, 0.4f, (xyz){0.55f * x - 0.02f, 0, -1.3f},
+                (xyz){0.55f * x + 0.02f, 0.36f, -0.7f});
+    }
+    add_box(shop, oak, 0.4f, (xyz){-0.65f, 0.36f, -1.35f}, (xyz){0.65f, 0.4f, -0.65f});
+    add_box(shop, (xyz){0.6f, 0.56f, 0.48f}, 1, (xyz){-1.5f, 0, -1.8f}, (xyz){1.5f, 0.01f, 0});
+    add_vase(shop,
+             (pen_material_desc)MATERIAL(.base_color = {0.6f, 0.1f, 0.03f}, .roughness = 0.1f),
+             (xyz){0.25f, 0.4f, -1}, 0.45f);
+}
+
+/* A low sun, three downlights with an IES profile, a glowing globe and a tube. */
+static pen_camera_desc build_room(workshop *shop) {
+    static const char DOWNLIGHT[] = "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 9 1 1 2 0 0 0\n1 1 9\n"
+                                    "0 10 20 30 34 42 50 54 90\n0\n"
+                                    "900 1000 850 700 330 300 260 25 0\n";
+    add_walls(shop);
+    add_furniture(shop);
+    const pen_environment_desc day = {.struct_size = sizeof day,
+                                      .source = PEN_ENVIRONMENT_DAYLIGHT,
+                                      .intensity = 0.03f,
+                                      .sun_azimuth = -1.7f,
+                                      .sun_elevation = 0.5f};
+    pen_light_desc downlight = lamp(PEN_LIGHT_POINT, 0.02f, 0, DOWN, 900, 3200);
+    if (!shop->result)
+        shop->result = pen_scene_set_environment(shop->scene, &day);
+    if (!shop->result)
+        shop->result = pen_scene_load_profile_memory(shop->scene, DOWNLIGHT, sizeof DOWNLIGHT - 1,
+                                                     "downlight", NULL, &downlight.profile);
+    for (int i = -1; i <= 1; i++)
+        add_light(shop, downlight, (xyz){1.2f * (float)i, 2.75f, -2.68f}, WHITE);
+    add_ball(shop, (pen_material_desc)MATERIAL(.emissive = {520, 340, 160}),
+             (xyz){2.1f, 0.28f, -2.3f}, 0.28f);
+    pen_light_desc tube = lamp(PEN_LIGHT_TUBE, 0.015f, 1.5f, DOWN, 350, 4500);
+    tube.flags |= PEN_LIGHT_VISIBLE;
+    add_light(shop, tube, (xyz){-2.3f, 1.4f, -2.85f}, WHITE);
+    return (pen_camera_desc){
+        .eye = {1.3f, 1.35f, 2.8f}, .target = {-0.4f, 1.1f, -2.5f}, .fov_y = 0.68f};
+}
+
 static const struct picture {
     const char *name;
     pen_camera_desc (*build)(workshop *shop);
-} pictures[] = {
-    {"materials", build_materials}, {"penumbras", build_penumbras}, {"globes", build_globes}};
+    float exposure_ev, white_balance;
+} pictures[] = {{"materials", build_materials, 0, 0},
+                {"penumbras", build_penumbras, 0, 0},
+                {"globes", build_globes, 0, 0},
+                {"studio", build_studio, 0, 0},
+                {"room", build_room, -6.8f, 4500}};
 
 static pen_result draw(pen_renderer *renderer, const struct picture *picture, const char *folder) {
     static unsigned char pixels[HEIGHT][WIDTH][4];
@@ -155,7 +288,9 @@ static pen_result draw(pen_renderer *renderer, const struct picture *picture, co
                                   .flags = PEN_RENDER_DITHER,
                                   .samples = 64,
                                   .shadows = PEN_SHADOWS_ALL,
-                                  .bounces = 3,
+                                  .bounces = 32,
+                                  .exposure_ev = picture->exposure_ev,
+                                  .white_balance = picture->white_balance,
                                   .background = PEN_BACKGROUND_ENVIRONMENT};
     workshop shop = {0};
     shop.result = pen_scene_create(&shop.scene);
@@ -182,7 +317,8 @@ int main(int argc, char **argv) {
     for (int i = 2; i < argc; i++)
         understood = understood && find_picture(argv[i]);
     if (!understood) {
-        fputs("usage: penumbra-gallery FOLDER [materials|penumbras|globes]...\n", stderr);
+        fputs("usage: penumbra-gallery FOLDER [materials|penumbras|globes|studio|room]...\n",
+              stderr);
         return 2;
     }
     pen_renderer *renderer = NULL;
