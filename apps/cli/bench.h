@@ -15,7 +15,7 @@ typedef struct bench_options {
     uint32_t shadows; /* OPTION_SHADOWS_*; auto leaves it to the scene */
     uint32_t interactive, ray_budget;
     uint32_t visibility; /* PEN_VISIBILITY_* */
-    uint32_t frames, json;
+    uint32_t frames, json, converged_samples;
     char output[OPTION_PATH_MAX];
     char adapter[OPTION_NAME_MAX];
 } bench_options;
@@ -35,6 +35,14 @@ typedef struct bench_floats {
     float height;
 } bench_floats;
 
+/* A file's scene, and the camera that the walk passes through at the checked frame. */
+typedef struct bench_walker {
+    pen_stage *stage; /* owns the scene; NULL in the other benchmarks */
+    pen_render_desc desc;
+    pen_camera_desc home;
+    float diagonal;
+} bench_walker;
+
 typedef struct bench_scene {
     const char *name;
     pen_scene *scene;
@@ -43,6 +51,7 @@ typedef struct bench_scene {
     bool check;       /* its picture against that of brute force */
     bench_orbits orbits;
     bench_floats floats;
+    bench_walker walk;
 } bench_scene;
 
 /* ---- Scenes. Each fills a bench_scene that has only an empty `scene`. ---- */
@@ -52,6 +61,11 @@ bool bench_interior(bench_scene *bench, const bench_options *options, const char
                     app_error *error);
 bool bench_instances(bench_scene *bench, uint32_t count, app_error *error);
 bool bench_terrain(bench_scene *bench, uint32_t triangles, app_error *error);
+
+/* This one starts from `walk.stage` instead, with its options set. */
+bool bench_walk(bench_scene *bench, const char *path, app_error *error);
+/* Along a loop, which is at home at an angle of 0. */
+void bench_walk_move(bench_scene *bench, double angle);
 
 /* Moves what moves to where it is in this frame. */
 bool bench_move(bench_scene *bench, uint32_t frame, app_error *error);

@@ -35,6 +35,13 @@ static double clock_ms(clockid_t clock) {
 }
 
 static pen_render_desc desc_for(const bench_scene *bench, const bench_options *options) {
+    if (bench->walk.stage) {
+        pen_render_desc desc = bench->walk.desc;
+        desc.flags |= PEN_RENDER_INTERACTIVE;
+        desc.ray_budget = options->ray_budget;
+        desc.visibility = options->visibility;
+        return desc;
+    }
     const uint32_t shadows[] = {bench->shadows, PEN_SHADOWS_OFF, PEN_SHADOWS_LIGHTS,
                                 PEN_SHADOWS_ALL};
     return (pen_render_desc){.struct_size = sizeof(pen_render_desc),
@@ -169,11 +176,72 @@ static bool compare(trial *run, const pen_image_desc *got, app_error *error) {
     return ok;
 }
 
+static double channel_mean(const float *pixel) {
+    return ((double)pixel[0] + pixel[1] + pixel[2]) / 3;
+}
+
+static double median_of(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+    return fmax(values[count / 2], 1e-30);
+}
+
+static double shown(double light, double exposure) {
+    return pow(1 - 1 / (1 + fmax(light, 0) * exposure), 1 / 2.2);
+}
+
+/* As bench/rooms/score.py does: one exposure and tone curve for both, and the light with lamps and
+ * sky left out. `room` holds three numbers a pixel. */
+static void compare_floats(trial *run, const float *got, const float *wanted, size_t pixels,
+                           double *room) {
+    for (size_t i = 0; i < pixels; i++)
+        room[i] = channel_mean(wanted + 4 * i);
+    const double exposure = 0.25 / median_of(room, pixels);
+    for (size_t i = 0; i < 3 * pixels; i++)
+        room[i] = wanted[i / 3 * 4 + i % 3];
+    const double lamp = 8 * median_of(room, 3 * pixels);
+    double squares = 0, got_light = 0, wanted_light = 0;
+    for (size_t i = 0; i < 4 * pixels; i += 4) {
+        for (size_t at = i; at < i + 3; at++)
+            squares += pow(shown(got[at], exposure) - shown(wanted[at], exposure), 2);
+        if (fmaxf(wanted[i], fmaxf(wanted[i + 1], wanted[i + 2])) < lamp) {
+            got_light += channel_mean(got + i);
+            wanted_light += channel_mean(wanted + i);
+        }
+    }
+    run->light = got_light == wanted_light ? 1 : got_light / fmax(wanted_light, 1e-30);
+    run->psnr = fmin(10 * log10(3 * (double)pixels / squares), 100);
+    run->compared = true;
+}
+
+static bool score_walk(trial *run, app_error *error) {
+    const size_t pixels = (size_t)run->desc.width * run->desc.height;
+    pen_image_desc got = new_image(run, PEN_FORMAT_RGBA32F);
+    pen_image_desc wanted = new_image(run, PEN_FORMAT_RGBA32F);
+    pen_render_desc still = run->desc;
+    still.flags = (still.flags & ~(uint32_t)PEN_RENDER_INTERACTIVE) | PEN_RENDER_NO_DENOISE;
+    still.samples = run->options->converged_samples;
+    still.seed++;
+    double *room = calloc(pixels, 3 * sizeof *room);
+    const bool ok = ((wanted.pixels && room) || app_fail(error, "out of memory")) &&
+                    draw_checked_frame(run, &got, error) &&
+                    app_check(pen_render(run->renderer, run->bench->scene, &run->bench->camera,
+                                         &still, &wanted, 1),
+                              error);
+    if (ok)
+        compare_floats(run, got.pixels, wanted.pixels, pixels, room);
+    free(got.pixels);
+    free(wanted.pixels);
+    free(room);
+    return ok;
+}
+
 static bool check_and_save(trial *run, app_error *error) {
     const char *path = run->options->output;
     bool floats = app_has_extension(path, ".exr") || app_has_extension(path, ".npy");
-    bool checks = run->bench->check || run->options->interactive, ok = true;
-    if (checks || (*path && !floats)) {
+    const bool walks = run->bench->walk.stage;
+    const bool checks = !walks && (run->bench->check || run->options->interactive);
+    bool ok = !walks || !run->options->converged_samples || score_walk(run, error);
+    if (ok && (checks || (*path && !floats))) {
         pen_image_desc image = new_image(run, PEN_FORMAT_RGBA8);
         ok = draw_checked_frame(run, &image, error) && (!checks || compare(run, &image, error)) &&
              (!*path || floats || app_check(pen_image_save(&image, path), error));

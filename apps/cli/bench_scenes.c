@@ -255,6 +255,8 @@ bool bench_move(bench_scene *bench, uint32_t frame, app_error *error) {
     const bench_orbits *orbits = &bench->orbits;
     const bench_floats *floats = &bench->floats;
     double angle = 2 * M_PI * frame / FRAMES_PER_ORBIT;
+    if (bench->walk.stage)
+        bench_walk_move(bench, 2 * M_PI * ((double)frame - BENCH_CHECKED_FRAME) / FRAMES_PER_ORBIT);
     float cosine = (float)cos(angle), sine = (float)sin(angle);
     for (size_t i = 0; i < orbits->count; i++) {
         const float *center = orbits->centers[i], *arm = orbits->arms[i];
@@ -278,7 +280,10 @@ bool bench_move(bench_scene *bench, uint32_t frame, app_error *error) {
 }
 
 void bench_scene_free(bench_scene *bench) {
-    pen_scene_destroy(bench->scene);
+    if (bench->walk.stage)
+        pen_stage_destroy(bench->walk.stage);
+    else
+        pen_scene_destroy(bench->scene);
     free(bench->orbits.ids);
     free(bench->orbits.centers);
     free(bench->orbits.arms);

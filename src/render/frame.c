@@ -22,7 +22,8 @@ static pen_recorder recorder_of(pen_renderer *renderer) {
                           .batch = &job->schedule.batch,
                           .images = &job->images,
                           .raster = &renderer->raster,
-                          .budget = &renderer->budget};
+                          .budget = &renderer->budget,
+                          .reuse = &job->reuse};
 }
 
 static pen_result report_progress(pen_renderer *renderer, float fraction) {
@@ -87,14 +88,15 @@ static void finish_job(pen_renderer *renderer) {
     const pen_device *device = &renderer->device;
     job->active = false;
     renderer->has_picture = true;
-    /* A budgeted frame of listed lights is only a preview: the exact samples start afresh. */
-    const bool preview = job->plan.features & FEATURE_BUDGET && !job->plan.light_picks;
-    renderer->can_resume = !preview;
+    renderer->can_resume = !job->plan.is_preview;
+    if (job->schedule.batch.reuses)
+        renderer->reuse = job->reuse;
 
     pen_frame_stats *stats = &renderer->stats;
     *stats = job->stats;
     stats->samples = job->schedule.most_samples;
-    stats->converged = !preview && pen_is_converged(&job->schedule.sampling, &job->plan);
+    stats->converged = !job->plan.is_preview && !job->schedule.batch.reuses &&
+                       pen_is_converged(&job->schedule.sampling, &job->plan);
     stats->exposure_ev = job->request.desc.exposure_ev + job->schedule.metered_ev;
     stats->uploaded_bytes = device->uploaded_bytes;
     stats->gpu_bytes = device->allocated_bytes;
@@ -175,7 +177,7 @@ static pen_result upload_images_while_compiling(pen_renderer *renderer, const pe
 
 static pen_result prepare_device(pen_renderer *renderer, const pen_scene *scene) {
     pen_device *device = &renderer->device;
-    const pen_job *job = &renderer->job;
+    pen_job *job = &renderer->job;
     const pen_plan *plan = &job->plan;
     PEN_TRY(build_bvh(renderer, scene));
     if (plan->features & FEATURE_RASTER)
@@ -184,6 +186,8 @@ static pen_result prepare_device(pen_renderer *renderer, const pen_scene *scene)
     PEN_TRY(upload_images_while_compiling(renderer, scene));
     pen_light_tree_build(&renderer->scene.lights, device, scene);
     pen_reserve_frame(device, plan);
+    if (plan->reuses)
+        job->reuse = pen_reuse_begin(&renderer->reuse, device, plan, job->request.scene);
     if (plan->can_budget)
         pen_budget_begin(&renderer->budget, device, &job->schedule.frame, scene->identity,
                          plan->light_picks, plan->moving);

@@ -57,6 +57,10 @@ static void rehearse(pen_recorder recorder, const pen_plan *plan) {
     recorder.frame = &schedule.frame;
     recorder.batch = &schedule.batch;
     recorder.budget = &budget;
+    pen_reuse reuse = {0};
+    recorder.reuse = &reuse;
+    if (plan->reuses)
+        reuse = pen_reuse_begin(&reuse, recorder.device, plan, (pen_scene_version){0});
     pen_reserve_frame(recorder.device, plan);
     if (plan->can_budget)
         pen_budget_begin(&budget, recorder.device, recorder.frame, 0, plan->light_picks, false);

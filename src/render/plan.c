@@ -125,6 +125,12 @@ static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
     /* With layers it takes one buffer more than the 8 that WebGPU promises. */
     plan->can_budget = plan->interactive &&
                        (input->device.storage_buffers > 8 || !(plan->features & FEATURE_LAYERS));
+    plan->reuses = plan->interactive && plan->features & FEATURE_DENOISED;
+    plan->moving = plan->is_preview = plan->reuses && !input->at_rest;
+    if (plan->moving) {
+        plan->host_denoises = false;
+        plan->frame.bouncing_share = (float)plan->frame.ray_budget / 4;
+    }
     if (!plan->can_budget)
         return;
     if (scene->unlimited_lights > MOST_UNLIMITED_LISTED &&
@@ -133,11 +139,13 @@ static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
         plan->listed_lights -= scene->unlimited_lights;
         plan->sample_count = PEN_MAX(plan->pattern_samples, RESTING_SAMPLES);
     }
-    const bool over_budget =
-        plan->features & FEATURE_SHADOWS && scene->shadowed_lights > plan->frame.ray_budget;
+    const bool has_raw_penumbras = scene->soft_lights && !plan->denoises_penumbras;
+    const bool over_budget = plan->features & FEATURE_SHADOWS &&
+                             (scene->shadowed_lights > plan->frame.ray_budget || has_raw_penumbras);
     if (plan->light_picks || (over_budget && !input->at_rest)) {
         plan->features |= FEATURE_BUDGET;
         plan->moving = !input->at_rest;
+        plan->is_preview |= !plan->light_picks;
         if (!(plan->features & FEATURE_GROUND))
             plan->frame.lights_per_round = UNSHADOWED_PER_ROUND;
     }

@@ -76,7 +76,9 @@ typedef struct pen_plan {
 
     bool interactive; /* a call draws one sample */
     bool can_budget;  /* and that one may have FEATURE_BUDGET */
-    bool moving;      /* it has, and its request is new */
+    bool reuses;      /* its sampled light is cleaned with that of earlier calls */
+    bool moving;      /* it does one of the two, and its request is new */
+    bool is_preview;  /* the still's samples start afresh after it */
 } pen_plan;
 
 /* Some drivers time a whole submission, not each dispatch. */

@@ -71,6 +71,7 @@ void pen_renderer_reset(pen_renderer *renderer) {
     pen_raster_release(&renderer->raster);
     renderer->job = (pen_job){0};
     renderer->budget = (pen_budget){0};
+    renderer->reuse = (pen_reuse){0};
     renderer->has_picture = false;
 }
 

@@ -16,6 +16,7 @@ typedef struct pen_job {
     pen_images images;
     pen_plan plan;
     pen_schedule schedule;
+    pen_reuse reuse;
     double submitted_ms; /* when the batch under way was begun */
     pen_frame_stats stats;
 } pen_job;
@@ -30,6 +31,7 @@ struct pen_renderer {
     pen_device_scene scene;
     pen_raster raster;
     pen_budget budget;
+    pen_reuse reuse; /* of the last frame that added to the history */
     pen_pace pace;
     pen_denoiser *denoiser; /* NULL until it is first needed */
     bool lacks_denoiser;

@@ -66,6 +66,7 @@ void pen_schedule_next(pen_schedule *schedule, const pen_plan *plan, double pixe
     batch->hands_over = by_host && !sampling->host_has_denoised;
     batch->takes_back = by_host && sampling->host_has_denoised;
     batch->finishes = reached == schedule->last_sample && !batch->hands_over;
+    batch->reuses = batch->finishes && plan->reuses && (plan->moving || reached < sampling->total);
 }
 
 static void end_region(pen_schedule *schedule, const pen_plan *plan) {

@@ -31,6 +31,7 @@ typedef struct pen_batch {
     bool reports;    /* each tile's urgency */
     bool hands_over; /* the sampled light, to the host's denoiser */
     bool takes_back; /* that denoiser's result */
+    bool reuses;     /* earlier calls' light, in place of a denoiser */
     bool finishes;   /* the region's images */
 } pen_batch;
 

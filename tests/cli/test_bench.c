@@ -34,9 +34,22 @@ static void an_interior_is_checked_against_brute_force(void **state) {
     assert_near(json_number(parse_json(last_run.out), "light"), 1, 0.005);
 }
 
+static void a_walk_through_a_scene_file_is_scored_against_the_still(void **state) {
+    (void)state;
+    assert_runs("penumbra bench walk %s/bench/rooms/panels.json --converged-samples 64 " SMALL,
+                TEST_SOURCE_DIR);
+    pen_json report = parse_json(last_run.out);
+    assert_near(json_number(report, "light"), 1, 0.05);
+    assert_in_range(json_number(report, "psnr_db"), 20, 40);
+    assert_near(json_number(report, "compilations"), 0, 0);
+    assert_near(json_number(report, "uploaded_bytes"), 0, 0);
+}
+
 static void mistakes_are_named(void **state) {
     (void)state;
-    assert_exits(2, "field, geometry or interior", "penumbra bench meadow");
+    assert_exits(2, "field, geometry, interior or walk", "penumbra bench meadow");
+    assert_exits(2, "NAME=VALUE", "penumbra bench walk floor.gltf --set env");
+    assert_exits(2, "is for a walk", "penumbra bench field --set env=none");
     assert_exits(2, "one model file", "penumbra bench interior");
     assert_exits(2, "are for geometry", "penumbra bench field --triangles 9");
     assert_exits(2, "field.bmp", "penumbra bench field -o field.bmp");
@@ -50,6 +63,7 @@ int main(void) {
         cmocka_unit_test(the_field_uploads_only_the_lights_places),
         cmocka_unit_test(moving_instances_allocate_nothing),
         cmocka_unit_test(an_interior_is_checked_against_brute_force),
+        cmocka_unit_test(a_walk_through_a_scene_file_is_scored_against_the_still),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, enter_scratch, NULL);

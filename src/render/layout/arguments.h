@@ -27,6 +27,18 @@ typedef struct PathArgs {
     uint32_t run; /* how many tiles of a row a workgroup takes */
 } pen_path_args;
 
+#define REUSE_MOVING 1u
+#define REUSE_CHANGED 2u    /* the scene has, so the history is checked */
+#define REUSE_IDLE_TILES 4u /* some tiles have had all their samples */
+
+typedef struct ReuseArgs {
+    uint32_t last_history, next_history; /* where the last frame's starts, and this frame's */
+    float most_samples;
+    uint32_t flags;          /* REUSE_* */
+    uint32_t stride, source; /* of a step over space, in pixels, and the plane that it reads */
+    float result_share;      /* on the last step, that of this frame in the result; else 0 */
+} pen_reuse_args;
+
 typedef struct AccumulateArgs {
     uint32_t plane_count; /* of the film */
 } pen_accumulate_args;

@@ -67,6 +67,7 @@ typedef struct Frame {
     uint32_t flags; /* PEN_RENDER_* */
     float exposure_ev;
     uint32_t bounces, ray_budget;
+    float bouncing_share; /* of a moving frame's paths; 0 if all go on for as long as they may */
     float ground_height;
     float border_fade; /* how much of the ground's shadow is gone at the picture's edge */
     uint32_t z_up;     /* see y_up() */

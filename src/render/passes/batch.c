@@ -69,6 +69,8 @@ void pen_record_batch(const pen_recorder *recorder, float metered_ev) {
     for (uint32_t sample = batch->first_sample; sample < end && recorder->plan->is_lit; sample++)
         pen_record_sample(recorder, sample);
     const pen_step last = {.sample = end - 1};
+    if (batch->reuses)
+        pen_record_reuse(recorder, last);
     if (batch->reports || batch->hands_over || batch->finishes)
         pen_record_metering(recorder, last);
     if (batch->reports)

@@ -18,8 +18,10 @@ void pen_record_metering(const pen_recorder *recorder, pen_step step) {
         (pen_region_count(recorder->plan) > 1 && !recorder->batch->meters_only))
         return;
     pen_device_pass(recorder->device, "resolve");
-    pen_device_dispatch(recorder->device, "passes/meter.wgsl",
-                        recorder->plan->features & ~FEATURE_DENOISED, &step, 1, 1);
+    /* One raw sample would meter too bright. */
+    const pen_features raw = recorder->plan->moving ? 0 : FEATURE_DENOISED;
+    pen_device_dispatch(recorder->device, "passes/meter.wgsl", recorder->plan->features & ~raw,
+                        &step, 1, 1);
 }
 
 static bool wants_data(const pen_recorder *recorder) {
@@ -52,7 +54,7 @@ static void write_images(const pen_recorder *recorder, pen_step step) {
 }
 
 void pen_record_finish(const pen_recorder *recorder, pen_step step) {
-    if (recorder->plan->features & FEATURE_DENOISED)
+    if (recorder->plan->features & FEATURE_DENOISED && !recorder->batch->reuses)
         pen_record_denoising(recorder, step);
     if (wants_data(recorder))
         pen_record_first_hits(recorder, (pen_step){0});

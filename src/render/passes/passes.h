@@ -5,6 +5,7 @@
 
 #include "render/passes/budget.h"
 #include "render/passes/raster.h"
+#include "render/passes/reuse.h"
 #include "render/schedule.h"
 
 typedef struct pen_recorder {
@@ -15,6 +16,7 @@ typedef struct pen_recorder {
     const pen_images *images;
     const pen_raster *raster;
     const pen_budget *budget;
+    const pen_reuse *reuse;
 } pen_recorder;
 
 /* Runs a kernel at each pixel, with the plan's features. `pass` names it in the timings. */
@@ -35,10 +37,11 @@ void pen_record_batch(const pen_recorder *recorder, float metered_ev);
 void pen_record_sample(const pen_recorder *recorder, uint32_t sample);
 void pen_record_first_hits(const pen_recorder *recorder, pen_step step);
 
-/* denoise.c and finish.c. `step.sample` is the region's last. */
+/* denoise.c, reuse.c and finish.c. `step.sample` is the region's last. */
 void pen_record_metering(const pen_recorder *recorder, pen_step step);
 void pen_record_handing_over(const pen_recorder *recorder, pen_step step);
 void pen_record_denoising(const pen_recorder *recorder, pen_step step);
+void pen_record_reuse(const pen_recorder *recorder, pen_step step);
 void pen_record_finish(const pen_recorder *recorder, pen_step step);
 
 #endif

@@ -112,7 +112,9 @@ void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
     const pen_plan *plan = recorder->plan;
     const pen_batch *batch = recorder->batch;
     pen_step step = {.sample = sample,
-                     .seed = plan->moving ? recorder->budget->frames : sample,
+                     .seed = !plan->moving  ? sample
+                             : plan->reuses ? recorder->reuse->number
+                                            : recorder->budget->frames,
                      .layer_count = batch->depth.layers,
                      .round_count = batch->depth.rounds,
                      .band_start = batch->band_start,

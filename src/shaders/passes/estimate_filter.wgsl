@@ -2,6 +2,7 @@
 
 #arguments EstimateFilterArgs
 #include "lib/film/film.wgsl"
+#include "lib/frame/reprojection.wgsl"
 #include "lib/light/estimate.wgsl"
 
 @bind var<storage, read> hits: array<Hit>;
@@ -38,16 +39,14 @@ fn ratio_around(pixel: vec2u) -> vec3f {
 
 // What the last frame had at this point of the surface, and 1; or zeros.
 fn remembered(position: vec3f) -> vec4f {
-    let offset = position - last_frame.eye;
-    let depth = dot(offset, last_frame.forward);
-    let width = last_frame.pixel_size * select(depth, 1.0, last_frame.orthographic != 0u);
-    let place = vec2f(dot(offset, last_frame.right) / last_frame.pixel_aspect, -dot(offset, last_frame.up)) / width +
-                last_frame.principal_point;
+    let seen = projected(last_frame, position);
+    let place = seen.xy;
+    let depth = seen.z;
     if depth <= 0.0 || any(place < vec2f(0.0)) || any(place >= vec2f(last_frame.size)) {
         return vec4f(0.0);
     }
     let before = history[current.args.last_history + u32(place.y) * last_frame.size.x + u32(place.x)];
-    return select(vec4f(0.0), vec4f(before.rgb, 1.0), abs(before.w - depth) < 6.0 * width);
+    return select(vec4f(0.0), vec4f(before.rgb, 1.0), abs(before.w - depth) < 6.0 * pixel_width_at(last_frame, depth));
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)

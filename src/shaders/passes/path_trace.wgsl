@@ -8,6 +8,7 @@
 #include "lib/frame/sequence.wgsl"
 #include "lib/geometry/hit.wgsl"
 #include "lib/light/environment_sampling.wgsl"
+#include "lib/light/path_budget.wgsl"
 #include "lib/light/sampling.wgsl"
 #include "lib/material/bsdf_sampling.wgsl"
 #include "lib/material/lux_meter.wgsl"
@@ -37,6 +38,7 @@ struct RandomWalk {
     ended: bool,
     stream: u32,
     vertices: u32,
+    budget: PathBudget,
     index: u32,       // of its pixel
     in_mirror: bool,  // the denoiser's guides are those of what it meets next
     past_wall: bool,  // it has left a doll's house, which no shadow ray can
@@ -272,8 +274,10 @@ fn travel(walk: ptr<function, RandomWalk>) -> Hit {
     return hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, Path());
 }
 
-// Russian roulette, for paths that have grown dim.
+// Russian roulette, for paths that are over their budget or have grown dim.
 fn survives(walk: ptr<function, RandomWalk>) -> bool {
+    (*walk).budget = after_bounce((*walk).budget, (*walk).vertices, (*walk).pdf);
+    (*walk).throughput *= (*walk).budget.gain;
     let chance = saturate(greatest((*walk).throughput) * select(1e6, ROULETTE, (*walk).bounces > 1u));
     (*walk).throughput /= max(chance, 1e-30);
     return next_random(walk).x < chance;
@@ -286,6 +290,7 @@ fn start_walk_at(pixel: vec2u, path: Path) -> RandomWalk {
     walk.throughput = path.throughput;
     walk.medium = path.medium;
     walk.stream = pixel_stream(pixel);
+    walk.budget = path_budget(pixel);
     return walk;
 }
 

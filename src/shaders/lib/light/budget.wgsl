@@ -7,7 +7,7 @@
 #include "lib/light/tree.wgsl"
 
 // What a light would add if nothing were in its way. One with a size gives its highlight from its
-// centre, which brings no noise.
+// centre, which is enough to share out the rays.
 fn unshadowed_light(light: u32, s: Surface, bsdf: Bsdf) -> vec3f {
     let arrival = light_arriving(light, s.position);
     let lobes = bsdf_eval(bsdf, arrival.direction);
@@ -59,10 +59,17 @@ fn budgeted_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf, throughput:
         let light = take_light(&list);
         if light_in_range(light, s.position) {
             let added = unshadowed_light(light, s, bsdf);
+            var shown = added;
+#if AREA_LIGHTS
+            if light_has_size(light, s.position) {
+                let parts = sampled_area_light(light, pixel, s, bsdf);
+                shown = parts.broad.light + parts.sharp.light;
+            }
+#endif
             if !casts_shadows(light_flags(light)) {
-                certain += added;
+                certain += shown;
             } else if weight_of(added) > 0.0 {
-                uncertain += added;
+                uncertain += shown;
                 offer(&choices, light, weight_of(added));
             }
         }

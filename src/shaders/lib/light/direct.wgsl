@@ -22,12 +22,16 @@ fn point_contribution(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contr
     return added;
 }
 
+fn sampled_area_light(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contributions {
+    let stream = hash(pixel_stream(pixel) + light);
+    let random = vec4f(stratified_pair(current.seed, stream), stratified_pair(current.seed, stream + 1u));
+    return area_light(light, s.position, bsdf, random);
+}
+
 fn contributions(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contributions {
 #if AREA_LIGHTS
     if light_has_size(light, s.position) {
-        let stream = hash(pixel_stream(pixel) + light);
-        let random = vec4f(stratified_pair(current.seed, stream), stratified_pair(current.seed, stream + 1u));
-        return area_light(light, s.position, bsdf, random);
+        return sampled_area_light(light, pixel, s, bsdf);
     }
 #endif
     return Contributions(point_contribution(light, pixel, s, bsdf), Contribution());

@@ -1,0 +1,68 @@
+#include "render/passes/passes.h"
+
+/* How many samples a pixel's history may stand for. It is short for a while after a change, so that
+ * what was too faint to tell from noise fades soon too. */
+enum { MOST_SAMPLES = 32, MOST_WHILE_CHANGING = 4, SETTLING_FRAMES = 8 };
+enum { HISTORY_PLANES = 2 };
+
+/* What decides which light is sampled. So does the ray budget, which filters penumbras itself. */
+static const pen_features LIGHTING = PEN_PATH_FEATURES | FEATURE_SHADOWS;
+
+pen_reuse pen_reuse_begin(const pen_reuse *last, pen_device *device, const pen_plan *plan,
+                          pen_scene_version scene) {
+    pen_reuse next = {.frame = pen_region_frame(plan, 0),
+                      .scene = scene,
+                      .lighting = plan->features &
+                                  (LIGHTING | (plan->denoises_penumbras ? FEATURE_BUDGET : 0)),
+                      .number = last->number + 1};
+    const bool fresh =
+        pen_device_buffer(device, "light_history",
+                          pen_frame_pixels(&next.frame) * 2 * HISTORY_PLANES * sizeof(float[4]));
+    pen_device_write_uniform(device, "reused_frame", &last->frame, sizeof last->frame);
+    next.has_history = !fresh && last->scene.identity == scene.identity &&
+                       last->lighting == next.lighting && last->frame.view == next.frame.view &&
+                       last->frame.bounces == next.frame.bounces;
+    next.settled_frames = !next.has_history ? SETTLING_FRAMES
+                          : last->scene.revision != scene.revision
+                              ? 0
+                              : PEN_MIN(last->settled_frames + 1, SETTLING_FRAMES);
+    return next;
+}
+
+/* The reach follows the picture's size, so that it covers about the same part of a room. */
+static uint32_t widest_stride(const pen_frame_uniform *frame) {
+    const uint64_t pixels = pen_frame_pixels(frame);
+    return pixels > 400000 ? 16 : pixels > 25000 ? 8 : 4;
+}
+
+void pen_record_reuse(const pen_recorder *recorder, pen_step step) {
+    const pen_reuse *reuse = recorder->reuse;
+    const pen_frame_uniform *frame = recorder->frame;
+    const pen_resource *history = pen_device_require(recorder->device, "light_history");
+    if (!history)
+        return;
+    const uint32_t half = (uint32_t)(history->bytes / sizeof(float[4]) / 2);
+    pen_reuse_args args = {.last_history = (reuse->number + 1) % 2 * half,
+                           .next_history = reuse->number % 2 * half,
+                           .most_samples = !reuse->has_history ? 1
+                                           : reuse->settled_frames < SETTLING_FRAMES
+                                               ? MOST_WHILE_CHANGING
+                                               : MOST_SAMPLES,
+                           .flags = (recorder->plan->moving ? REUSE_MOVING : 0) |
+                                    (reuse->settled_frames == 0 ? REUSE_CHANGED : 0) |
+                                    (recorder->batch->least_urgency ? REUSE_IDLE_TILES : 0)};
+    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:reproject", PEN_WITH_ARGS(step, args));
+    /* With no history it is of no use, but is compiled then, and not at the first change. */
+    if (args.flags & REUSE_CHANGED || !reuse->has_history)
+        pen_device_dispatch(recorder->device, "passes/reuse.wgsl:compare", recorder->plan->features,
+                            PEN_WITH_ARGS(step, args),
+                            (uint32_t)pen_divide_up(frame->size[0], (size_t)TILE_SIZE * TILE_SIZE),
+                            (uint32_t)pen_divide_up(frame->size[1], (size_t)TILE_SIZE * TILE_SIZE));
+    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:blend", PEN_WITH_ARGS(step, args));
+    for (args.stride = 1; args.stride <= widest_stride(frame); args.stride *= 2) {
+        if (args.stride == widest_stride(frame))
+            args.result_share = 2 / ((float)step.sample + 2);
+        pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:spread", PEN_WITH_ARGS(step, args));
+        args.source = 2 - args.source;
+    }
+}
