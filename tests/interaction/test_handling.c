@@ -97,28 +97,60 @@ static void playback_loops_or_stops_at_the_end(void **state) {
     assert_near(options.time, 0, 0);
 }
 
-/* Draws on an imagined adapter, and returns the frame's width. */
-static uint32_t draw(adaptive_resolution *resolution, double *now, double full_frame_seconds) {
-    pen_render_desc desc = {.width = 1000, .height = 1000};
-    resolution_begin_frame(resolution, *now, &desc);
-    *now += full_frame_seconds * desc.width * desc.height / 1e6;
-    resolution_end_frame(resolution, *now, &(pen_frame_stats){0});
-    return desc.width;
+/* An imagined adapter, on which bounces take half of a frame's time. */
+typedef struct adapter {
+    adaptive_resolution resolution;
+    double now, full_frame_seconds;
+} adapter;
+
+static pen_render_desc draw(adapter *on, bool moving) {
+    pen_render_desc desc = {.width = 1000, .height = 1000, .bounces = 8};
+    if (moving)
+        resolution_note_motion(&on->resolution, on->now);
+    else
+        on->now += 1;
+    resolution_begin_frame(&on->resolution, on->now, &desc);
+    on->now += on->full_frame_seconds * desc.width * desc.height / (desc.bounces ? 1e6 : 2e6);
+    resolution_end_frame(&on->resolution, on->now, &(pen_frame_stats){0});
+    return desc;
+}
+
+static pen_render_desc move_a_while(adapter *on, double full_frame_seconds) {
+    on->full_frame_seconds = full_frame_seconds;
+    for (int i = 0; i < 10; i++)
+        draw(on, true);
+    return draw(on, true);
 }
 
 static void resolution_drops_only_in_motion_on_a_slow_adapter(void **state) {
     (void)state;
-    adaptive_resolution resolution = {0};
-    double now = 0;
-    assert_int_equal(draw(&resolution, &now, 0.7), 1000);
-    for (int i = 0; i < 5; i++) {
-        resolution_note_motion(&resolution, now);
-        assert_int_equal(draw(&resolution, &now, 0.7), 250);
-    }
-    now += 1;
-    assert_int_equal(draw(&resolution, &now, 0.005), 1000);
-    resolution_note_motion(&resolution, now);
-    assert_int_equal(draw(&resolution, &now, 0.005), 1000);
+    adapter on = {0};
+    assert_int_equal(move_a_while(&on, 0.7).width, 250);
+    on.full_frame_seconds = 0.005; /* a last sample, of a few tiles */
+    assert_int_equal(draw(&on, false).width, 1000);
+    assert_int_equal(draw(&on, true).width, 250);
+
+    assert_int_equal(move_a_while(&on, 0.005).width, 1000);
+    on.full_frame_seconds = 3; /* the denoiser */
+    draw(&on, false);
+    assert_int_equal(draw(&on, true).width, 1000);
+}
+
+static void bounces_go_only_when_the_fewest_pixels_are_too_slow(void **state) {
+    (void)state;
+    adapter on = {0};
+    pen_render_desc frame = move_a_while(&on, 8);
+    assert_true(frame.width == 177 && frame.bounces == 8);
+    on.full_frame_seconds = 30;
+    draw(&on, true);
+    assert_int_equal(draw(&on, true).bounces, 8);
+
+    frame = move_a_while(&on, 30);
+    assert_true(frame.width == 177 && frame.bounces == 0);
+    frame = draw(&on, false);
+    assert_true(frame.width == 1000 && frame.bounces == 8);
+    frame = move_a_while(&on, 0.4);
+    assert_true(frame.width == 250 && frame.bounces == 8);
 }
 
 int main(void) {
@@ -130,6 +162,7 @@ int main(void) {
         cmocka_unit_test(walking_stays_level_and_looking_keeps_the_eye),
         cmocka_unit_test(playback_loops_or_stops_at_the_end),
         cmocka_unit_test(resolution_drops_only_in_motion_on_a_slow_adapter),
+        cmocka_unit_test(bounces_go_only_when_the_fewest_pixels_are_too_slow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
