@@ -534,7 +534,7 @@ typedef struct pen_environment_desc {
     uint32_t reserved; /* 0 */
     /* For daylight. The azimuth runs from +Z towards +X; below the horizon, dusk falls. */
     float sun_azimuth, sun_elevation;
-    float turbidity;    /* from 2, very clear, to 10, hazy; 0 means 2.5 */
+    float turbidity; /* from 2, very clear, to 10, hazy; 0 means 2.5 */
     /* PEN_UP_*: the vertical of all this, and of the ground. With Z, the directions above are those
      * of a world that is turned about X, so that +Y becomes +Z and +Z becomes -Y. */
     uint32_t up_axis;

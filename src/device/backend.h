@@ -58,6 +58,9 @@ typedef struct pen_backend {
     /* NULL until the bytes are there. */
     const unsigned char *(*read_poll)(pen_device *device, bool block);
     void (*read_end)(pen_device *device, pen_frame_stats *stats);
+    /* Optional, as a pair. */
+    bool (*can_abandon)(const pen_device *device);
+    void (*abandon)(pen_device *device);
 } pen_backend;
 
 /* False after a failure. */

@@ -133,6 +133,14 @@ pen_result pen_device_read_poll(pen_device *device, bool block, const unsigned c
     return pen_device_check(device);
 }
 
+bool pen_device_can_abandon(const pen_device *device) {
+    return device->backend->can_abandon && device->backend->can_abandon(device);
+}
+
+void pen_device_abandon(pen_device *device) {
+    device->backend->abandon(device);
+}
+
 void pen_device_read_end(pen_device *device, pen_frame_stats *stats) {
     device->backend->read_end(device, stats);
 }

@@ -72,6 +72,7 @@ typedef struct pen_device {
 
     PEN_ARRAY(pen_resource *) resources;
     const char *pass_name;
+    bool records_expendable; /* commands that make one picture, and nothing that later ones need */
 
     uint64_t uploaded_bytes, allocated_bytes;
     uint32_t allocations, compilations, draw_calls;
@@ -185,6 +186,10 @@ void pen_device_read_copy(pen_device *device, const char *name, uint64_t at, uin
 pen_result pen_device_read_begin(pen_device *device);
 /* *bytes stays NULL until they are there. Only a native caller may `block`. */
 pen_result pen_device_read_poll(pen_device *device, bool block, const unsigned char **bytes);
+/* Whether all that the read still waits for is expendable, and the back end can stop it. */
+bool pen_device_can_abandon(const pen_device *device);
+/* If so, this ends the read in place of pen_device_read_end(), and leaves that work half done. */
+void pen_device_abandon(pen_device *device);
 /* Adds the times of the passes since the last read to `stats`, if that is not NULL. */
 void pen_device_read_end(pen_device *device, pen_frame_stats *stats);
 /* All of the above for the start of one buffer, blocking. */

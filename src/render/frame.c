@@ -39,7 +39,9 @@ static pen_result submit_batch(pen_renderer *renderer) {
     job->submitted_ms = pen_now_ms();
     pen_schedule_next(&job->schedule, &job->plan, renderer->pace.pixel_samples);
     const pen_recorder recorder = recorder_of(renderer);
+    renderer->device.records_expendable = true;
     pen_record_batch(&recorder, job->schedule.metered_ev);
+    renderer->device.records_expendable = false;
     const pen_result result = pen_device_read_begin(&renderer->device);
     job->stats.cpu_ms += (float)(pen_now_ms() - job->submitted_ms);
     return result;
@@ -106,13 +108,27 @@ static void finish_job(pen_renderer *renderer) {
     stats->draw_calls = device->draw_calls;
 }
 
+/* A filtered frame is one batch, which takes a CPU seconds: too long for a viewer to wait. */
+static pen_result offer_to_abandon(pen_renderer *renderer) {
+    const pen_job *job = &renderer->job;
+    if (!pen_device_can_abandon(&renderer->device))
+        return PEN_OK;
+    const pen_result result =
+        report_progress(renderer, pen_schedule_progress(&job->schedule, &job->plan));
+    if (result) {
+        pen_device_abandon(&renderer->device);
+        renderer->budget.scene_identity = 0; /* its history is half written */
+    }
+    return result;
+}
+
 /* Each of these two sets *came unless there is more to wait for. */
 static pen_result poll_batch(pen_renderer *renderer, bool block, bool *came) {
     pen_job *job = &renderer->job;
     const unsigned char *bytes = NULL;
     PEN_TRY(pen_device_read_poll(&renderer->device, block, &bytes));
     if (!bytes)
-        return PEN_OK;
+        return offer_to_abandon(renderer);
     pen_status status;
     memcpy(&status, bytes, sizeof status);
     const pen_result result = status.problems

@@ -121,11 +121,75 @@ static void an_upload_that_was_cut_short_is_made_again(void **state) {
     pen_scene_destroy(scene);
 }
 
+static int stop_if_told(void *told, float fraction) {
+    (void)fraction;
+    return *(bool *)told;
+}
+
+static void draw_small(pen_renderer *renderer, const pen_scene *scene, uint32_t pixels[16 * 16]) {
+    const pen_camera_desc camera = PEN_CAMERA_DESC_INIT;
+    const pen_render_desc desc = {.struct_size = sizeof desc, .width = 16, .height = 16};
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .format = PEN_FORMAT_RGBA8,
+                                  .width = 16,
+                                  .height = 16,
+                                  .pixels = pixels,
+                                  .pixels_size = sizeof(uint32_t[16 * 16])};
+    assert_ok(pen_render(renderer, scene, &camera, &desc, &image, 1));
+}
+
+/* A moving frame is one batch, which also sorts the lights for all later frames. */
+static void the_cpu_stops_within_a_polled_batch(void **state) {
+    (void)state;
+    pen_scene *scene;
+    assert_ok(pen_scene_create(&scene));
+    pen_instance_desc sheet = {.struct_size = sizeof sheet};
+    const pen_shape_desc plane = {
+        .struct_size = sizeof plane, .shape = PEN_SHAPE_PLANE, .size = {9, 9}};
+    assert_ok(pen_scene_add_shape(scene, &plane, &sheet.mesh));
+    assert_ok(pen_scene_add_instances(scene, &sheet, 1, NULL));
+    for (int i = 0; i < 500; i++) {
+        pen_light_desc light = PEN_LIGHT_DESC_INIT;
+        memcpy(light.position, (float[]){sinf((float)i), cosf((float)i), 1}, sizeof light.position);
+        light.intensity = 0.005f;
+        light.range = 20;
+        assert_ok(pen_scene_add_lights(scene, &light, 1, NULL));
+    }
+
+    bool told = true;
+    pen_renderer *renderers[2];
+    const pen_renderer_desc hooks = {
+        .struct_size = sizeof hooks, .adapter = "cpu", .progress = stop_if_told, .user = &told};
+    for (int i = 0; i < 2; i++)
+        assert_ok(pen_renderer_create(&hooks, &renderers[i]));
+    const pen_camera_desc camera = PEN_CAMERA_DESC_INIT;
+    const pen_render_desc moving = {.struct_size = sizeof moving,
+                                    .width = 1024,
+                                    .height = 1024,
+                                    .shadows = PEN_SHADOWS_LIGHTS,
+                                    .flags = PEN_RENDER_INTERACTIVE};
+    pen_result result = pen_render_begin(renderers[0], scene, &camera, &moving, NULL, 0);
+    for (int done = 0; !result && !done;)
+        result = pen_render_poll(renderers[0], &done);
+    assert_fails(result, PEN_ERROR_CANCELLED, "cancelled");
+
+    told = false;
+    uint32_t pixels[2][16 * 16];
+    for (int i = 0; i < 2; i++) {
+        draw_small(renderers[i], scene, pixels[i]);
+        pen_renderer_destroy(renderers[i]);
+    }
+    assert_true((pixels[1][8 * 16 + 8] & 0xff) > 32);
+    assert_memory_equal(pixels[0], pixels[1], sizeof pixels[0]);
+    pen_scene_destroy(scene);
+}
+
 int main(void) {
     caller = pthread_self();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_threads_hear_of_it_through_the_caller),
         cmocka_unit_test(a_hierarchy_is_given_up),
-        cmocka_unit_test(an_upload_that_was_cut_short_is_made_again)};
+        cmocka_unit_test(an_upload_that_was_cut_short_is_made_again),
+        cmocka_unit_test(the_cpu_stops_within_a_polled_batch)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,6 +125,8 @@ static void record(pen_device *device, pen_cpu_command command) {
     command.pass = device->pass_name;
     if (!device->failure && PEN_PUSH(cpu->queue.commands, command))
         fail_for_memory(device);
+    if (!device->records_expendable)
+        cpu->queue.needed = cpu->queue.commands.count;
 }
 
 /* Every feature's code is there, so a kernel names resources that need not exist. */
@@ -274,6 +276,11 @@ static void read_end(pen_device *device, pen_frame_stats *stats) {
         recover(device);
 }
 
+static bool can_abandon(const pen_device *device) {
+    const pen_cpu *cpu = device->state;
+    return cpu->queue.done >= cpu->queue.needed;
+}
+
 static const pen_backend backend = {
     .recover = recover,
     .close = close_device,
@@ -291,6 +298,8 @@ static const pen_backend backend = {
     .read_begin = read_begin,
     .read_poll = read_poll,
     .read_end = read_end,
+    .can_abandon = can_abandon,
+    .abandon = recover,
 };
 
 pen_result pen_cpu_open(pen_device *device, const pen_cpu_width *width) {

@@ -11,7 +11,8 @@
 /* Empty when zeroed. Nothing may be added while it runs in the background. */
 typedef struct pen_cpu_queue {
     PEN_ARRAY(pen_cpu_command) commands;
-    size_t done, submitted;
+    atomic_size_t done;
+    size_t submitted, needed;  /* those after the needed ones are expendable */
     PEN_ARRAY(void *) retired; /* blocks that are freed once no command is left */
     bool out_of_memory;
 
