@@ -47,8 +47,8 @@ def metadata() -> str:
 
 
 def find_library(build: Path, name: str) -> Path:
-    ours = [path for path in (build / "lib/penumbra" / name, build / "lib" / name) if path.exists()]
-    return ours[0] if ours else Path(run("cc", f"-print-file-name={name}")).resolve()
+    ours = build / "lib" / name
+    return ours if ours.exists() else Path(run("cc", f"-print-file-name={name}")).resolve()
 
 
 def copy_libraries(build: Path, folder: Path) -> list[Path]:
@@ -57,7 +57,10 @@ def copy_libraries(build: Path, folder: Path) -> list[Path]:
     Those that are opened by name keep it. The others get one of their own, since a process has one
     library of each name, and ours must neither replace another package's nor be replaced by it.
     """
-    opened = ["libpenumbra.so.0", *(path.name for path in build.glob("lib/penumbra/libOpenImage*"))]
+    denoiser = sorted(path.name for path in build.glob("lib/libOpenImageDenoise*"))
+    if not denoiser:
+        sys.exit(f"wheel: {build} lacks Open Image Denoise, so its pictures would differ")
+    opened = ["libpenumbra.so.0", *denoiser]
     names, sources = list(opened), []
 
     def renamed(name: str) -> str:
