@@ -4,8 +4,10 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from ._native import Stage, encode, lib
-from .camera import Camera
+from .camera import Camera, four_intrinsics
 from .errors import UnsupportedError
 from .keys import is_repeated, items_of, light_text, to_text
 from .lights import add_light
@@ -17,6 +19,8 @@ def _to_texts(options: Mapping[str, Any]) -> Texts:
     given = dict(options)
     if isinstance(given.get("camera"), Camera):
         given = {**given.pop("camera").as_options(), **given}
+    if np.ndim(given.get("intrinsics", 0)) == 2:
+        given["intrinsics"] = four_intrinsics(given["intrinsics"])
     if given.get("max_memory") not in (None, "none"):
         raise UnsupportedError("max_memory: only the command has a process to limit for each job")
     texts: Texts = {}

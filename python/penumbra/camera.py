@@ -34,6 +34,16 @@ def transform(
     return result
 
 
+def four_intrinsics(intrinsics: ArrayLike) -> Floats:
+    """fx, fy, cx and cy, from those four or from the 3x3 matrix K."""
+    if np.ndim(intrinsics) != 2:
+        return floats("intrinsics", intrinsics, 4).copy()
+    k = floats("intrinsics", intrinsics, 3, 3)
+    if k[0, 1] or k[1, 0] or k[2].tolist() != [0, 0, 1]:
+        raise ArgumentError("intrinsics: K must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
+    return k[[0, 1, 0, 1], [0, 1, 2, 2]]
+
+
 @dataclass(init=False, eq=False)
 class Camera:
     """A lens, a pose and a picture's size, in the terms of --camera-json."""
@@ -60,13 +70,8 @@ class Camera:
         far: float | None = None,
     ) -> None:
         """`intrinsics` may also be the 3x3 matrix K."""
-        if np.ndim(intrinsics) == 2:
-            k = floats("intrinsics", intrinsics, 3, 3)
-            if k[0, 1] or k[1, 0] or k[2].tolist() != [0, 0, 1]:
-                raise ArgumentError("intrinsics: K must be [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]")
-            intrinsics = k[[0, 1, 0, 1], [0, 1, 2, 2]]
         self.size = size
-        self.intrinsics = floats("intrinsics", intrinsics, 4).copy()
+        self.intrinsics = four_intrinsics(intrinsics)
         self.pose = floats("pose", pose, 4, 4).copy()
         self.orthographic, self.near, self.far = orthographic, near, far
 

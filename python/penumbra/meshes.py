@@ -17,10 +17,29 @@ from .parts import Part
 _TOPOLOGIES = {1: _api.TOPOLOGY_POINTS, 2: _api.TOPOLOGY_LINES, 3: _api.TOPOLOGY_TRIANGLES}
 
 
+class _Flag:
+    """An instance's flag as an attribute, which is `when_set` while that bit is."""
+
+    def __init__(self, bit: int, when_set: bool) -> None:
+        self._bit, self._when_set = bit, when_set
+
+    def __get__(self, instance: "Instance | None", _kind: object = None) -> bool:
+        return bool(instance and instance._describe().flags & self._bit) == self._when_set
+
+    def __set__(self, instance: "Instance", value: bool) -> None:
+        others = instance._describe().flags & ~self._bit
+        instance._change("flags", others | self._bit * (bool(value) == self._when_set))
+
+
 class Instance(Part):
     """A mesh with a material, placed in the world."""
 
     __slots__ = ()
+
+    hidden = _Flag(_api.INSTANCE_HIDDEN, True)
+    casts_shadows = _Flag(_api.INSTANCE_NO_SHADOW, False)
+    gives_light = _Flag(_api.INSTANCE_NO_LIGHT, False)
+    """If not, an emissive material glows but lights nothing."""
 
     def _describe(self) -> _api.InstanceDesc:
         return self._stage.get(lib.pen_scene_get_instance, _api.InstanceDesc, self.key)
@@ -48,15 +67,6 @@ class Instance(Part):
     @material.setter
     def material(self, value: Material | None) -> None:
         self._change("material", value.key if value else 0)
-
-    @property
-    def hidden(self) -> bool:
-        return bool(self._describe().flags & _api.INSTANCE_HIDDEN)
-
-    @hidden.setter
-    def hidden(self, value: bool) -> None:
-        others = self._describe().flags & ~_api.INSTANCE_HIDDEN
-        self._change("flags", others | _api.INSTANCE_HIDDEN * bool(value))
 
     def _mesh(self) -> _api.MeshDesc:
         return self._stage.get(lib.pen_scene_get_mesh, _api.MeshDesc, self._describe().mesh)

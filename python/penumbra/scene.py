@@ -34,14 +34,20 @@ if TYPE_CHECKING:
 class Scene:
     """Models, meshes and lights, which are framed, lit and exposed as `penumbra render` does."""
 
-    def __init__(self, *paths: StrPath, **options: Unpack[Options]) -> None:
+    def __init__(self, *paths: StrPath | bytes, **options: Unpack[Options]) -> None:
         """Loads models and scene files. The options last, as with set()."""
         self._stage = Stage()
         self._settings = Settings(self._stage)
         self._file_count = 0  # of the stage's own models, some of which may have been removed since
         self.set(**options)
-        for path in paths:
-            self.open(path)
+        self._load(paths)
+
+    def _load(self, sources: Iterable[StrPath | bytes]) -> None:
+        for source in sources:
+            if isinstance(source, bytes):
+                self.add_model(source)
+            else:
+                self.open(source)
 
     def set(self, **options: Unpack[Options]) -> None:
         """Sets options for every later picture. None takes one back; `light` adds lights."""
@@ -261,7 +267,7 @@ _kept = _Kept()
 
 
 def render(
-    *paths: StrPath,
+    *paths: StrPath | bytes,
     outputs: Output | Iterable[Output] = (),
     frame: int = 0,
     renderer: Renderer | None = None,
@@ -279,8 +285,7 @@ def render(
         chosen = renderer or _kept.renderer
 
         def work() -> Frame:
-            for path in paths:
-                scene.open(path)
+            scene._load(paths)
             return scene.render(outputs=outputs, frame=frame, renderer=chosen)
 
         try:

@@ -44,6 +44,23 @@ def test_a_frames_camera_draws_it_again(projection):
     assert_allclose(np.abs(on_cube).max(1), 0.5, atol=1e-4)
 
 
+def test_the_option_intrinsics_takes_a_matrix():
+    k = [[70, 0, 29.25], [0, 55, 26.5], [0, 0, 1]]
+    frame = penumbra.render("cube.obj", adapter="software", samples=1, size=(64, 48), intrinsics=k)
+    assert_allclose(frame.camera.K, k, rtol=1e-5)
+
+
+def test_a_photograph_lies_behind_the_render():
+    photo = penumbra.render("cube.obj", adapter="software", size=(40, 30), background="env")
+    photo.save("photo.png")
+    frame = penumbra.render(
+        "square.gltf", adapter="software", samples=1, background=Path("photo.png"), outputs="depth"
+    )
+    empty = frame.depth == 0
+    assert 0.1 < empty.mean() < 0.9
+    assert np.array_equal(frame.color[empty], photo.color[empty])
+
+
 def test_look_at_puts_its_target_in_the_middle():
     camera = penumbra.Camera.look_at((3, 0, 0), (1, 0, 0), size=(40, 30), fov=90)
     assert_allclose(camera.project([[1, 0, 0], [1, 2, -2]]), [[20, 15, 2], [35, 0, 2]], atol=1e-5)

@@ -51,6 +51,14 @@ def test_values_of_each_kind_mean_what_their_flags_do(command):
     assert same_file(frame, "command.png")
 
 
+def test_a_files_bytes_give_its_picture():
+    pictures = [
+        penumbra.render(source, samples=1, **SMALL).color
+        for source in ("square.gltf", Path("square.gltf").read_bytes())
+    ]
+    assert np.array_equal(*pictures)
+
+
 def test_every_option_takes_back_its_own_value():
     scene = penumbra.Scene()
     for name, option in penumbra.options().items():
@@ -111,6 +119,7 @@ def test_a_frame_stands_alone():
         ("cube.obj", {"size": (0, 4)}, ValueError, "size"),
         ("cube.obj", {"fov": float("nan")}, ValueError, "fov"),
         ("cube.obj", {"fov": object()}, ValueError, "fov"),
+        ("cube.obj", {"background": np.zeros((8, 8, 3))}, ValueError, "a file's path"),
         ("cube.obj", {"outputs": ["dept"]}, ValueError, "choose from"),
         ("cube.obj", {"frame": -1}, ValueError, "no frame"),
         ("cube.obj", {"adapter": "no such thing"}, penumbra.DeviceError, "no such thing"),

@@ -82,6 +82,24 @@ def test_a_wrong_array_adds_nothing(scene, wrong):
     assert scene._info().mesh_count == 0
 
 
+def test_a_bulb_can_glow_and_leave_the_lighting_to_a_light_inside(scene):
+    scene.add_shape("plane", 9, material=scene.add_material(base_color=0))
+    glow = scene.add_material(base_color=0, emissive=50)
+    bulb = scene.add_shape("sphere", 0.2, material=glow, transform=penumbra.transform((0, 0, 1)))
+    scene.set(env="none", samples=16, bounces=1, denoise=False)
+
+    def lux():
+        return scene.render(outputs="illuminance").illuminance[15:17, 23:25].mean()
+
+    assert bulb.gives_light
+    assert lux() == pytest.approx(50 * np.pi * 0.2**2 / 2**1.5, rel=0.15)
+    scene.add_light("point", position=(0, 0, 1), intensity=10)
+    bulb.gives_light = False
+    assert lux() == 0
+    bulb.casts_shadows = False
+    assert lux() == pytest.approx(10 / 2**1.5, rel=0.02)
+
+
 def test_copies_move_from_one_array(scene):
     first = scene.add_shape("box", 0.5)
     copies = first.copies([penumbra.transform((x, 0, 0)) for x in (1, 9)])
