@@ -17,6 +17,7 @@ lint:
 	@scripts/setup test lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck $(SHELL_SCRIPTS)
+	@scripts/check-includes
 	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING -DPENUMBRA_TESTS=ON -DPENUMBRA_WERROR=ON
 	@cmake --build $(BUILD)
 	@nm -D --defined-only --format=just-symbols $(BUILD)/lib/libpenumbra.so > $(BUILD)/exports.txt
