@@ -31,7 +31,7 @@ static pen_result read_open_file(int file, pen_bytes *bytes) {
         return system_error();
     PEN_TRY(check_kind(&status));
     size_t size = (size_t)status.st_size, done = 0;
-    uint8_t *data = pen_calloc_dense(size + 1, 1);
+    uint8_t *data = malloc(size + 1);
     if (!data)
         return pen_out_of_memory();
     for (ssize_t got; done < size && !pen_is_cancelled() &&

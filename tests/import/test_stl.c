@@ -112,6 +112,30 @@ static void ascii_equals_binary(void **state) {
     "facet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n" more "endloop\nendfacet\n"
 #define TRIANGLE FACET("vertex 0 1 0\n")
 
+/* Enough triangles for many runs, in an order that scatters neighbours among them. */
+static void a_large_grid_has_each_vertex_once(void **state) {
+    (void)state;
+    enum { SIDE = 520, CELLS = SIDE * SIDE, COPRIME = 100003 };
+    size_t size = RECORDS_AT + (size_t)2 * CELLS * RECORD_SIZE;
+    uint8_t *file = calloc(size, 1), *record = file + RECORDS_AT;
+    memcpy(file + 80, &(uint32_t){2 * CELLS}, 4);
+    for (size_t i = 0; i < (size_t)2 * CELLS; i++, record += RECORD_SIZE) {
+        size_t cell = i * COPRIME % CELLS, row = cell / SIDE;
+        float x = (float)(cell % SIDE), y = (float)row;
+        memcpy(record + 12,
+               i < CELLS ? (float[]){x, y, 0, x + 1, y, 0, x, y + 1, 0}
+                         : (float[]){x + 1, y, 0, x + 1, y + 1, 0, x, y + 1, 0},
+               36);
+    }
+    assert_ok(load_model(put_bytes("a.stl", file, size), PEN_LOAD_STRICT));
+    const pen_mesh *mesh = loaded_mesh(0);
+    assert_int_equal(mesh->vertex_count, (SIDE + 1) * (SIDE + 1));
+    for (size_t i = 0; i < mesh->index_count; i++)
+        assert_memory_equal(mesh->positions + 3 * (size_t)mesh->indices[i],
+                            file + RECORDS_AT + i / 3 * RECORD_SIZE + 12 + i % 3 * 12, 12);
+    free(file);
+}
+
 static void each_solid_is_an_instance(void **state) {
     (void)state;
     assert_ok(load_text("solid left wheel\n" TRIANGLE "endsolid left wheel\nsolid empty\nendsolid\n"
@@ -188,6 +212,7 @@ int main(void) {
         TEST(binary_is_welded_and_smooth_but_for_creases),
         TEST(a_face_wound_the_other_way_leaves_no_mark),
         TEST(ascii_equals_binary),
+        TEST(a_large_grid_has_each_vertex_once),
         TEST(each_solid_is_an_instance),
         TEST(colours_follow_both_conventions),
         TEST(a_flaw_costs_its_triangle_and_a_warning),

@@ -20,13 +20,6 @@ typedef struct importer {
     size_t not_finite; /* triangles that were left out */
 } importer;
 
-static bool are_finite(const float *values, size_t count) {
-    bool finite = true;
-    for (size_t i = 0; i < count; i++)
-        finite &= fabsf(values[i]) <= FLT_MAX;
-    return finite;
-}
-
 /* Empties the surface, whatever the result. */
 static pen_result add_solid(importer *state, pen_surface *surface, const char *name) {
     pen_result result = PEN_OK;
@@ -127,36 +120,24 @@ static pen_result add_color(const coloring *colors, const uint8_t *record, pen_f
     return PEN_PUSH(*out, 1);
 }
 
-static pen_result weld_records(importer *state, const uint8_t *bytes, size_t count,
-                               pen_welder *welder, pen_floats *face_colors) {
-    enum { BATCH = 1024 };
-    coloring colors = find_coloring(bytes, count);
-    PEN_TRY(pen_welder_begin(welder, count));
-    for (size_t first = 0; first < count; first += BATCH) {
-        float corners[BATCH * 9];
-        size_t kept = 0, end = PEN_MIN(first + BATCH, count);
-        for (size_t i = first; i < end; i++) {
-            const uint8_t *record = bytes + RECORDS_AT + i * RECORD_SIZE;
-            if (!are_finite(memcpy(corners + 9 * kept, record + CORNERS_AT, sizeof(float[9])), 9))
-                continue;
-            kept++;
-            if (colors.is_used)
-                PEN_TRY(add_color(&colors, record, face_colors));
-        }
-        state->not_finite += end - first - kept;
-        PEN_TRY(pen_welder_add(welder, corners, kept));
-        PEN_TRY(pen_import_progress(state->import, 0.5f * (float)end / (float)count));
-    }
+static pen_result read_colors(const uint8_t *bytes, const pen_soup *soup, pen_floats *out) {
+    coloring colors = find_coloring(bytes, soup->count);
+    float corners[9];
+    for (size_t i = 0; colors.is_used && i < soup->count; i++)
+        if (pen_soup_read(soup, i, corners))
+            PEN_TRY(add_color(&colors, bytes + RECORDS_AT + i * RECORD_SIZE, out));
     return PEN_OK;
 }
 
 static pen_result read_binary(importer *state, const uint8_t *bytes, size_t size) {
     size_t count = 0;
     PEN_TRY(count_records(state->import, bytes, size, &count));
-    pen_welder welder = {0};
+    pen_soup soup = {bytes + (count ? RECORDS_AT + CORNERS_AT : 0), count, RECORD_SIZE};
     pen_surface surface = {0};
-    pen_result result = weld_records(state, bytes, count, &welder, &surface.face_colors);
-    pen_welder_finish(&welder, &surface);
+    pen_result result = pen_soup_weld(state->import, &soup, &surface);
+    if (!result)
+        result = read_colors(bytes, &soup, &surface.face_colors);
+    state->not_finite = count - surface.indices.count / 3;
     pen_import_drop_file(state->import);
     if (!result)
         return add_solid(state, &surface, NULL);
@@ -327,12 +308,10 @@ static pen_result add_text_solid(text_reader *in, size_t index) {
     size_t count = end - own->first_triangle;
     if (!count)
         return PEN_OK;
-    pen_welder welder;
+    pen_soup soup = {(const uint8_t *)(in->corners.items + 9 * own->first_triangle), count,
+                     sizeof(float[9])};
     pen_surface surface = {0};
-    pen_result result = pen_welder_begin(&welder, count);
-    if (!result)
-        result = pen_welder_add(&welder, in->corners.items + 9 * own->first_triangle, count);
-    pen_welder_finish(&welder, &surface);
+    pen_result result = pen_soup_weld(in->state->import, &soup, &surface);
     if (!result)
         return add_solid(in->state, &surface, in->names.texts.items[own->name]);
     pen_surface_release(&surface);

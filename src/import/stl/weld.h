@@ -4,20 +4,16 @@
 
 #include "import/mesh/surface.h"
 
-/* Empty when zeroed. */
-typedef struct pen_welder {
-    pen_floats positions;
-    pen_indices indices;
-    uint32_t *slots; /* a hash table of 1 + a vertex, or 0 */
-    unsigned slot_bits;
-    uint64_t seed;
-} pen_welder;
+/* Each triangle is nine floats, which need not be aligned. */
+typedef struct pen_soup {
+    const uint8_t *first;
+    size_t count, stride;
+} pen_soup;
 
-/* Makes room for a surface of so many triangles, if it is closed. */
-pen_result pen_welder_begin(pen_welder *welder, size_t triangles);
-/* Adds triangles, as nine finite floats each. */
-pen_result pen_welder_add(pen_welder *welder, const float *corners, size_t triangles);
-/* Hands the vertices and indices to an empty surface, and leaves the welder empty. */
-void pen_welder_finish(pen_welder *welder, pen_surface *surface);
+/* Copies a triangle, and tells whether it is finite. */
+bool pen_soup_read(const pen_soup *soup, size_t index, float corners[9]);
+
+/* Gives an empty surface the finite triangles, in their order. Release it even if this fails. */
+pen_result pen_soup_weld(pen_import *import, const pen_soup *soup, pen_surface *surface);
 
 #endif
