@@ -1,5 +1,5 @@
 // Times whole processes that open a binary STL or PLY file of a million triangles and of ten
-// million, for Penumbra and for f3d. It needs GNU time, a display for f3d, and 800 MB of disk.
+// million, for Penumbra and for f3d. It needs GNU time and 800 MB of disk.
 
 import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
@@ -70,7 +70,7 @@ const writers = {
         const positions = new Float32Array(3 * RING * rings);
         for (let vertex = 0; vertex < RING * rings; vertex++)
             positions.set(positionOf(vertex, rings), 3 * vertex);
-        appendFileSync(path, positions);
+        appendFileSync(path, new Uint8Array(positions.buffer));
         for (let ring = 0; ring < rings; ring++) {
             const faces = Buffer.alloc(2 * RING * 13, 3);
             trianglesOf(ring, rings).forEach((corners, i) =>

@@ -6,7 +6,7 @@ STARTUP_MODELS ?= $(addprefix $(PENUMBRA_TEST_DATA)/corpus/,gltf/Suzanne/Suzanne
 BENCH_ENV = PATH="$(CURDIR)/.deps/bench/bin:$$PATH"
 BENCH_DAWN = $(BUILD)/bench/node_modules/webgpu
 
-.PHONY: bench bench-build bench-startup lint-bench
+.PHONY: bench bench-build bench-meshes bench-startup lint-bench
 bench: bench-build
 	@$(BENCH_ENV) node $(BUILD)/bench/run.js $(BENCH_FLAGS)
 
@@ -29,6 +29,11 @@ bench-startup: all
 	@scripts/setup bench startup
 	@$(BENCH_ENV) xvfb-run -a node bench/startup.js --penumbra $(BUILD)/bin/penumbra \
 	  --out $(BUILD)/bench/results $(BENCH_FLAGS) $(STARTUP_MODELS)
+
+bench-meshes: all
+	@scripts/setup bench startup
+	@$(BENCH_ENV) node bench/large_meshes.js --penumbra $(BUILD)/bin/penumbra \
+	  --out $(BUILD)/bench/results $(BENCH_FLAGS)
 
 lint-bench: web-setup
 	@cd bench && $(WEB_ENV) ../apps/web/node_modules/.bin/eslint . && \

@@ -1,11 +1,13 @@
 #include "import/disk.h"
 
+#include "base/parallel.h"
 #include "import/names.h"
 #include "import/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,31 +27,47 @@ static pen_result check_kind(const struct stat *status) {
     return PEN_OK;
 }
 
+enum { PIECE_SIZE = 1 << 24, SHRANK = -1 };
+
+typedef struct reading {
+    int file;
+    pen_bytes bytes;
+    atomic_int error; /* an errno value, or SHRANK */
+} reading;
+
+/* Most of the time goes on fresh memory, which all cores can fault in at once. */
+static void read_piece(void *context, size_t index) {
+    reading *in = context;
+    size_t at = index * PIECE_SIZE, end = PEN_MIN(at + PIECE_SIZE, in->bytes.size);
+    while (at < end && !in->error && !pen_is_cancelled()) {
+        ssize_t got = pread(in->file, in->bytes.data + at, end - at, (off_t)at);
+        if (got > 0)
+            at += (size_t)got;
+        else if (!got || errno != EINTR)
+            in->error = got ? errno : SHRANK;
+    }
+}
+
 static pen_result read_open_file(int file, pen_bytes *bytes) {
     struct stat status;
     if (fstat(file, &status))
         return system_error();
     PEN_TRY(check_kind(&status));
-    size_t size = (size_t)status.st_size, done = 0;
-    uint8_t *data = malloc(size + 1);
-    if (!data)
+    size_t size = (size_t)status.st_size;
+    reading in = {.file = file, .bytes = {malloc(size + 1), size}};
+    if (!in.bytes.data)
         return pen_out_of_memory();
-    for (ssize_t got; done < size && !pen_is_cancelled() &&
-                      (got = read(file, data + done, PEN_MIN(size - done, (size_t)1 << 24)));) {
-        if (got > 0) {
-            done += (size_t)got;
-        } else if (errno != EINTR) {
-            pen_result result = system_error();
-            free(data);
-            return result;
-        }
+    pen_parallel_for(pen_divide_up(size, PIECE_SIZE), read_piece, &in);
+    pen_result result = pen_check_cancelled();
+    if (!result && in.error)
+        result = pen_fail(PEN_ERROR_IO, "%s",
+                          in.error == SHRANK ? "it shrank while it was read" : strerror(in.error));
+    if (result) {
+        free(in.bytes.data);
+        return result;
     }
-    if (pen_check_cancelled()) {
-        free(data);
-        return PEN_ERROR_CANCELLED;
-    }
-    data[done] = 0;
-    *bytes = (pen_bytes){data, done};
+    in.bytes.data[size] = 0;
+    *bytes = in.bytes;
     return PEN_OK;
 }
 

@@ -2,7 +2,7 @@ add_library(test_driver STATIC driver.c running.c)
 target_link_libraries(test_driver PUBLIC test_support)
 add_dependencies(test_driver penumbra_cli)
 
-foreach(test flaws usage render sequences batch file_guard server bench corpus)
+foreach(test flaws formats usage render sequences batch file_guard server bench corpus)
   penumbra_add_test(test_${test}.c test_driver)
 endforeach()
 penumbra_add_test(test_resume.c test_driver penumbra_commands)

@@ -1,4 +1,5 @@
 /* `penumbra view` in the real window, under a real pointer. */
+#include "model_files.h"
 #include "square_scene.h"
 
 #include <stdio.h>
@@ -56,6 +57,20 @@ static void edits_show_and_are_saved(void **state) {
     WAIT_FOR(model_is_mostly(1));
     desktop_drag(1, 30, 330, 20, -10);
     assert_render_draws_the_same();
+    desktop_quit();
+}
+
+static void a_point_cloud_opens(void **state) {
+    (void)state;
+    LAUNCH_ON(
+        "--ambient=1",
+        put_text("cloud.ply",
+                 "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\n"
+                 "property float y\nproperty float z\nproperty uchar red\nproperty uchar green\n"
+                 "property uchar blue\nend_header\n"
+                 "-1 -1 0 0 255 0\n1 -1 0 0 255 0\n-1 1 0 0 255 0\n1 1 0 0 255 0\n"));
+    WAIT_FOR(desktop_title_has("cloud.ply"));
+    WAIT_FOR(model_is_mostly(1));
     desktop_quit();
 }
 
@@ -122,6 +137,7 @@ int main(void) {
         cmocka_unit_test_teardown(the_camera_follows_the_pointer, desktop_kill_program),
         cmocka_unit_test_teardown(edits_show_and_are_saved, desktop_kill_program),
         cmocka_unit_test_teardown(files_open_and_bad_ones_keep_the_scene, desktop_kill_program),
+        cmocka_unit_test_teardown(a_point_cloud_opens, desktop_kill_program),
         cmocka_unit_test(without_a_display_it_points_to_render),
         cmocka_unit_test(the_command_needs_no_window_library),
     };

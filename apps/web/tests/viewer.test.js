@@ -13,6 +13,7 @@ import {
     png,
     RED,
     SLIDE,
+    solidKtx2,
     square,
     texturedSquare,
     unlit,
@@ -312,6 +313,16 @@ describe("the model viewer", () => {
         assert.deepEqual(await messages(), []);
         const shown = await picture(page);
         assert.ok(expected > 0.2 && Math.abs(share(shown, isRed) - expected) < 0.05);
+    });
+
+    test("decodes KTX2, with Zstandard", async () => {
+        const { json, bin } = texturedSquare("map.ktx2");
+        json.textures = [{ extensions: { KHR_texture_basisu: { source: 0 } } }];
+        json.extensionsRequired = ["KHR_texture_basisu"];
+        const map = solidKtx2([200, 100, 50]);
+        await bringAndFace({ "square.glb": glb({ json, bin }), "map.ktx2": map });
+        await expectColors([0.5, 0.5, [200, 100, 50]]);
+        assert.deepEqual(await messages(), []);
     });
 
     test("decodes meshopt", async () => {

@@ -1,4 +1,6 @@
 // Small models of our own.
+import { readFileSync } from "node:fs";
+import { zstdCompressSync } from "node:zlib";
 import { crc32 } from "node:zlib";
 import { MeshoptEncoder } from "meshoptimizer";
 import { PNG } from "pngjs";
@@ -104,6 +106,19 @@ export async function compressedWithMeshopt({ json, bin }) {
     json.extensionsUsed.push("EXT_meshopt_compression");
     json.extensionsRequired = ["EXT_meshopt_compression"];
     return { json, bin: all.fill(0, 0, byteLength) };
+}
+
+/** UASTC under Zstandard, 20x16 pixels in one colour. */
+export function solidKtx2([red, green, blue]) {
+    const [SOLID_MODE, LEVEL_SIZE_AT, LEVEL_AT] = [0x17n, 88, 160];
+    const seed = new URL("../../../../tests/fuzz/seeds/ktx2/uastc_zstd.ktx2", import.meta.url);
+    const block = Buffer.alloc(16);
+    const rgba = Buffer.from([red, green, blue, 255]).readUInt32LE();
+    block.writeBigUInt64LE((BigInt(rgba) << 5n) | SOLID_MODE);
+    const level = zstdCompressSync(Buffer.alloc(20 * block.length, block));
+    const header = readFileSync(seed).subarray(0, LEVEL_AT);
+    header.writeUInt32LE(level.length, LEVEL_SIZE_AT);
+    return Buffer.concat([header, level]);
 }
 
 export function glb({ json, bin }) {
