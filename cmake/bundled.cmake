@@ -1,10 +1,16 @@
-# The libraries that Debian lacks or has too old, which packages carry: from WGPU_ROOT, or else the
-# copies that scripts/setup installs.
+# The libraries that Debian lacks or has too old, which packages carry: each from WGPU_ROOT, or
+# else the copy that scripts/setup installs.
 set(native_prefix ${PROJECT_SOURCE_DIR}/.deps/native)
 set(roots ${WGPU_ROOT} $ENV{WGPU_ROOT} ${native_prefix})
-if(NOT WGPU_ROOT AND NOT DEFINED ENV{WGPU_ROOT} AND NOT EXISTS ${native_prefix})
-  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/setup --no-system-packages)
-endif()
+foreach(file libwgpu_native.so libdraco.so.9 libmeshoptimizer.so libOpenImageDenoise.so.2)
+  unset(found)
+  find_file(found ${file} HINTS ${roots} PATH_SUFFIXES lib NO_DEFAULT_PATH NO_CACHE)
+  if(NOT found)
+    execute_process(COMMAND ${CMAKE_COMMAND} -E env --unset=WGPU_ROOT
+      ${PROJECT_SOURCE_DIR}/scripts/setup --no-system-packages)
+    break()
+  endif()
+endforeach()
 
 # bundle(TARGET FILE WHAT HEADER...) copies a library and its headers into the build tree, so that
 # nothing else in their prefix, above all its libstdc++, shadows the system's. FILE is its soname.

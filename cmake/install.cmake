@@ -18,7 +18,12 @@ install(FILES ${PENUMBRA_DENOISER_FILES} DESTINATION lib/penumbra)
 # which make the loader take libraries from the working folder.
 set_target_properties(penumbra PROPERTIES
   INSTALL_RPATH "$ORIGIN/penumbra;$ORIGIN" BUILD_WITH_INSTALL_RPATH ON)
+# An RPATH, unlike a RUNPATH, also serves the copies of system libraries, which have none.
+target_link_options(penumbra PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS penumbra penumbra_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+install(CODE "set(build [[${PROJECT_BINARY_DIR}]])
+  set(users [[$<TARGET_FILE:penumbra>;${PENUMBRA_DENOISER_FILES}]])"
+  SCRIPT ${CMAKE_CURRENT_LIST_DIR}/package/system_libraries.cmake COMPONENT system_libraries)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/penumbra DESTINATION include)
 install(FILES ${PROJECT_BINARY_DIR}/include/webgpu.h ${PROJECT_BINARY_DIR}/include/wgpu.h
   DESTINATION include/penumbra)
@@ -84,7 +89,7 @@ foreach(package wgpu-native webgpu-headers draco meshoptimizer openimagedenoise)
     install(CODE "message(WARNING \"Add the licence of ${package} before you pass this tree on\")")
   endif()
 endforeach()
-foreach(package libcglm-dev libstb-dev libimgui-dev fonts-open-sans)
+foreach(package libcglm-dev libstb-dev libxxhash-dev libimgui-dev fonts-open-sans)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${documents}/licenses/${package}
     OPTIONAL)
 endforeach()

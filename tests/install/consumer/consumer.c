@@ -1,4 +1,5 @@
-/* Uses both headers, wgpu-native, an importer and an encoder. Draws a glowing triangle. */
+/* Uses both headers, wgpu-native, an importer and an encoder. Draws a glowing triangle or, if a
+ * model is named, its default picture. */
 #include <penumbra_webgpu.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,7 +13,20 @@ static int read_library(void *user, const char *path, const void **bytes, size_t
     return 0;
 }
 
-int main(void) {
+static int draw_model(const char *path) {
+    pen_stage *stage = NULL;
+    pen_image_desc image = PEN_IMAGE_DESC_INIT;
+    int failed = pen_stage_create(NULL, &stage) || pen_stage_add(stage, path) ||
+                 pen_stage_set(stage, "size", "32x32") ||
+                 pen_stage_render(stage, NULL, 0, &image, 1) ||
+                 pen_image_save(&image, "picture.png");
+    if (failed)
+        fprintf(stderr, "%s\n", pen_last_error());
+    pen_stage_destroy(stage);
+    return failed;
+}
+
+static int draw_triangle(void) {
     static unsigned char rgba[8][8][4];
     pen_load_desc load = {.struct_size = sizeof load, .read = read_library};
     pen_camera_desc camera = {.struct_size = sizeof camera, .eye = {0, 0, 1}};
@@ -43,4 +57,8 @@ int main(void) {
     pen_scene_destroy(scene);
     printf("%d %d %d\n", rgba[4][4][0], rgba[4][4][1], rgba[4][4][2]);
     return failed;
+}
+
+int main(int argc, char **argv) {
+    return argc > 1 ? draw_model(argv[1]) : draw_triangle();
 }
