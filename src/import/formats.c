@@ -26,8 +26,9 @@ static bool is_json(const uint8_t *bytes, size_t size) {
     return text_starts_with(bytes, size, "{");
 }
 
+/* A binary STL's header may begin so too. */
 static bool is_markup(const uint8_t *bytes, size_t size) {
-    return text_starts_with(bytes, size, "<");
+    return text_starts_with(bytes, size, "<") && !memchr(bytes, 0, PEN_MIN(size, 1024));
 }
 
 static bool is_ascii_stl(const uint8_t *bytes, size_t size) {
@@ -75,7 +76,7 @@ static const pen_file_format formats[] = {
      CODEC(ktx2, RGBA8, PEN_MOST_IMAGE_PIXELS)},
     {"a BMP image", .extensions = {".bmp"}, .signatures = {AT(0, "BM")}, CODEC(bitmap, RGBA8, 8)},
     {"a TGA image", .extensions = {".tga"}, .is_likely = is_tga, CODEC(bitmap, RGBA8, 64)},
-    {"a Radiance image", .extensions = {".hdr"}, .signatures = {AT(0, "#?R")},
+    {"a Radiance image", .extensions = {".hdr"}, .signatures = {AT(0, "#?")},
      CODEC(radiance, RGBA32F, 16)},
     {"an EXR image", .extensions = {".exr"}, .signatures = {AT(0, "v/1\x01")},
      CODEC(exr, RGBA32F, 1 << 14)},
@@ -139,8 +140,8 @@ typedef enum evidence { CERTAINTY, SIGNATURE, GUESS, EXTENSION, GUESS_AT_IMAGE }
 
 static bool shows(evidence kind, const pen_file_format *format, const uint8_t *bytes, size_t size,
                   const char *name) {
-    if (kind == CERTAINTY)
-        return format->is_certain && format->is_certain(bytes, size);
+    if (kind == CERTAINTY) /* by chance, an image may have the length that an STL would */
+        return format->is_certain && (name || !format->import) && format->is_certain(bytes, size);
     if (kind == SIGNATURE)
         return has_signature(format, bytes, size);
     if (kind == EXTENSION) /* an importer says best what is wrong with its file */

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     pen_profile profile;
     const char *warning;

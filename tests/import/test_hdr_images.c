@@ -64,7 +64,7 @@ static void radiance_has_its_primaries(void **state) {
         load_image(BYTES("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\n\xbe\xc8\xda\x88")));
     assert_near_rgb(0, (float[]){200, 200, 200}, 0.5);
     assert_ok(
-        load_image(BYTES("#?RADIANCE\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 1 +X 1\n\x80\x40\x20\x81")));
+        load_image(BYTES("#?AUTOPANO\nPRIMARIES=0 0 0 0 0 0 0 0\n\n-Y 1 +X 1\n\x80\x40\x20\x81")));
     assert_floats_are(0, 1, 0.5f, 0.25f);
 }
 

@@ -111,6 +111,17 @@ static void what_cannot_be_read_is_named(void **state) {
     assert_fails(LOAD_PATCHED({LEVEL_AT + 16, 0x45}), PEN_ERROR_BAD_FILE, "block 1 of row 0");
 }
 
+/* The offset of its level lies where an STL counts its triangles. */
+static void a_length_that_fits_an_stl_is_chance(void **state) {
+    (void)state;
+    static uint8_t padded[84 + 50 * LEVEL_AT];
+    size_t size;
+    uint8_t *file = get_bytes(OURS "uastc.ktx2", &size);
+    assert_true(size < sizeof padded);
+    assert_ok(load_image(memcpy(padded, file, size), sizeof padded));
+    free(file);
+}
+
 static pen_result load_model_with(const char *texture, const char *extensions) {
     char json[1024];
     snprintf(
@@ -154,6 +165,7 @@ int main(void) {
         cmocka_unit_test(plain_and_premultiplied_pixels),
         cmocka_unit_test(a_normal_map_of_two_channels_gets_its_third),
         cmocka_unit_test(what_cannot_be_read_is_named),
+        cmocka_unit_test(a_length_that_fits_an_stl_is_chance),
         cmocka_unit_test(gltf_takes_ktx2_and_else_its_fallback),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -189,6 +189,27 @@ static void strips_and_edges(void **state) {
     assert_near(signed_area(loaded_mesh(1)), 1.5, 0);
 }
 
+static void a_list_may_be_wrapped_and_have_another_name(void **state) {
+    (void)state;
+    assert_ok(
+        load_text(ASCII VERTICES(4) "element face 2\nproperty list int int indices\n" END SQUARE
+                                    "3\n0 1 2\n3 0 2\n 3\n",
+                  PEN_LOAD_STRICT));
+    assert_near(signed_area(loaded_mesh(0)), 1, 0);
+    assert_fails(load_text(ASCII VERTICES(4) FACES(2) END SQUARE "3 0 1\n3 0 2 3\n", 0),
+                 PEN_ERROR_BAD_FILE, "line 14: face 0: it has fewer values");
+}
+
+static void gaussian_splats_are_points_in_their_mean_colours(void **state) {
+    (void)state;
+    assert_ok(load_text(ASCII VERTICES(1) "property float f_dc_0\nproperty float f_dc_1\n"
+                                          "property float f_dc_2\nproperty float opacity\n" END
+                                          "0 0 0 1.7725 0 -9 2\n",
+                        0));
+    assert_warned("Gaussian splats");
+    assert_values(loaded_mesh(0)->colors, 1, 0.214, 0, 1);
+}
+
 static bool is_covered(const pen_mesh *mesh, double x, double y) {
     for (size_t i = 0; i < mesh->index_count; i += 3) {
         int left_of = 0;
@@ -255,6 +276,10 @@ static void a_flaw_costs_its_part_and_a_warning(void **state) {
          "not finite are left out"},
         {ASCII VERTICES(4) FACES(2) END SQUARE "3 0 1 2\n2 0 2\n", "fewer than three"},
         {ASCII VERTICES(4) FACES(1) END SQUARE "3 0 1 2 9\n", "more values"},
+        {ASCII VERTICES(
+             4) "property float quality\nproperty list uchar uint vertex_indices\n" FACES(1)
+             END SQUARE "3 0 1 2\n",
+         "fewer values"},
         {ASCII VERTICES(4) FACES(1) "element voxel 1\nproperty int a\n" END SQUARE "3 0 1 2\n1\n",
          "\"voxel\" is not supported"}};
     for (size_t i = 0; i < PEN_COUNT_OF(cases); i++) {
@@ -289,6 +314,8 @@ int main(void) {
         cmocka_unit_test(normals_are_kept_made_or_turned_round),
         cmocka_unit_test(textures_are_named_in_comments),
         cmocka_unit_test(strips_and_edges),
+        cmocka_unit_test(a_list_may_be_wrapped_and_have_another_name),
+        cmocka_unit_test(gaussian_splats_are_points_in_their_mean_colours),
         cmocka_unit_test(a_cloud_covers_the_surface_that_it_samples),
         cmocka_unit_test(a_survey_keeps_its_millimetres),
         cmocka_unit_test(a_flaw_costs_its_part_and_a_warning),

@@ -168,6 +168,10 @@ static void a_flaw_costs_its_triangle_and_a_warning(void **state) {
     static const char *const cases[][2] = {
         {"solid\n" TRIANGLE FACET("vertex nan 0 0\n") "endsolid\n", "not finite are left out: 1"},
         {"solid\n" TRIANGLE FACET("") "endsolid\n", "lacks a vertex"},
+        {"; by a slicer\nsolid\ncolor 1 0 0\n" TRIANGLE "endsolid\nCRC 12ab\n",
+         "line 1: \";\" is not"},
+        {"solid\nfacet\nouterloop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop 1\nendsolid\n",
+         "line 7: \"1\" is not"},
         {"solid\n" TRIANGLE, "no \"endsolid\""}};
     for (size_t i = 0; i < PEN_COUNT_OF(cases); i++) {
         assert_fails(load_text(cases[i][0], PEN_LOAD_STRICT), PEN_ERROR_BAD_FILE, cases[i][1]);
@@ -188,7 +192,7 @@ static void a_wrong_count_or_padding_is_a_warning(void **state) {
         size_t padding;
     } cases[] = {{0, 0}, {UINT32_MAX, 0}, {TRIANGLES, 2}, {0, 2}};
     for (size_t i = 0; i < PEN_COUNT_OF(cases); i++) {
-        write_binary("solid", cases[i].claimed);
+        write_binary(i % 2 ? "solid" : "<stl unit=MM>", cases[i].claimed);
         assert_ok(load_binary(BINARY_SIZE + cases[i].padding, 0));
         assert_is_smooth_with_sharp_rims(1);
         assert_int_equal(last_load.warning_count, cases[i].claimed != TRIANGLES);
@@ -197,6 +201,7 @@ static void a_wrong_count_or_padding_is_a_warning(void **state) {
 
 static void faults_name_their_place(void **state) {
     (void)state;
+    assert_fails(load_text("Not Found\n", 0), PEN_ERROR_BAD_FILE, "a.stl: it has no triangles");
     write_binary("solid", TRIANGLES);
     assert_fails(load_binary(BINARY_SIZE - 70, 0), PEN_ERROR_BAD_FILE,
                  "a.stl: it ends in triangle 95 of 96");

@@ -117,9 +117,24 @@ static void every_truncation_loads_or_names_the_file(void **state) {
         }
 }
 
+static void zbrush_paints_in_comments(void **state) {
+    (void)state;
+#define PAINTED(more) "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB " more "\nf 1 2 3\n"
+    assert_ok(load_obj(PAINTED("ffff8000ff000000\r\n#MRGB 000000FF"), NULL, PEN_LOAD_STRICT));
+    const float expected[] = {1, 0.2159f, 0, 1, 0, 0, 0, 1, 0, 0, 1, 1};
+    for (size_t i = 0; i < PEN_COUNT_OF(expected); i++)
+        assert_near(loaded_mesh(0)->colors[i], expected[i], 1e-4);
+    assert_ok(load_obj(PAINTED("ffffffffffffffffffffffff"), NULL, PEN_LOAD_STRICT));
+    assert_null(loaded_mesh(0)->colors);
+    assert_ok(load_obj(PAINTED("ffff8000ff00"), NULL, 0));
+    assert_warned("1 colours for 3 vertices");
+    assert_null(loaded_mesh(0)->colors);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_spellings),
+        cmocka_unit_test(zbrush_paints_in_comments),
         cmocka_unit_test(utf16_of_either_order),
         cmocka_unit_test(a_host_whose_locale_has_a_decimal_comma),
         cmocka_unit_test(every_truncation_loads_or_names_the_file),

@@ -4,6 +4,7 @@
 #include "import/mesh/surface.h"
 
 #include <math.h>
+#include <string.h>
 
 static pen_result append(pen_obj_floats *array, const double *values, size_t count) {
     PEN_TRY(PEN_RESERVE(*array, array->count + count));
@@ -83,6 +84,37 @@ static pen_result read_statement(pen_obj *obj, pen_lines *lines) {
     return PEN_OK;
 }
 
+static pen_result append_polypaint(pen_obj *obj, const char *at, const char *end) {
+    enum { DIGITS = 8 };
+    for (char digits[DIGITS + 1] = ""; end - at >= DIGITS; at += DIGITS) {
+        if (strspn(memcpy(digits, at, DIGITS), "0123456789abcdefABCDEF") < DIGITS)
+            break;
+        unsigned long word = strtoul(digits, NULL, 16);
+        for (int shift = 16; shift >= 0; shift -= 8)
+            PEN_TRY(PEN_PUSH(obj->colors, (float)(word >> shift & 255) / 255));
+    }
+    return PEN_OK;
+}
+
+/* ZBrush puts its vertex colours in comments, as MMRRGGBB, and white where there is no paint. */
+static pen_result read_polypaint(pen_obj *obj, const pen_lines *lines) {
+    static const char mark[] = "\n#MRGB ";
+    const char *at = lines->text.start, *end = lines->text.end;
+    while ((at = memmem(at, (size_t)(end - at), mark, strlen(mark))))
+        PEN_TRY(append_polypaint(obj, at += strlen(mark), end));
+    size_t count = obj->colors.count, white = 0;
+    while (white < count && obj->colors.items[white] == 1)
+        white++;
+    if (white < count && count == obj->positions.count)
+        return PEN_OK;
+    obj->colors.count = 0;
+    return white == count
+               ? PEN_OK
+               : pen_import_warn(lines->import, PEN_ERROR_BAD_FILE,
+                                 "#MRGB has %zu colours for %zu vertices, and is left out",
+                                 count / 3, obj->positions.count / 3);
+}
+
 pen_result pen_obj_read_vertices(pen_obj *obj, pen_lines *lines) {
     for (;;) {
         PEN_TRY(pen_lines_next(lines));
@@ -94,5 +126,6 @@ pen_result pen_obj_read_vertices(pen_obj *obj, pen_lines *lines) {
     if (!obj->positions.count)
         return pen_import_fail(lines->import, PEN_ERROR_BAD_FILE,
                                "it has no vertices, so it is no OBJ model, or it was cut short");
-    return PEN_OK;
+    /* With UVs, a texture shows the same paint. */
+    return obj->colors.count || obj->uvs.count ? PEN_OK : read_polypaint(obj, lines);
 }

@@ -139,6 +139,9 @@ static pen_result read_vertices(reader *in, const pen_ply_element *element) {
     if (element->count > PEN_MOST_VERTICES)
         return pen_import_fail(ply->lines.import, PEN_ERROR_LIMIT,
                                "it has %zu vertices, and the limit is 2^28", element->count);
+    if (has(element, PEN_PLY_HARMONIC, 3))
+        PEN_TRY(pen_import_warn(ply->lines.import, PEN_ERROR_UNSUPPORTED,
+                                "its Gaussian splats are drawn as points in their mean colours"));
     in->vertex_color_type = color_type(element);
     const bool present[PEN_ATTRIBUTE_COUNT] = {true, has(element, PEN_PLY_NX, 3),
                                                in->vertex_color_type != PEN_PLY_NO_TYPE,

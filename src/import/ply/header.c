@@ -1,6 +1,7 @@
 #include "import/ply/rows.h"
 
 #include <math.h>
+#include <strings.h>
 
 static const struct {
     const char *name, *other_name;
@@ -12,7 +13,7 @@ static const struct {
     [PEN_PLY_INT64] = {"int64", "int64", 8},     [PEN_PLY_UINT64] = {"uint64", "uint64", 8},
     [PEN_PLY_FLOAT32] = {"float", "float32", 4}, [PEN_PLY_FLOAT64] = {"double", "float64", 8}};
 
-static const char *const role_names[PEN_PLY_ROLE_COUNT][3] = {
+static const char *const role_names[PEN_PLY_ROLE_COUNT][4] = {
     [PEN_PLY_X] = {"x"},
     {"y"},
     {"z"},
@@ -23,15 +24,15 @@ static const char *const role_names[PEN_PLY_ROLE_COUNT][3] = {
     {"green", "diffuse_green", "g"},
     {"blue", "diffuse_blue", "b"},
     [PEN_PLY_ALPHA] = {"alpha", "diffuse_alpha", "a"},
-    [PEN_PLY_U] = {"s", "u", "texture_u"},
-    [PEN_PLY_V] = {"t", "v", "texture_v"},
+    [PEN_PLY_U] = {"s", "u", "texture_u", "texture_s"},
+    [PEN_PLY_V] = {"t", "v", "texture_v", "texture_t"},
     [PEN_PLY_HARMONIC] = {"f_dc_0"},
     {"f_dc_1"},
     {"f_dc_2"},
     [PEN_PLY_TEXTURE] = {"texnumber"},
     [PEN_PLY_FROM] = {"vertex1"},
     [PEN_PLY_TO] = {"vertex2"},
-    [PEN_PLY_CORNERS] = {"vertex_indices", "vertex_index"},
+    [PEN_PLY_CORNERS] = {"vertex_indices", "vertex_index", "vertex_indexes", "indices"},
     [PEN_PLY_CORNER_UVS] = {"texcoord"}};
 
 static pen_result read_type(pen_lines *lines, pen_word word, pen_ply_type *type) {
@@ -66,7 +67,9 @@ static pen_result read_property(pen_ply *ply) {
     }
     PEN_TRY(read_type(lines, word, &property.type));
     property.role = role_of(pen_lines_word(lines), property.count_type != PEN_PLY_NO_TYPE);
-    if (element->types[property.role]) /* the first of a meaning counts */
+    /* The first of a meaning counts, and a vertex has no use for a list. */
+    if (element->types[property.role] ||
+        (property.count_type && !strcasecmp(element->name.text, "vertex")))
         property.role = PEN_PLY_UNUSED;
     element->types[property.role] = property.type;
     return PEN_PUSH(element->properties, property);
@@ -122,7 +125,8 @@ static pen_result check_counts(pen_ply *ply) {
         for (size_t i = 0; i < element->properties.count; i++) {
             const pen_ply_property *property = &element->properties.items[i];
             pen_ply_type first = property->count_type ? property->count_type : property->type;
-            shortest += ply->is_binary ? types[first].size : sizeof "0";
+            if (ply->is_binary || !i || property->role != PEN_PLY_UNUSED)
+                shortest += ply->is_binary ? types[first].size : sizeof "0";
         }
         if (!shortest)
             element->count = 0;

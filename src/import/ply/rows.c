@@ -66,10 +66,29 @@ static inline __attribute__((always_inline)) pen_result take_binary(pen_ply *ply
     }
 }
 
+static pen_result too_few_values(const pen_ply *ply) {
+    return pen_ply_fail(ply, PEN_ERROR_BAD_FILE, "it has fewer values than the header names");
+}
+
+static bool is_at_line_end(const pen_lines *lines) {
+    const char *at = lines->rest.start;
+    while (at < lines->rest.end && pen_is_blank(*at))
+        at++;
+    return at == lines->rest.end || *at == '#';
+}
+
+static pen_result start_line(pen_ply *ply) {
+    PEN_TRY(pen_lines_next(&ply->lines));
+    if (!ply->lines.keyword.start)
+        return cut_short(ply);
+    ply->lines.rest.start = ply->lines.keyword.start;
+    return PEN_OK;
+}
+
 static pen_result take_text(pen_ply *ply, double *value) {
     pen_word word = pen_lines_word(&ply->lines);
     if (word.start == word.end)
-        return pen_ply_fail(ply, PEN_ERROR_BAD_FILE, "it has fewer values than the header names");
+        return too_few_values(ply);
     return pen_lines_number(&ply->lines, word, value);
 }
 
@@ -90,11 +109,50 @@ static pen_result take_list(pen_ply *ply, const pen_ply_property *property) {
         list->count = 0;
     for (size_t i = 0; i < count; i++) {
         double value = 0;
+        if (!ply->is_binary && is_at_line_end(&ply->lines)) /* a long list may be wrapped */
+            PEN_TRY(start_line(ply));
         PEN_TRY(take(ply, property->type, &value));
         if (is_kept)
             PEN_TRY(PEN_PUSH(*list, value));
     }
     return PEN_OK;
+}
+
+static inline __attribute__((always_inline)) pen_result
+take_property(pen_ply *ply, const pen_ply_property *property) {
+    return property->count_type ? take_list(ply, property)
+                                : take(ply, property->type, &ply->values[property->role]);
+}
+
+/* Headers get copied from other files, with properties that the rows then lack. */
+static bool are_unused_from(const pen_ply_element *element, size_t from) {
+    for (size_t i = from; i < element->properties.count; i++)
+        if (element->properties.items[i].role != PEN_PLY_UNUSED)
+            return false;
+    return true;
+}
+
+static pen_result read_text_row(pen_ply *ply) {
+    const pen_ply_element *element = ply->element;
+    pen_lines *lines = &ply->lines;
+    PEN_TRY(start_line(ply));
+    const uint32_t first_line = lines->number;
+    for (size_t i = 0; i < element->properties.count; i++) {
+        if (is_at_line_end(lines) && are_unused_from(element, i))
+            return pen_lines_warn(lines, PEN_ERROR_BAD_FILE,
+                                  "a %s has fewer values than the header names",
+                                  element->name.text);
+        PEN_TRY(take_property(ply, &element->properties.items[i]));
+    }
+    if (is_at_line_end(lines))
+        return PEN_OK;
+    if (lines->number != first_line) { /* a short list took the start of the next row */
+        lines->number = first_line;
+        return too_few_values(ply);
+    }
+    return pen_lines_warn(lines, PEN_ERROR_BAD_FILE,
+                          "a %s has more values than the header names; the rest are left out",
+                          element->name.text);
 }
 
 pen_result pen_ply_read_row(pen_ply *ply, const pen_ply_element *element, size_t row) {
@@ -104,23 +162,9 @@ pen_result pen_ply_read_row(pen_ply *ply, const pen_ply_element *element, size_t
     ply->row = row;
     if (row % ROWS_BETWEEN_REPORTS == 0)
         PEN_TRY(pen_lines_progress(lines, 0, 0.5f));
-    if (!ply->is_binary) {
-        PEN_TRY(pen_lines_next(lines));
-        if (!lines->keyword.start)
-            return cut_short(ply);
-        lines->rest.start = lines->keyword.start;
-    }
-    for (size_t i = 0; i < element->properties.count; i++) {
-        const pen_ply_property *property = &element->properties.items[i];
-        PEN_TRY(property->count_type ? take_list(ply, property)
-                                     : take(ply, property->type, &ply->values[property->role]));
-    }
-    if (ply->is_binary)
-        return PEN_OK;
-    pen_word extra = pen_lines_word(lines);
-    if (extra.start == extra.end)
-        return PEN_OK;
-    return pen_lines_warn(lines, PEN_ERROR_BAD_FILE,
-                          "a %s has more values than the header names; the rest are left out",
-                          element->name.text);
+    if (!ply->is_binary)
+        return read_text_row(ply);
+    for (size_t i = 0; i < element->properties.count; i++)
+        PEN_TRY(take_property(ply, &element->properties.items[i]));
+    return PEN_OK;
 }

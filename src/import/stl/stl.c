@@ -157,7 +157,7 @@ typedef struct text_reader {
     pen_lines lines;
     pen_floats corners; /* of the triangles so far, then of the open facet */
     size_t facet_start; /* in corners */
-    bool facet_is_finite, in_facet, in_solid;
+    bool facet_is_finite, in_facet, in_solid, has_other_words;
     PEN_ARRAY(solid) solids;
     pen_names names;
     pen_triangulator triangulator;
@@ -256,6 +256,17 @@ static void skip_words(pen_lines *lines, int count) {
     }
 }
 
+/* Programs add colours, comments and trailers of their own. */
+static pen_result skip_line(text_reader *in, pen_word word) {
+    in->lines.rest.start = in->lines.rest.end;
+    if (in->has_other_words)
+        return PEN_OK;
+    in->has_other_words = true;
+    return pen_lines_warn(&in->lines, PEN_ERROR_BAD_FILE,
+                          "\"%s\" is not a word of STL; lines are read only as far as such a word",
+                          pen_word_excerpt(word).text);
+}
+
 static pen_result read_keyword(text_reader *in, pen_word word) {
     pen_lines *lines = &in->lines;
     if (pen_word_is(word, "vertex"))
@@ -274,12 +285,9 @@ static pen_result read_keyword(text_reader *in, pen_word word) {
         in->in_solid &= pen_word_is(word, "end") && !pen_word_is(next, "solid");
         lines->rest.start = lines->rest.end;
         return end_facet(in);
-    } else if (pen_word_is(word, "color")) {
-        lines->rest.start = lines->rest.end;
-        return pen_lines_warn(lines, PEN_ERROR_UNSUPPORTED, "\"color\" is left out");
-    } else if (!pen_word_is(word, "outer") && !pen_word_is(word, "loop")) {
-        return pen_lines_fail(lines, PEN_ERROR_BAD_FILE, "\"%s\" is not a word of STL",
-                              pen_word_excerpt(word).text);
+    } else if (!pen_word_is(word, "outer") && !pen_word_is(word, "loop") &&
+               !pen_word_is(word, "outerloop")) {
+        return skip_line(in, word);
     }
     return PEN_OK;
 }
