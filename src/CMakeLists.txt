@@ -1,9 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 # A file named *_native.* or *_web.* is built for that platform alone.
 if(EMSCRIPTEN)
-  list(FILTER sources EXCLUDE REGEX "_native\\.c(pp)?$|/device/cpu/")
+  list(FILTER sources EXCLUDE REGEX "_native\\.c(pp)?$|/(device|render)/cpu/")
 else()
-  list(FILTER sources EXCLUDE REGEX "_web\\.c(pp)?$|/device/cpu/simd/")
+  list(FILTER sources EXCLUDE REGEX "_web\\.c(pp)?$|/device/cpu/simd/|/render/cpu/")
 endif()
 
 # The stage stands on the public API alone, so the programs, which reach deeper into it than its

@@ -16,7 +16,7 @@ foreach(width IN LISTS PENUMBRA_CPU_WIDTHS)
   list(JOIN options " " options)
   file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/tests/compile_${width}.sh CONTENT "set -e
 ${CMAKE_C_COMPILER_LAUNCHER} '${CMAKE_C_COMPILER}' ${options} -fPIC -I'${PROJECT_SOURCE_DIR}/src' -c kernel.c
-'${CMAKE_C_COMPILER}' -shared -o \"$1\" kernel.o '$<TARGET_OBJECTS:penumbra_runtime_${width}>' -lm
+'${CMAKE_C_COMPILER}' -shared -o \"$1\" kernel.o '$<JOIN:$<TARGET_OBJECTS:penumbra_runtime_${width}>,' '>' -lm
 ")
 endforeach()
 

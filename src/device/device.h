@@ -24,6 +24,7 @@ typedef struct pen_device_limits {
     uint64_t buffer_bytes, binding_bytes;
     uint32_t storage_buffers; /* in one shader */
     uint32_t texture_size, texture_layers;
+    uint32_t lanes; /* of the CPU back end's vectors; 0 on a GPU */
 } pen_device_limits;
 
 typedef enum pen_texel_format {

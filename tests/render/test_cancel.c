@@ -53,7 +53,8 @@ static void a_hierarchy_is_given_up(void **state) {
     pen_bvh bvh = {0};
     pen_cancel_scope scope = {.progress = stop_at_once, .user = &calls, .quiet_ms = 100};
     pen_cancel_begin(&scope);
-    assert_false(pen_bvh_build(&bvh, 1 << 20, counted_box, &boxes));
+    assert_false(
+        pen_bvh_build(&bvh, (pen_bvh_form){PEN_BVH_WIDTH, false}, 1 << 20, counted_box, &boxes));
     pen_cancel_end(&scope);
     assert_true(boxes < 1 << 16);
     free(bvh.links);

@@ -316,7 +316,8 @@ static void moved_deformed_and_removed_things(void **state) {
     float m[16], positions[SOUP_FLOATS];
     random_transform(m, 1, ORIGIN);
     assert_ok(pen_scene_set_instance_transforms(the.scene, &ids[3], 1, m, 0));
-    assert_in_range(upload(), 1, sizeof(pen_device_instance) + 2 * SCATTERED * 48);
+    assert_in_range(upload(), 1,
+                    sizeof(pen_device_instance) + 2 * SCATTERED * (the.gpu.limits.lanes ? 96 : 48));
     assert_matches_brute_force(1, ORIGIN);
 
     /* A slight bend is refitted, and a wholly new shape is rebuilt. */
@@ -467,9 +468,10 @@ static void the_depth_is_bounded_and_the_build_repeatable(void **state) {
     (void)state;
     enum { COUNT = 40000 };
     static uint32_t seen[COUNT];
+    const pen_bvh_form form = {PEN_BVH_WIDTH, false};
     pen_bvh first = {0}, second = {0};
-    assert_true(pen_bvh_build(&first, COUNT, nested_box, NULL));
-    assert_true(pen_bvh_build(&second, COUNT, nested_box, NULL));
+    assert_true(pen_bvh_build(&first, form, COUNT, nested_box, NULL));
+    assert_true(pen_bvh_build(&second, form, COUNT, nested_box, NULL));
     assert_in_range(depth_of(&first, 0, seen), 8, PEN_BVH_DEPTH);
     for (size_t i = 0; i < COUNT; i++)
         assert_int_equal(seen[i], 1);

@@ -124,6 +124,8 @@ static Value binary_operation(Lowering *l, const Expression *e) {
 }
 
 static Value call(Lowering *l, const Expression *e) {
+    if (same(e->text, "traceRays"))
+        return call_traversal(l, e);
     Values arguments = {0};
     for (uint32_t i = 0; i < e->operands.count; i++)
         PUSH(arguments, evaluate(l, e->operands.items[i]));

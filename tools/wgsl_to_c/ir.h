@@ -8,13 +8,14 @@
 /* Each with the name of its function in the runtime. */
 #define ARITHMETIC_OPS(X)                                                                          \
     X(ADD, "add")                                                                                  \
-    X(SUB, "sub") X(MUL, "mul") X(DIV, "div") X(FMA, "fma") X(NEG, "neg") X(AND, "and")            \
-        X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt")  \
-            X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt")                  \
-                X(FLOOR, "floor") X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc")              \
-                    X(COUNT_ONES, "count_ones") X(TRAILING_ZEROS, "trailing_zeros")                \
-                        X(SELECT, "select") X(TO_F32, "to_f32") X(TO_U32, "to_u32")                \
-                            X(TO_I32, "to_i32") X(BITCAST, "bitcast")
+    X(SUB, "sub")                                                                                  \
+    X(MUL, "mul")                                                                                  \
+    X(DIV, "div") X(FMA, "fma") X(NEG, "neg") X(AND, "and") X(OR, "or") X(XOR, "xor")              \
+        X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le") X(MIN, "min")  \
+            X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor") X(CEIL, "ceil")          \
+                X(ROUND, "round") X(TRUNC, "trunc") X(COUNT_ONES, "count_ones")                    \
+                    X(TRAILING_ZEROS, "trailing_zeros") X(SELECT, "select") X(TO_F32, "to_f32")    \
+                        X(TO_U32, "to_u32") X(TO_I32, "to_i32") X(BITCAST, "bitcast")
 
 typedef enum Op {
 #define AS_ENUMERATOR(op, name) OP_##op,
@@ -33,8 +34,8 @@ typedef enum Op {
     OP_CLEAR,         /* of all of a private array */
     OP_TEXTURE_READ,  /* the runtime's function `text`; gives four */
     OP_TEXTURE_STORE, /* x, y and four channels */
-    OP_CALL,          /* of `callee`, with `passed`; gives its results */
-    OP_RESULT,        /* number `offset` of this unit's */
+    OP_CALL,   /* of `callee`, with `passed`; or of the traversal of `memory`, which calls it */
+    OP_RESULT, /* number `offset` of this unit's */
     OP_BARRIER,
     OP_IF,    /* runs one of two regions */
     OP_ENTER, /* runs a block or a loop */

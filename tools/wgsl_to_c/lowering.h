@@ -71,6 +71,10 @@ void lower_module(Program *program, const Module *module);
 /* Inlines the function, unless it is marked as a unit of its own. */
 Value call_function(Lowering *l, Location at, const Declaration *function, Values arguments);
 
+/* traceRays(any_hit, &hierarchy, query) runs render/cpu/traversal.c, which may call the function
+ * `any_hit`, and gives the type that that does. */
+Value call_traversal(Lowering *l, const Expression *call);
+
 /* ---- module.c: what is declared outside functions ---- */
 
 /* The module's, or else a built-in one; NULL if there is neither. */

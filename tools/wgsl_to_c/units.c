@@ -148,6 +148,17 @@ static const Unit *unit_of(Lowering *l, const Declaration *function) {
     return lower_function(l->program, l->module, UNIT_FUNCTION, function);
 }
 
+static Value add_call(Lowering *l, Node call, const Declaration *function) {
+    Node *whole = add_node(l->b, call);
+    const Type *type = resolve_type(l, function->type);
+    const Value result = type ? blank_value(type) : (Value){0};
+    for (uint32_t i = 0; type && i < type->leaves; i++) {
+        const Node part = {.op = OP_PART, .type = U32, .arguments = {whole}, .offset = i};
+        result.leaves[i] = from_word(l->b, add_node(l->b, part), leaf_of(type, i).scalar);
+    }
+    return result;
+}
+
 Value call_function(Lowering *l, Location at, const Declaration *function, Values arguments) {
     if (!find_attribute(function, "noinline") || same(function->name, l->unit->name) ||
         arguments.count != function->fields.count)
@@ -161,14 +172,25 @@ Value call_function(Lowering *l, Location at, const Declaration *function, Value
             PUSH(call.passed, used ? to_word(l->b, value.leaves[leaf]) : NULL);
         }
     }
-    Node *whole = add_node(l->b, call);
-    const Type *type = resolve_type(l, function->type);
-    const Value result = type ? blank_value(type) : (Value){0};
-    for (uint32_t i = 0; type && i < type->leaves; i++) {
-        const Node part = {.op = OP_PART, .type = U32, .arguments = {whole}, .offset = i};
-        result.leaves[i] = from_word(l->b, add_node(l->b, part), leaf_of(type, i).scalar);
-    }
-    return result;
+    return add_call(l, call, function);
+}
+
+Value call_traversal(Lowering *l, const Expression *e) {
+    Expression *const *given = e->operands.items;
+    const Declaration *any_hit =
+        e->operands.count == 3 ? find_declaration(l, given[0]->text) : NULL;
+    if (!any_hit || any_hit->kind != DECLARATION_FUNCTION)
+        fail(e->at, "traceRays takes a function, a pointer to a buffer, and a query");
+    const Value hierarchy = evaluate(l, given[1]), query = evaluate(l, given[2]);
+    if (!hierarchy.place || !hierarchy.place->memory || !query.leaves)
+        fail(e->at, "traceRays takes a function, a pointer to a buffer, and a query");
+    Node call = {.op = OP_CALL,
+                 .callee = unit_of(l, any_hit),
+                 .memory = hierarchy.place->memory,
+                 .varying = true};
+    for (uint32_t leaf = 0; leaf < query.type->leaves; leaf++)
+        PUSH(call.passed, to_word(l->b, query.leaves[leaf]));
+    return add_call(l, call, any_hit);
 }
 
 void lower_module(Program *program, const Module *module) {

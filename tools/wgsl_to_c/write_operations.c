@@ -256,7 +256,11 @@ static const char *write_call(Writer *w, const Node *call) {
     for (uint32_t i = 0; i < call->passed.count; i++)
         if (call->passed.items[i])
             line(w, "passed[%u] = %s;", i, operand(call->passed.items[i], true));
-    line(w, "WIDE(%s)(k, %s, passed, %s); }", symbol, w->mask, results);
+    if (call->memory)
+        line(w, "WIDE(trace_rays)(k, %s, passed, %s, &%s, WIDE(%s)); }", w->mask, results,
+             resource_of(call->memory), symbol);
+    else
+        line(w, "WIDE(%s)(k, %s, passed, %s); }", symbol, w->mask, results);
     return results;
 }
 

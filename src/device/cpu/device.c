@@ -318,7 +318,8 @@ pen_result pen_cpu_open(pen_device *device, const pen_cpu_width *width) {
                                          .binding_bytes = (uint64_t)1 << 32,
                                          .storage_buffers = PEN_CPU_SLOTS,
                                          .texture_size = 16384,
-                                         .texture_layers = 2048};
+                                         .texture_layers = 2048,
+                                         .lanes = width->program->lanes};
     device->ready = true;
     return PEN_OK;
 }

@@ -20,7 +20,7 @@ enum {
     PARALLEL_DEPTH = 3
 };
 
-static const uint32_t LEAF = 1u << 31, NO_CHILD = UINT32_MAX;
+static const uint32_t LEAF = 1u << 31;
 
 /* Four floats a side, so that the compiler can treat each side as one vector. */
 typedef struct range {
@@ -40,11 +40,18 @@ typedef struct group {
     float area;
 } group;
 
-/* A node is numbered by where its second child's items start, which no other node shares. So
- * threads need no counter, and the tree does not depend on their timing. */
+/* Each child but a node's first starts at an item where no other such does, and is kept there. A
+ * node is numbered by its second child. So threads need no counter, and the tree does not depend on
+ * their timing. A child is a node's number, or LEAF and an item's. */
+typedef struct sibling {
+    uint32_t first, own;
+    uint32_t next; /* 0 after the last */
+} sibling;
+
 typedef struct builder {
+    pen_bvh_form form;
     item *items;
-    uint32_t (*nodes)[PEN_BVH_WIDTH];
+    sibling *siblings;
 } builder;
 
 static const range NOTHING = {{FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX},
@@ -117,8 +124,9 @@ typedef struct cut {
     float cost;
 } cut;
 
+/* Items are paid for in packs, whose size less one is `spare`. */
 static void try_cuts(const range *boxes, const uint32_t *counts, int bin_count, uint32_t total,
-                     int key, cut *best) {
+                     uint32_t spare, int key, cut *best) {
     float area_after[BINS];
     range sum = NOTHING;
     for (int bin = bin_count - 1; bin > 0; bin--) {
@@ -130,13 +138,15 @@ static void try_cuts(const range *boxes, const uint32_t *counts, int bin_count, 
     for (int bin = 1; bin < bin_count; bin++) {
         widen(&sum, &boxes[bin - 1]);
         before += counts[bin - 1];
-        float cost = area_of(&sum) * (float)before + area_after[bin] * (float)(total - before);
+        float cost = area_of(&sum) * (float)((before + spare) & ~spare) +
+                     area_after[bin] * (float)((total - before + spare) & ~spare);
         if (before && before < total && (!best->bin || cost < best->cost))
             *best = (cut){key, bin, cost};
     }
 }
 
-static cut cheapest_cut(const item *items, const group *whole, const binning *bins) {
+static cut cheapest_cut(const item *items, const group *whole, const binning *bins,
+                        uint32_t spare) {
     range boxes[KEYS][BINS];
     uint32_t counts[KEYS][BINS] = {{0}}, total = 0;
     for (int bin = 0; bin < bins->count; bin++)
@@ -159,25 +169,25 @@ static cut cheapest_cut(const item *items, const group *whole, const binning *bi
     }
     cut best = {0};
     for (int key = 0; key < KEYS; key++)
-        try_cuts(boxes[key], counts[key], bins->count, total, key, &best);
+        try_cuts(boxes[key], counts[key], bins->count, total, spare, key, &best);
     return best;
 }
 
-static cut choose_cut(const item *items, const group *whole, binning *bins) {
+static cut choose_cut(const item *items, const group *whole, binning *bins, uint32_t spare) {
     bool alike = whole->keys.high[SIZE_KEY] < 2 * whole->keys.low[SIZE_KEY];
-    if (whole->count == 2 || (alike && whole->count <= FEW_ITEMS)) {
+    if (whole->count == 2 || (alike && !spare && whole->count <= FEW_ITEMS)) {
         *bins = binning_for(whole, 2);
         return (cut){.key = longest_axis(whole), .bin = 1};
     }
     *bins = binning_for(whole, (int)PEN_MIN(whole->count / 4 + 3, (uint32_t)BINS));
-    return cheapest_cut(items, whole, bins);
+    return cheapest_cut(items, whole, bins, spare);
 }
 
 /* Orders the group's items in two parts, and returns how many are in the first. */
-static uint32_t partition(item *all, const group *whole) {
+static uint32_t partition(item *all, const group *whole, uint32_t spare) {
     item *items = all + whole->first;
     binning bins;
-    cut best = choose_cut(items, whole, &bins);
+    cut best = choose_cut(items, whole, &bins, spare);
     uint32_t before = 0;
     for (uint32_t i = 0; best.bin && i < whole->count; i++) {
         item one = items[i];
@@ -189,20 +199,25 @@ static uint32_t partition(item *all, const group *whole) {
     return before && before < whole->count ? before : whole->count / 2;
 }
 
-/* Cuts the largest part until there are four. */
-static void divide_by_area(item *items, const group *whole, group parts[PEN_BVH_WIDTH]) {
+/* Cuts the largest part until the node is full, or all are single packs. Gives their number. */
+static uint32_t divide_by_area(const builder *tree, const group *whole, group *parts) {
+    const uint32_t spare = tree->form.packs ? tree->form.width - 1 : 0;
     parts[0] = *whole;
-    for (int count = 1; count < PEN_BVH_WIDTH; count++) {
-        int largest = -1;
-        for (int i = 0; i < count; i++)
-            if (parts[i].count > 1 && (largest < 0 || parts[i].area > parts[largest].area))
-                largest = i;
-        group parted = parts[PEN_MAX(largest, 0)], *place = parts + PEN_MAX(largest, 0);
-        uint32_t before = partition(items, &parted);
+    uint32_t count = 1;
+    for (; count < tree->form.width; count++) {
+        group *place = NULL;
+        for (group *part = parts; part < parts + count; part++)
+            if (part->count > spare + 1 && (!place || part->area > place->area))
+                place = part;
+        if (!place)
+            break;
+        const group parted = *place;
+        const uint32_t before = partition(tree->items, &parted, spare);
         memmove(place + 1, place, (size_t)(parts + count - place) * sizeof *parts);
-        place[0] = measure(items, parted.first, before);
-        place[1] = measure(items, parted.first + before, parted.count - before);
+        place[0] = measure(tree->items, parted.first, before);
+        place[1] = measure(tree->items, parted.first + before, parted.count - before);
     }
+    return count;
 }
 
 static int by_diagonal(const void *first, const void *second) {
@@ -214,18 +229,19 @@ static int by_diagonal(const void *first, const void *second) {
 }
 
 /* The last resort, for when a part would not fit in the levels that are left. */
-static void divide_evenly(item *items, const group *whole, group parts[PEN_BVH_WIDTH]) {
+static uint32_t divide_evenly(item *items, const group *whole, group *parts) {
     qsort(items + whole->first, whole->count, sizeof *items, by_diagonal);
     for (uint32_t i = 0; i < PEN_BVH_WIDTH; i++) {
         uint32_t start = whole->count * i / PEN_BVH_WIDTH;
         parts[i] =
             measure(items, whole->first + start, whole->count * (i + 1) / PEN_BVH_WIDTH - start);
     }
+    return PEN_BVH_WIDTH;
 }
 
 typedef struct node_job {
     const builder *tree;
-    group parts[PEN_BVH_WIDTH];
+    const group *parts;
     uint32_t depth, *children;
 } node_job;
 
@@ -236,47 +252,54 @@ static void build_child(void *context, size_t index) {
     job->children[index] = build_group(job->tree, &job->parts[index], job->depth + 1);
 }
 
-/* Returns a node's number, or LEAF and an item's. */
 static uint32_t build_group(const builder *tree, const group *whole, uint32_t depth) {
     const item *items = tree->items + whole->first;
     if (whole->count == 1 || (whole->count > PARALLEL_ITEMS && pen_is_cancelled()))
         return LEAF | items->id;
-    if (whole->count <= PEN_BVH_WIDTH) {
-        for (uint32_t i = 0; i < PEN_BVH_WIDTH; i++)
-            tree->nodes[whole->first + 1][i] = i < whole->count ? LEAF | items[i].id : NO_CHILD;
+    if (whole->count <= tree->form.width) {
+        for (uint32_t i = 1; i < whole->count; i++)
+            tree->siblings[whole->first + i] =
+                (sibling){LEAF | items->id, LEAF | items[i].id,
+                          i + 1 < whole->count ? whole->first + i + 1 : 0};
         return whole->first + 1;
     }
-    node_job job = {.tree = tree, .depth = depth};
-    divide_by_area(tree->items, whole, job.parts);
-    uint32_t room = 1u << 2 * (PEN_BVH_DEPTH - 1 - depth);
-    for (size_t i = 0; i < PEN_BVH_WIDTH; i++)
-        if (job.parts[i].count > room)
-            divide_evenly(tree->items, whole, job.parts);
-    job.children = tree->nodes[job.parts[1].first];
+    group parts[PEN_BVH_WIDEST];
+    uint32_t children[PEN_BVH_WIDEST], count = divide_by_area(tree, whole, parts);
+    const uint32_t room = 1u << 2 * (PEN_BVH_DEPTH - 1 - depth);
+    for (size_t i = 0; i < count; i++)
+        if (parts[i].count > room)
+            count = divide_evenly(tree->items, whole, parts);
+    node_job job = {tree, parts, depth, children};
     if (whole->count > PARALLEL_ITEMS && depth < PARALLEL_DEPTH)
-        pen_parallel_for(PEN_BVH_WIDTH, build_child, &job);
+        pen_parallel_for(count, build_child, &job);
     else
-        for (size_t i = 0; i < PEN_BVH_WIDTH; i++)
+        for (size_t i = 0; i < count; i++)
             build_child(&job, i);
-    return job.parts[1].first;
+    for (uint32_t i = 1; i < count; i++)
+        tree->siblings[parts[i].first] =
+            (sibling){children[0], children[i], i + 1 < count ? parts[i + 1].first : 0};
+    return parts[1].first;
 }
 
 static uint32_t link_of(const builder *tree, uint32_t node, pen_bvh *bvh) {
     if (node & LEAF)
-        return (node & ~LEAF) << 3;
-    const uint32_t *children = tree->nodes[node];
-    uint32_t first = bvh->count, count = 2 + (children[2] != NO_CHILD) + (children[3] != NO_CHILD);
+        return (node & ~LEAF) << 5;
+    uint32_t children[PEN_BVH_WIDEST], count = 1, first = bvh->count;
+    children[0] = tree->siblings[node].first;
+    for (; node; node = tree->siblings[node].next)
+        children[count++] = tree->siblings[node].own;
     bvh->count += count;
     for (uint32_t i = 0; i < count; i++)
         bvh->links[first + i] = link_of(tree, children[i], bvh);
-    return first << 3 | count;
+    return first << 5 | count;
 }
 
-bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void *context) {
-    builder tree = {calloc(count, sizeof *tree.items), calloc(count, sizeof *tree.nodes)};
+bool pen_bvh_build(pen_bvh *bvh, pen_bvh_form form, uint32_t count, pen_box_fn *box_of,
+                   const void *context) {
+    builder tree = {form, calloc(count, sizeof *tree.items), calloc(count, sizeof *tree.siblings)};
     free(bvh->links);
     *bvh = (pen_bvh){calloc(count, 2 * sizeof *bvh->links), 0};
-    if (tree.items && tree.nodes && bvh->links && !pen_is_cancelled()) {
+    if (tree.items && tree.siblings && bvh->links && !pen_is_cancelled()) {
         for (uint32_t i = 0; i < count; i++) {
             if (i % PARALLEL_ITEMS == PARALLEL_ITEMS - 1 && pen_is_cancelled())
                 count = i + 1;
@@ -293,6 +316,6 @@ bool pen_bvh_build(pen_bvh *bvh, uint32_t count, pen_box_fn *box_of, const void 
         bvh->links[0] = link_of(&tree, build_group(&tree, &all, 0), bvh);
     }
     free(tree.items);
-    free(tree.nodes);
+    free(tree.siblings);
     return bvh->count > 0 && !pen_is_cancelled();
 }

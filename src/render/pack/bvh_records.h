@@ -19,6 +19,7 @@ typedef struct pen_bvh_items {
 typedef struct pen_bvh_fit {
     pen_box box;
     uint32_t rays;
+    uint32_t offset; /* for wide_records.h */
 } pen_bvh_fit;
 
 /* Fills one fit for each link. Returns the mean count of nodes that a ray through the root meets.

@@ -2,6 +2,8 @@
 #include "base/cancel.h"
 #include "base/parallel.h"
 #include "render/pack/geometry_state.h"
+#include "render/pack/wide_layout.h"
+#include "render/pack/wide_records.h"
 
 #include <string.h>
 
@@ -9,6 +11,11 @@
 static const double MOST_DECAY = 1.3;
 /* With less to do than this, starting threads costs more than it saves. */
 enum { PARALLEL_TRIANGLES = 4096 };
+
+static pen_bvh_form form_of(const pen_geometry_state *state, bool of_triangles) {
+    return (pen_bvh_form){state->lanes ? state->lanes : PEN_BVH_WIDTH,
+                          state->lanes && of_triangles};
+}
 
 /* ---- Triangles as leaves ---- */
 
@@ -63,8 +70,19 @@ static void write_instance(const void *context, uint32_t item, pen_cell *record)
     const pen_geometry_state *state = geometry->state;
     pen_traced_instance traced = state->traced.items[item];
     const pen_device_instance *instance = &geometry->instances.items[traced.index];
+    const pen_stored_mesh *mesh = &state->meshes.items[state->uses.items[traced.index].slot];
+    if (state->lanes) {
+        pen_wide_instance wide = {.root = pen_wide_root(form_of(state, true), mesh->primitive_count,
+                                                        mesh->bvh.span.first),
+                                  .index = traced.index,
+                                  .flags = instance->flags,
+                                  .rays = traced.rays};
+        memcpy(wide.mesh_from_world, instance->mesh_from_world, sizeof wide.mesh_from_world);
+        memcpy(record, &wide, sizeof wide);
+        return;
+    }
     memcpy(record, instance->mesh_from_world, sizeof instance->mesh_from_world);
-    record[0].words[3] = state->meshes.items[state->uses.items[traced.index].slot].bvh.span.first;
+    record[0].words[3] = mesh->bvh.span.first;
     record[1].words[3] = traced.index;
     record[2].words[3] = instance->flags << 16 | BVH_INSTANCE | traced.rays;
 }
@@ -72,25 +90,36 @@ static void write_instance(const void *context, uint32_t item, pen_cell *record)
 /* ---- Either kind of hierarchy ---- */
 
 /* `fits` has room for two for each item. False if memory ran out, or it was cancelled. */
-static bool refit_or_build(pen_stored_bvh *bvh, const pen_bvh_items *items, pen_bvh_fit *fits) {
+static bool refit_or_build(pen_stored_bvh *bvh, pen_bvh_form form, const pen_bvh_items *items,
+                           pen_bvh_fit *fits) {
     if (bvh->shape.count && pen_bvh_refit(&bvh->shape, items, fits) <= MOST_DECAY * bvh->built_cost)
         return !pen_is_cancelled();
-    if (!pen_bvh_build(&bvh->shape, items->count, items->box_of, items->context))
+    if (!pen_bvh_build(&bvh->shape, form, items->count, items->box_of, items->context))
         return false;
     bvh->built_cost = pen_bvh_refit(&bvh->shape, items, fits);
     return !pen_is_cancelled();
 }
 
-static pen_result make_room(pen_heap *heap, const pen_device *gpu, pen_span *span,
-                            uint64_t records) {
-    if (span->count >= records * BVH_RECORD_CELLS)
-        return PEN_OK;
-    PEN_TRY(pen_heap_free(heap, span));
-    return pen_heap_allocate(heap, gpu, records * BVH_RECORD_CELLS, span);
+/* Gives the cells that a fitted hierarchy needs. */
+static uint64_t lay_out(const pen_wide_bvh *bvh, bool is_wide) {
+    return is_wide ? pen_wide_lay_out(bvh) : (uint64_t)bvh->shape->count * BVH_RECORD_CELLS;
 }
 
-static pen_result write_bvh(pen_heap *heap, pen_device *gpu, pen_stored_bvh *bvh,
-                            const pen_bvh_items *items, const pen_bvh_fit *fits) {
+/* A hierarchy that changes gets half as much again, so that later ones fit. */
+static pen_result make_room(pen_heap *heap, const pen_device *gpu, pen_span *span, uint64_t cells,
+                            bool changes) {
+    if (span->count >= cells)
+        return PEN_OK;
+    PEN_TRY(pen_heap_free(heap, span));
+    return pen_heap_allocate(heap, gpu, changes ? cells + cells / 2 : cells, span);
+}
+
+static pen_result write_bvh(pen_heap *heap, pen_device *gpu, pen_stored_bvh *bvh, pen_bvh_form form,
+                            const pen_bvh_items *items, pen_bvh_fit *fits) {
+    bvh->generation = heap->generation;
+    if (gpu->limits.lanes)
+        return pen_wide_write(&(pen_wide_bvh){&bvh->shape, form, items, fits}, heap, gpu,
+                              bvh->span.first);
     const uint32_t most = PEN_HEAP_MOST_WRITE / BVH_RECORD_CELLS;
     for (uint32_t first = 0; first < bvh->shape.count; first += most) {
         uint32_t count = PEN_MIN(bvh->shape.count - first, most);
@@ -99,7 +128,6 @@ static pen_result write_bvh(pen_heap *heap, pen_device *gpu, pen_stored_bvh *bvh
                                count * BVH_RECORD_CELLS, &records));
         pen_bvh_write(&bvh->shape, items, fits, bvh->span.first, first, count, records);
     }
-    bvh->generation = heap->generation;
     return PEN_OK;
 }
 
@@ -109,7 +137,10 @@ static void fit_mesh(void *context, size_t index) {
     pen_mesh_job *job = (pen_mesh_job *)context + index;
     pen_bvh_items items = triangles_of(job);
     job->fits = malloc((size_t)2 * items.count * sizeof *job->fits);
-    job->fitted = job->fits && refit_or_build(&job->stored->bvh, &items, job->fits);
+    job->fitted = job->fits && refit_or_build(&job->stored->bvh, job->form, &items, job->fits);
+    if (job->fitted)
+        job->cells = lay_out(&(pen_wide_bvh){&job->stored->bvh.shape, job->form, &items, job->fits},
+                             job->form.packs);
 }
 
 /* Fits the hierarchies that the heap lacks, and that no job has yet, and gives them room. */
@@ -123,7 +154,12 @@ static pen_result fit_meshes(pen_geometry_state *state, const pen_device *gpu,
         if (!stored->drawn || meshes[i].topology != PEN_TOPOLOGY_TRIANGLES || stored->has_job ||
             (bvh->generation == state->heap.generation && bvh->version == stored->revision))
             continue;
-        PEN_TRY(PEN_PUSH(state->jobs, (pen_mesh_job){.mesh = &meshes[i], .stored = stored}));
+        /* Its hierarchy could not fit in the heap, which this says. */
+        if (stored->primitive_count > PEN_BVH_MOST_ITEMS)
+            return make_room(&state->heap, gpu, &bvh->span, UINT32_MAX, false);
+        PEN_TRY(PEN_PUSH(
+            state->jobs,
+            (pen_mesh_job){.mesh = &meshes[i], .stored = stored, .form = form_of(state, true)}));
         stored->has_job = true;
         triangles += stored->primitive_count;
     }
@@ -135,11 +171,8 @@ static pen_result fit_meshes(pen_geometry_state *state, const pen_device *gpu,
         pen_stored_mesh *stored = state->jobs.items[i].stored;
         if (!state->jobs.items[i].fitted)
             return pen_out_of_memory();
-        /* A mesh that has outgrown its room once gets as much as any hierarchy could need. */
-        uint32_t records = stored->bvh.shape.count,
-                 room = stored->bvh.span.count / BVH_RECORD_CELLS;
-        PEN_TRY(make_room(&state->heap, gpu, &stored->bvh.span,
-                          room && room < records ? 2 * stored->primitive_count : records));
+        PEN_TRY(make_room(&state->heap, gpu, &stored->bvh.span, state->jobs.items[i].cells,
+                          stored->bvh.span.count > 0));
     }
     return PEN_OK;
 }
@@ -148,7 +181,7 @@ static pen_result write_mesh_bvhs(pen_geometry_state *state, pen_device *gpu) {
     for (size_t i = 0; i < state->jobs.count; i++) {
         pen_mesh_job *job = &state->jobs.items[i];
         pen_bvh_items items = triangles_of(job);
-        PEN_TRY(write_bvh(&state->heap, gpu, &job->stored->bvh, &items, job->fits));
+        PEN_TRY(write_bvh(&state->heap, gpu, &job->stored->bvh, job->form, &items, job->fits));
         job->stored->bvh.version = job->stored->revision;
         free(job->fits);
         job->fits = NULL;
@@ -174,19 +207,36 @@ static pen_result list_traced(pen_geometry *geometry) {
     return PEN_RESERVE(state->top_fits, 2 * count);
 }
 
+static pen_bvh_items instances_of(const pen_geometry *geometry) {
+    return (pen_bvh_items){geometry, (uint32_t)geometry->state->traced.count, instance_box,
+                           instance_rays, write_instance};
+}
+
+static pen_result fit_top(pen_geometry *geometry, const pen_device *gpu) {
+    pen_geometry_state *state = geometry->state;
+    const pen_bvh_items items = instances_of(geometry);
+    const pen_wide_bvh top = {&state->top.shape, form_of(state, false), &items,
+                              state->top_fits.items};
+    if (!items.count)
+        return PEN_OK;
+    if (!refit_or_build(&state->top, top.form, &items, top.fits))
+        return pen_out_of_memory();
+    return make_room(&state->heap, gpu, &state->top.span, lay_out(&top, state->lanes), true);
+}
+
 static pen_result write_top(pen_geometry *geometry, pen_device *gpu) {
     pen_geometry_state *state = geometry->state;
-    pen_bvh_items items = {geometry, (uint32_t)state->traced.count, instance_box, instance_rays,
-                           write_instance};
-    if (items.count && !refit_or_build(&state->top, &items, state->top_fits.items))
-        return pen_out_of_memory();
-    PEN_TRY(write_bvh(&state->heap, gpu, &state->top, &items, state->top_fits.items));
+    const pen_bvh_items items = instances_of(geometry);
+    const pen_bvh_form form = form_of(state, false);
+    PEN_TRY(write_bvh(&state->heap, gpu, &state->top, form, &items, state->top_fits.items));
 
-    /* Rays start from a copy of the root; a record of zeros is a node with no children. */
+    /* Rays start from a link to the root, or a copy of it; zeros stand for an empty scene. */
     pen_cell *root;
     PEN_TRY(pen_heap_write(&state->heap, gpu, 0, BVH_RECORD_CELLS, &root));
     memset(root, 0, BVH_RECORD_CELLS * sizeof *root);
-    if (items.count)
+    if (items.count && state->lanes)
+        root->words[0] = pen_wide_root(form, items.count, state->top.span.first);
+    else if (items.count)
         pen_bvh_write(&state->top.shape, &items, state->top_fits.items, state->top.span.first, 0, 1,
                       root);
     pen_heap_flush(&state->heap, gpu);
@@ -198,7 +248,7 @@ static pen_result update(pen_geometry *geometry, pen_device *gpu, const pen_scen
     pen_geometry_state *state = geometry->state;
     PEN_TRY(fit_meshes(state, gpu, scene));
     PEN_TRY(list_traced(geometry));
-    PEN_TRY(make_room(&state->heap, gpu, &state->top.span, (uint64_t)2 * state->traced.count));
+    PEN_TRY(fit_top(geometry, gpu));
     uint32_t generation = state->heap.generation;
     PEN_TRY(pen_heap_fit(&state->heap, gpu));
     if (generation != state->heap.generation) {
@@ -216,6 +266,7 @@ pen_result pen_geometry_write_bvhs(pen_geometry *geometry, pen_device *gpu,
     if (state->top.generation == state->heap.generation &&
         state->top.version == geometry->instances_version)
         return PEN_OK;
+    state->lanes = gpu->limits.lanes;
     pen_result result = update(geometry, gpu, scene);
     for (size_t i = 0; i < state->jobs.count; i++) {
         state->jobs.items[i].stored->has_job = false;

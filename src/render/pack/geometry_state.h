@@ -35,7 +35,9 @@ typedef struct pen_stored_mesh {
 typedef struct pen_mesh_job {
     const pen_mesh *mesh;
     pen_stored_mesh *stored;
+    pen_bvh_form form;
     pen_bvh_fit *fits;
+    uint64_t cells; /* that it needs */
     bool fitted;
 } pen_mesh_job;
 
@@ -71,6 +73,7 @@ typedef struct pen_room {
 
 typedef struct pen_geometry_state {
     pen_heap heap;
+    uint32_t lanes;                    /* the device's: if it has any, the hierarchies are wide */
     PEN_ARRAY(pen_stored_mesh) meshes; /* by the slots of their ids */
     pen_scene_version synced;
     uint64_t checked_instance; /* the id of the last one, when overdraw was checked */

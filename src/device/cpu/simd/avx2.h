@@ -27,6 +27,11 @@
 #define v_min_i32(a, b) ((I)ON_INTEGERS(min_epi32, a, b))
 #define v_max_i32(a, b) ((I)ON_INTEGERS(max_epi32, a, b))
 
+/* Integers compare sooner, and on more ports. */
+#define v_sooner(a, b) ((F)v_min_i32(a, b))
+#define v_later(a, b) ((F)v_max_i32(a, b))
+
+#define v_permute(x, lanes) _mm256_permutevar8x32_ps(x, (__m256i)(lanes))
 #define first_u32(x, m)                                                                            \
     (((U)ON_INTEGERS(permutevar8x32_epi32, x, splat_i32(__builtin_ctz(bits_of(m)))))[0])
 #define gather(words, index) ((U)_mm256_i32gather_epi32((const int *)(words), (__m256i)(index), 4))

@@ -10,6 +10,7 @@ typedef __mmask16 M;
 #define splat_bool(x) ((M) - (int)(x))
 #define bits_of(m) ((uint32_t)(M)(m))
 #define without(a, b) ((M)((a) & ~(b)))
+#define v_where(m, x) ((U)_mm512_maskz_mov_epi32(m, (__m512i)(x)))
 #define leave_lanes _mm256_zeroupper
 
 #define v_select_f32(a, b, m) _mm512_mask_blend_ps(m, a, b)
@@ -42,6 +43,7 @@ typedef __mmask16 M;
 #define v_lt_i32(a, b) ON_INTEGERS(cmplt_epi32_mask, a, b)
 #define v_le_i32(a, b) ON_INTEGERS(cmple_epi32_mask, a, b)
 
+#define v_permute(x, lanes) _mm512_permutexvar_ps((__m512i)(lanes), x)
 #define first_u32(x, m) (((U)_mm512_maskz_compress_epi32(m, (__m512i)(x)))[0])
 #define gather(words, index) ((U)_mm512_i32gather_epi32((__m512i)(index), words, 4))
 #define bytes_as_floats(word)                                                                      \

@@ -7,6 +7,8 @@ typedef I M;
 #define splat_bool(x) splat_i32(-(int32_t)(x))
 #define without(a, b) ((a) & ~(b))
 
+#define v_where(m, x) ((U)(m) & (x))
+
 #define v_eq_f32(a, b) ((M)((a) == (b)))
 #define v_ne_f32(a, b) ((M)((a) != (b)))
 #define v_lt_f32(a, b) ((M)((a) < (b)))

@@ -16,6 +16,7 @@ typedef LANES_OF(float) F;
 typedef LANES_OF(int32_t) I;
 typedef LANES_OF(uint32_t) U;
 typedef float __attribute__((may_alias)) any_f32;
+typedef uint32_t __attribute__((may_alias)) any_u32;
 typedef uint32_t __attribute__((vector_size(16), aligned(4), may_alias)) row;
 
 #define splat_f32(x) ((x) - (F){0})
@@ -33,8 +34,10 @@ typedef uint32_t __attribute__((vector_size(16), aligned(4), may_alias)) row;
 #endif
 
 #define any(m) (bits_of(m) != 0)
-#define FOR_EACH_LANE(lane, m)                                                                     \
-    for (uint32_t left_ = bits_of(m), lane; left_ && (lane = (uint32_t)__builtin_ctz(left_), 1);   \
+#define mask_of(bits) v_ne_u32(splat_u32(bits) & splat_u32(1u) << LANE, splat_u32(0u))
+#define FOR_EACH_LANE(lane, m) FOR_EACH_BIT (lane, bits_of(m))
+#define FOR_EACH_BIT(lane, bits)                                                                   \
+    for (uint32_t left_ = (bits), lane; left_ && (lane = (uint32_t)__builtin_ctz(left_), 1);       \
          left_ &= left_ - 1)
 
 /* ---- Arithmetic ---- */
@@ -51,6 +54,12 @@ typedef uint32_t __attribute__((vector_size(16), aligned(4), may_alias)) row;
          uint32_t to;                                                                              \
      }){x}                                                                                         \
          .to)
+
+/* Of two distances; which of two negative ones it gives is left open. */
+#ifndef v_sooner
+#define v_sooner v_min_f32
+#define v_later v_max_f32
+#endif
 
 #define v_select_u32(a, b, m) ((U)v_select_f32((F)(a), (F)(b), m))
 #define v_select_i32(a, b, m) ((I)v_select_f32((F)(a), (F)(b), m))
@@ -135,8 +144,8 @@ INLINE void s_bytes(float *out, uint32_t word) {
 #define REDUCTION(name, Lanes, Scalar, choose)                                                     \
     HELPER Scalar name(Lanes x, M m) {                                                             \
         Scalar best = x[__builtin_ctz(bits_of(m))];                                                \
-        FOR_EACH_LANE(lane, m)                                                                     \
-        best = choose(best, x[lane]);                                                              \
+        FOR_EACH_LANE (lane, m)                                                                    \
+            best = choose(best, x[lane]);                                                          \
         return best;                                                                               \
     }
 REDUCTION(least_f32, F, float, s_min_f32)
@@ -185,16 +194,16 @@ HELPER void load_rows(U *out, uint32_t count, const uint32_t *words, U index, M 
 }
 
 HELPER void store_1(uint32_t *words, U index, U value, M m) {
-    FOR_EACH_LANE(lane, m)
-    words[index[lane]] = value[lane];
+    FOR_EACH_LANE (lane, m)
+        words[index[lane]] = value[lane];
 }
 
 INLINE void store_rows(uint32_t *words, U index, U a, U b, U c, U d, M m, uint32_t count) {
     lane_words rows[4], at = {index};
     transpose(a, b, c, d, &rows[0].lanes);
     IN_MEMORY(at);
-    FOR_EACH_LANE(lane, m)
-    __builtin_memcpy(words + at.words[lane], &rows[lane % 4].rows[lane / 4], 4 * count);
+    FOR_EACH_LANE (lane, m)
+        __builtin_memcpy(words + at.words[lane], &rows[lane % 4].rows[lane / 4], 4 * count);
 }
 
 HELPER void store_2(uint32_t *words, U index, U a, U b, M m) {
@@ -245,6 +254,11 @@ void WIDE(texture_store)(const pen_cpu_resource *texture, U x, U y, U r, U g, U 
 /* ---- The heads of translated functions ---- */
 
 typedef void lane_function(const pen_cpu_context *k, M m, const U *in, U *out);
+
+/* The shaders' traceRays(). As the hierarchy is the renderer's, so is this: render/cpu/traversal.c.
+ */
+void WIDE(trace_rays)(const pen_cpu_context *k, M m, const U *query, U *result,
+                      const pen_cpu_resource *hierarchy, lane_function *any_hit);
 
 #define FUNCTION(name)                                                                             \
     void WIDE(name)(const pen_cpu_context *k, M m, const U *restrict in, U *restrict out)

@@ -51,6 +51,10 @@ BY_LANE(v_sqrt_f32, __builtin_sqrtf)
 #define first_u32(x, m) ((x)[__builtin_ctz(bits_of(m))])
 #define gather_row(words, index) ((U) * (const row *)((words) + *(index)))
 
+INLINE F v_permute(F x, U lanes) {
+    return (F){x[lanes[0] % 4], x[lanes[1] % 4], x[lanes[2] % 4], x[lanes[3] % 4]};
+}
+
 INLINE U gather(const uint32_t *words, U index) {
     return (U){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
 }

@@ -27,7 +27,6 @@ fn material_absorption(instance: u32) -> vec3f {
 }
 
 // The share of a shadow ray that passes a face, unbent. Each face of a solid takes half of its tint.
-#noinline
 fn material_shadow_tint(instance: u32, primitive: u32, barycentrics: vec2f) -> vec3f {
     let record = material_record(instances[instance].material);
     let corners = primitive_corners(instance, primitive);

@@ -1,8 +1,8 @@
 // How rays tell surfaces in one plane apart.
 
-// Opaque surfaces this close, for their distance, are coplanar: rounding must not choose between them.
-const TRACE_COPLANAR = 4e-6;
-// They count as this much farther, so that a see-through decal in their plane lies on top.
+#include "render/layout/rays.h"
+
+// Opaque surfaces count as this much farther, so that a see-through decal in their plane lies on top.
 fn trace_decal() -> f32 {
 #if LAYERS
     return 2e-5;
