@@ -31,7 +31,7 @@ list(TRANSFORM passes REPLACE "/" "_" OUTPUT_VARIABLE generated)
 list(TRANSFORM generated REPLACE "(.+)" "${folder}/\\1.c")
 list(APPEND generated ${folder}/program.c)
 list(FILTER passes INCLUDE REGEX "^passes/")
-list(FILTER passes EXCLUDE REGEX "^passes/present") # which only WebGPU runs
+list(FILTER passes EXCLUDE REGEX "^passes/(present|unet)") # which only WebGPU runs
 add_custom_command(OUTPUT ${folder}/translated BYPRODUCTS ${generated}
   COMMAND wgsl_to_c ${builtins} ${folder} ${passes}
   COMMAND ${CMAKE_COMMAND} -E touch ${folder}/translated

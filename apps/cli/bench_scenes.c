@@ -251,24 +251,55 @@ bool bench_terrain(bench_scene *bench, uint32_t triangles, app_error *error) {
 
 /* ---- Motion ---- */
 
+/* One thread's share of all that moves. */
+typedef struct slice {
+    const bench_scene *bench;
+    float cosine, sine;
+    size_t index, count;
+    pen_task *task;
+} slice;
+
+static void move_slice(void *user) {
+    const slice part = *(const slice *)user;
+    const bench_orbits *orbits = &part.bench->orbits;
+    const bench_floats *floats = &part.bench->floats;
+    size_t end = orbits->count * (part.index + 1) / part.count;
+    for (size_t i = orbits->count * part.index / part.count; i < end; i++) {
+        const float *center = orbits->centers[i], *arm = orbits->arms[i];
+        orbits->positions[i][0] = center[0] + arm[0] * part.cosine - arm[1] * part.sine;
+        orbits->positions[i][1] = center[1];
+        orbits->positions[i][2] = center[2] + arm[0] * part.sine + arm[1] * part.cosine;
+    }
+    /* A ring's turn about the vertical is its phase too. */
+    end = floats->count * (part.index + 1) / part.count;
+    for (size_t i = floats->count * part.index / part.count; i < end; i++) {
+        float *transform = floats->transforms[i];
+        transform[13] =
+            floats->height * (1 + 0.5f * (transform[0] * part.sine + transform[8] * part.cosine));
+    }
+}
+
+/* Up to the counts at which the peers are timed, it takes one thread, as they do. */
+static void move_all(const bench_scene *bench, double angle) {
+    enum { MOST_SLICES = 16, LIGHTS_A_SLICE = 65536, INSTANCES_A_SLICE = 16384 };
+    size_t count = bench->orbits.count / LIGHTS_A_SLICE + bench->floats.count / INSTANCES_A_SLICE;
+    count = count > MOST_SLICES ? MOST_SLICES : count + !count;
+    slice slices[MOST_SLICES];
+    for (size_t i = count; i--;) {
+        slices[i] = (slice){bench, (float)cos(angle), (float)sin(angle), i, count, NULL};
+        if (!i || pen_task_start(move_slice, &slices[i], &slices[i].task))
+            move_slice(&slices[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        pen_task_finish(slices[i].task);
+}
+
 bool bench_move(bench_scene *bench, uint32_t frame, app_error *error) {
     const bench_orbits *orbits = &bench->orbits;
     const bench_floats *floats = &bench->floats;
-    double angle = 2 * M_PI * frame / FRAMES_PER_ORBIT;
     if (bench->walk.stage)
         bench_walk_move(bench, 2 * M_PI * ((double)frame - BENCH_CHECKED_FRAME) / FRAMES_PER_ORBIT);
-    float cosine = (float)cos(angle), sine = (float)sin(angle);
-    for (size_t i = 0; i < orbits->count; i++) {
-        const float *center = orbits->centers[i], *arm = orbits->arms[i];
-        orbits->positions[i][0] = center[0] + arm[0] * cosine - arm[1] * sine;
-        orbits->positions[i][1] = center[1];
-        orbits->positions[i][2] = center[2] + arm[0] * sine + arm[1] * cosine;
-    }
-    /* A ring's turn about the vertical is its phase too. */
-    for (size_t i = 0; i < floats->count; i++) {
-        float *transform = floats->transforms[i];
-        transform[13] = floats->height * (1 + 0.5f * (transform[0] * sine + transform[8] * cosine));
-    }
+    move_all(bench, 2 * M_PI * frame / FRAMES_PER_ORBIT);
     return (!orbits->count ||
             app_check(pen_scene_set_light_positions(bench->scene, orbits->ids, orbits->count,
                                                     orbits->positions[0], 0),

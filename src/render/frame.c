@@ -67,7 +67,14 @@ static pen_result start_denoiser(pen_renderer *renderer, const pen_status *statu
                                        .exposure = exp2f(frame->exposure_ev + status->exposure_ev)};
     job->is_denoising = true;
     job->submitted_ms = pen_now_ms();
-    return pen_denoiser_begin(renderer->denoiser, &picture);
+    if (!renderer->unet.is_loaded)
+        return pen_denoiser_begin(renderer->denoiser, &picture);
+    enum { SHARE_OF_MEMORY = 8 };
+    const pen_device_traits device = pen_device_traits_of(&renderer->device);
+    const uint64_t bytes = (device.memory_bytes >> renderer->memory_halvings) / SHARE_OF_MEMORY;
+    pen_unet_begin(&renderer->unet, &renderer->device, &picture,
+                   PEN_MIN(bytes, device.binding_bytes));
+    return PEN_OK;
 }
 
 static pen_result accept_batch(pen_renderer *renderer, const pen_status *status,
@@ -156,10 +163,35 @@ static pen_result poll_denoiser(pen_renderer *renderer, bool block, bool *came) 
     return PEN_OK;
 }
 
+/* Each tile but the last is waited for, so that the picture can be cancelled between them. */
+static pen_result poll_unet(pen_renderer *renderer, bool block, bool *came) {
+    pen_job *job = &renderer->job;
+    pen_device *device = &renderer->device;
+    if (job->awaits_tile) {
+        const unsigned char *bytes = NULL;
+        PEN_TRY(pen_device_read_poll(device, block, &bytes));
+        if (!bytes)
+            return PEN_OK;
+        pen_device_read_end(device, &job->stats);
+        job->awaits_tile = false;
+        PEN_TRY(report_progress(renderer, pen_schedule_progress(&job->schedule, &job->plan)));
+    }
+    job->is_denoising = job->awaits_tile = pen_unet_record_tile(&renderer->unet, device);
+    *came = !job->is_denoising;
+    if (*came)
+        return pen_device_submit(device);
+    pen_device_read_reserve(device, sizeof(pen_status));
+    pen_device_read_copy(device, "status", 0, sizeof(pen_status));
+    return pen_device_read_begin(device);
+}
+
 static pen_result continue_job(pen_renderer *renderer, bool block) {
     pen_job *job = &renderer->job;
     bool came = false;
-    PEN_TRY((job->is_denoising ? poll_denoiser : poll_batch)(renderer, block, &came));
+    if (job->is_denoising)
+        PEN_TRY((renderer->unet.is_loaded ? poll_unet : poll_denoiser)(renderer, block, &came));
+    else
+        PEN_TRY(poll_batch(renderer, block, &came));
     if (!came)
         return PEN_OK;
     if (pen_schedule_is_done(&job->schedule, &job->plan)) {
@@ -222,15 +254,22 @@ static pen_result number_objects(pen_renderer *renderer, const pen_scene *scene)
     return PEN_OK;
 }
 
+/* An integrated GPU is hardly faster at the network than the library is on the cores beside it. */
+static pen_result load_denoiser(pen_renderer *renderer) {
+    if (renderer->denoiser)
+        return PEN_OK;
+    const bool on_device = renderer->device.info.kind == PEN_ADAPTER_DISCRETE;
+    const pen_result result = on_device ? pen_unet_load(&renderer->unet) : PEN_ERROR_UNSUPPORTED;
+    return result == PEN_ERROR_UNSUPPORTED ? pen_denoiser_create(&renderer->denoiser) : result;
+}
+
 /* Loads the host's denoiser for the first plan that wants it, and plans without it if it is
  * missing. */
 static pen_result make_plan(pen_renderer *renderer, pen_plan_input input) {
     pen_plan *plan = &renderer->job.plan;
     input.device.host_can_denoise = PEN_CAN_BLOCK && !renderer->lacks_denoiser;
     PEN_TRY(pen_plan_make(&input, plan));
-    if (!plan->host_denoises || renderer->denoiser)
-        return PEN_OK;
-    const pen_result result = pen_denoiser_create(&renderer->denoiser);
+    const pen_result result = plan->host_denoises ? load_denoiser(renderer) : PEN_OK;
     if (result != PEN_ERROR_UNSUPPORTED)
         return result;
     pen_log(&renderer->device.logger, PEN_LOG_WARNING,

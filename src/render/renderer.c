@@ -80,6 +80,7 @@ void pen_renderer_destroy(pen_renderer *renderer) {
         return;
     pen_renderer_reset(renderer);
     pen_denoiser_destroy(renderer->denoiser);
+    pen_unet_release(&renderer->unet);
     pen_device_close(&renderer->device);
     free(renderer->object_ids.items);
     free(renderer);

@@ -4,6 +4,7 @@
 
 #include "base/cancel.h"
 #include "render/denoiser/denoiser.h"
+#include "render/denoiser/unet.h"
 #include "render/pace.h"
 #include "render/pack/device_scene.h"
 #include "render/passes/passes.h"
@@ -11,7 +12,8 @@
 /* The frame under way, or the last one. */
 typedef struct pen_job {
     bool active;
-    bool is_denoising; /* the host's denoiser is at work, and the device is idle */
+    bool is_denoising; /* between the batch that hands over and the one that takes back */
+    bool awaits_tile;  /* of the network on the device */
     pen_request request;
     pen_images images;
     pen_plan plan;
@@ -34,6 +36,7 @@ struct pen_renderer {
     pen_reuse reuse; /* of the last frame that added to the history */
     pen_pace pace;
     pen_denoiser *denoiser; /* NULL until it is first needed */
+    pen_unet unet;          /* takes its place on a discrete GPU, once it is loaded */
     bool lacks_denoiser;
 
     pen_job job;

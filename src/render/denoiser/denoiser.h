@@ -4,17 +4,11 @@
 #define PEN_RENDER_DENOISER_H
 
 #include "base/error.h"
+#include "render/denoiser/survey.h"
 
 #include <stdbool.h>
 
 typedef struct pen_denoiser pen_denoiser;
-
-typedef struct pen_noisy_picture {
-    uint32_t width, height;
-    /* The DENOISER_PLANES that denoiser_exchange.wgsl wrote, one after the other. */
-    const void *planes;
-    float exposure; /* as a factor */
-} pen_noisy_picture;
 
 /* Gives PEN_ERROR_UNSUPPORTED, with the reason, where the library is missing or does not start. */
 pen_result pen_denoiser_create(pen_denoiser **denoiser);
@@ -28,5 +22,9 @@ pen_result pen_denoiser_begin(pen_denoiser *denoiser, const pen_noisy_picture *p
 pen_result pen_denoiser_poll(pen_denoiser *denoiser, bool block, const void **clean);
 /* Abandons the picture, if there is one. Accepts NULL. */
 void pen_denoiser_stop(pen_denoiser *denoiser);
+
+/* The tensor archive of the network that the denoiser runs. It lasts as long as the process. The
+ * library does not promise to show it, so this may give PEN_ERROR_UNSUPPORTED where that works. */
+pen_result pen_denoiser_find_weights(const unsigned char **archive);
 
 #endif

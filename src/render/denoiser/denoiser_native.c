@@ -4,7 +4,7 @@
 #include "render/denoiser/oidn.h"
 #include "render/layout/frame.h"
 
-#include <math.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -13,17 +13,9 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The network pools by 16, so a crop on that grid gives the same pixels wherever it starts. */
-enum { CROP_GRID = 16, MOST_MEGABYTES = 384, WAIT_NS = 100000000 };
-/* How far the exposure may lie from a middle grey, as a factor, and still set the network's scale.
- */
-static const float MOST_MISEXPOSURE = 8;
+enum { MOST_MEGABYTES = 384, WAIT_NS = 100000000 };
 
 typedef float texel[4];
-
-typedef struct rectangle {
-    uint32_t start[2], end[2];
-} rectangle;
 
 struct pen_denoiser {
     pen_oidn oidn;
@@ -34,7 +26,7 @@ struct pen_denoiser {
 
     PEN_ARRAY(texel) planes;
     uint32_t width, height;
-    float exposure;
+    pen_survey survey;
 
     pthread_t thread;
     bool running;
@@ -92,37 +84,8 @@ static void *open_device(void *user) {
     return NULL;
 }
 
-/* Finds the pixels that have light, and the scale at which the network should see them. It follows
- * the exposure where that is sane, so that it is the same for a sequence's frames. */
-static rectangle survey(const pen_denoiser *denoiser, float *scale) {
-    const uint32_t size[2] = {denoiser->width, denoiser->height};
-    rectangle lit = {{UINT32_MAX, UINT32_MAX}, {0, 0}};
-    texel *light = plane_of(denoiser, DENOISER_LIGHT);
-    double sum = 0, count = 0;
-    for (uint32_t y = 0; y < size[1]; y++)
-        for (uint32_t x = 0; x < size[0]; x++, light++) {
-            const float brightness = ((*light)[0] + (*light)[1] + (*light)[2]) / 3;
-            if (!(brightness > 0))
-                continue;
-            lit = (rectangle){{PEN_MIN(lit.start[0], x), PEN_MIN(lit.start[1], y)},
-                              {PEN_MAX(lit.end[0], x + 1), y + 1}};
-            sum += sqrtf(sqrtf(brightness));
-            count++;
-        }
-    for (int axis = 0; axis < 2 && count > 0; axis++) {
-        lit.start[axis] =
-            (PEN_MAX(lit.start[axis], CROP_GRID / 2) - CROP_GRID / 2) / CROP_GRID * CROP_GRID;
-        lit.end[axis] =
-            PEN_MIN((lit.end[axis] + 3 * CROP_GRID / 2) / CROP_GRID * CROP_GRID, size[axis]);
-    }
-    const float to_grey = count > 0 ? (float)PEN_MIN(0.18 / pow(sum / count, 4), 1e30) : 1;
-    *scale =
-        fminf(fmaxf(denoiser->exposure, to_grey / MOST_MISEXPOSURE), to_grey * MOST_MISEXPOSURE);
-    return lit;
-}
-
 static void share_plane(const pen_denoiser *denoiser, const char *name, uint32_t plane,
-                        rectangle crop) {
+                        pen_survey crop) {
     texel *first =
         plane_of(denoiser, plane) + (size_t)crop.start[1] * denoiser->width + crop.start[0];
     denoiser->oidn.SetSharedFilterImage(denoiser->filter, name, first, OIDN_FORMAT_FLOAT3,
@@ -136,15 +99,14 @@ static void *clean_picture(void *user) {
     if (!denoiser->filter || denoiser->process != getpid() ||
         denoiser->threads != pen_get_thread_count())
         open_device(denoiser);
-    float scale;
-    const rectangle crop = survey(denoiser, &scale);
+    const pen_survey crop = denoiser->survey;
     if (denoiser->error || !crop.end[0])
         return NULL;
     share_plane(denoiser, "color", DENOISER_LIGHT, crop);
     share_plane(denoiser, "albedo", DENOISER_ALBEDO, crop);
     share_plane(denoiser, "normal", DENOISER_NORMAL, crop);
     share_plane(denoiser, "output", DENOISER_LIGHT, crop);
-    denoiser->oidn.SetFilterFloat(denoiser->filter, "inputScale", scale);
+    denoiser->oidn.SetFilterFloat(denoiser->filter, "inputScale", crop.scale);
     denoiser->oidn.CommitFilter(denoiser->filter);
     denoiser->oidn.ExecuteFilter(denoiser->filter);
     note_error(denoiser);
@@ -191,7 +153,7 @@ pen_result pen_denoiser_begin(pen_denoiser *denoiser, const pen_noisy_picture *p
     memcpy(denoiser->planes.items, picture->planes, count * sizeof(texel));
     denoiser->width = picture->width;
     denoiser->height = picture->height;
-    denoiser->exposure = picture->exposure;
+    denoiser->survey = pen_survey_picture(picture);
     return start_thread(denoiser, clean_picture);
 }
 
@@ -219,4 +181,12 @@ void pen_denoiser_stop(pen_denoiser *denoiser) {
     atomic_store(&denoiser->stopping, true);
     pthread_join(denoiser->thread, NULL);
     denoiser->running = false;
+}
+
+pen_result pen_denoiser_find_weights(const unsigned char **archive) {
+    pen_oidn oidn;
+    PEN_TRY(pen_oidn_load(&oidn));
+    /* oidn::blobs::weights::rt_hdr_calb_cnrm, which the settings in open_device() choose. */
+    *archive = dlsym(oidn.library, "_ZN4oidn5blobs7weights16rt_hdr_calb_cnrmE");
+    return *archive ? PEN_OK : pen_fail(PEN_ERROR_UNSUPPORTED, "%s", dlerror());
 }

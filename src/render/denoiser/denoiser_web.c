@@ -27,3 +27,8 @@ pen_result pen_denoiser_poll(pen_denoiser *denoiser, bool block, const void **cl
 void pen_denoiser_stop(pen_denoiser *denoiser) {
     (void)denoiser;
 }
+
+pen_result pen_denoiser_find_weights(const unsigned char **archive) {
+    *archive = NULL;
+    return unsupported();
+}

@@ -12,8 +12,9 @@ enum { OIDN_QUALITY_FAST = 4, OIDN_QUALITY_BALANCED = 5, OIDN_QUALITY_HIGH = 6 }
 typedef struct oidn_device oidn_device;
 typedef struct oidn_filter oidn_filter;
 
-/* Each is oidnNAME. */
+/* Each function is oidnNAME. */
 typedef struct pen_oidn {
+    void *library;
     oidn_device *(*NewDevice)(int type);
     void (*SetDeviceInt)(oidn_device *, const char *name, int value);
     void (*SetDeviceBool)(oidn_device *, const char *name, bool value);

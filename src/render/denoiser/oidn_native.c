@@ -52,7 +52,7 @@ pen_result pen_oidn_load(pen_oidn *oidn) {
         FUNCTION(CommitFilter),   FUNCTION(ExecuteFilter),
         FUNCTION(ReleaseFilter),
     };
-    void *library = open_library();
+    void *library = oidn->library = open_library();
     for (size_t i = 0; i < PEN_COUNT_OF(functions); i++) {
         void *address = library ? dlsym(library, functions[i].name) : NULL;
         if (!address)

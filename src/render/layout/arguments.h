@@ -58,6 +58,19 @@ typedef struct ExchangeArgs {
     uint32_t takes_back;
 } pen_exchange_args;
 
+/* Tensors are given as unet_plane() takes them. */
+typedef struct UnetLayerArgs {
+    uint32_t source, skip, destination;
+    uint32_t source_planes, skip_planes; /* with a skip, the source is enlarged from half size */
+    uint32_t weights;                    /* the first matrix */
+    uint32_t level;                      /* it works on the tile halved so many times */
+    uint32_t pools;                      /* so its result is halved once more */
+} pen_unet_layer_args;
+
+typedef struct UnetEndArgs {
+    uint32_t tensor;
+} pen_unet_end_args;
+
 /* Beside the PEN_FORMAT_* of an image: the picture that stays on the device. */
 #define OUTPUT_PICTURE 0xffu
 
