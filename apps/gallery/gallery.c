@@ -282,16 +282,13 @@ static pen_result draw(pen_renderer *renderer, const struct picture *picture, co
                                   .height = HEIGHT,
                                   .pixels = pixels,
                                   .pixels_size = sizeof pixels};
-    const pen_render_desc desc = {.struct_size = sizeof desc,
-                                  .width = WIDTH,
-                                  .height = HEIGHT,
-                                  .flags = PEN_RENDER_DITHER,
-                                  .samples = 64,
-                                  .shadows = PEN_SHADOWS_ALL,
-                                  .bounces = 32,
-                                  .exposure_ev = picture->exposure_ev,
-                                  .white_balance = picture->white_balance,
-                                  .background = PEN_BACKGROUND_ENVIRONMENT};
+    pen_render_desc desc = PEN_RENDER_DESC_INIT;
+    desc.width = WIDTH;
+    desc.height = HEIGHT;
+    desc.flags &= ~(uint32_t)PEN_RENDER_AUTO_EXPOSURE;
+    desc.exposure_ev = picture->exposure_ev;
+    desc.white_balance = picture->white_balance;
+    desc.background = PEN_BACKGROUND_ENVIRONMENT;
     workshop shop = {0};
     shop.result = pen_scene_create(&shop.scene);
     pen_camera_desc camera = picture->build(&shop);

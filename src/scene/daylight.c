@@ -52,6 +52,13 @@ static double zenith_chromaticity(const double terms[3][4], double turbidity, do
     return sum;
 }
 
+/* The model's horizon and a black body both lie on the pink side of the CIE's daylight locus, which
+ * measured daylight follows, and are brought up to it, or `above` it. */
+static void daylight_color(double luminance, double x, double y, double above, float rgb[3]) {
+    y = fmax(y, (2.87 - 3 * x) * x - 0.275 + above);
+    pen_xyz_to_rgb((double[]){luminance * x / y, luminance, luminance * (1 - x - y) / y}, rgb);
+}
+
 typedef struct air {
     double mass, aerosols;
 } air;
@@ -71,9 +78,10 @@ static void sun_irradiance(double turbidity, double sun_zenith, float rgb[3]) {
     double in_space[3], xyz[3];
     pen_spectrum_to_xyz(sunlight, &(air){0}, in_space);
     pen_spectrum_to_xyz(sunlight, &through, xyz);
-    for (int i = 0; i < 3; i++)
-        xyz[i] *= SUN_LUX_IN_SPACE / in_space[1];
-    pen_xyz_to_rgb(xyz, rgb);
+    const double sum = xyz[0] + xyz[1] + xyz[2];
+    /* The locus is curved: this much above it, the sun's sum with the sky lies on it. */
+    const double above = 0.009;
+    daylight_color(SUN_LUX_IN_SPACE * xyz[1] / in_space[1], xyz[0] / sum, xyz[1] / sum, above, rgb);
 }
 
 pen_daylight pen_daylight_prepare(const pen_environment_desc *desc) {
@@ -121,6 +129,5 @@ void pen_daylight_sky(const pen_daylight *daylight, const double direction[3], f
     for (int channel = 0; channel < 3; channel++)
         value[channel] =
             daylight->scale[channel] * perez(daylight->perez[channel], direction[1], from_sun);
-    const double luminance = value[0], x = value[1], y = value[2];
-    pen_xyz_to_rgb((double[]){luminance * x / y, luminance, luminance * (1 - x - y) / y}, rgb);
+    daylight_color(value[0], value[1], value[2], 0, rgb);
 }

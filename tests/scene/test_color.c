@@ -64,11 +64,39 @@ static void daylight_has_the_levels_of_a_clear_day(void **state) {
     assert_near(pen_luminance(zenith), 0, 0.01);
 }
 
+static void assert_on_daylight_locus(const float rgb[3]) {
+    double xy[2];
+    chromaticity(rgb, xy);
+    assert_near(xy[1], -3 * xy[0] * xy[0] + 2.87 * xy[0] - 0.275, 0.003);
+}
+
+static void the_horizon_and_the_ground_have_the_hues_of_cie_daylight(void **state) {
+    (void)state;
+    enum { RAYS = 500 };
+    for (int elevation = 30; elevation <= 60; elevation += 30) {
+        const pen_daylight day = daylight_at(elevation, 2.5f);
+        float sky[3], ground[3];
+        pen_daylight_sky(&day, (double[]){1, 0, 0}, sky);
+        assert_on_daylight_locus(sky);
+        for (int i = 0; i < 3; i++)
+            ground[i] = day.sun_irradiance[i] * (float)day.to_sun[1];
+        for (int ray = 0; ray < RAYS; ray++) {
+            const double out = sqrt((ray + 0.5) / RAYS), turn = 2.39996 * ray;
+            pen_daylight_sky(
+                &day, (double[]){out * cos(turn), sqrt(1 - out * out), out * sin(turn)}, sky);
+            for (int i = 0; i < 3; i++)
+                ground[i] += sky[i] * (float)M_PI / RAYS;
+        }
+        assert_on_daylight_locus(ground);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(black_bodies_lie_on_the_planckian_locus),
         cmocka_unit_test(white_balance_turns_its_black_body_white),
         cmocka_unit_test(daylight_has_the_levels_of_a_clear_day),
+        cmocka_unit_test(the_horizon_and_the_ground_have_the_hues_of_cie_daylight),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,6 +167,23 @@ static void mirrors_show_each_shape_and_so_does_the_camera_if_asked(void **state
     }
 }
 
+static void showing_a_lamp_leaves_the_exposure_alone(void **state) {
+    float stops[2];
+    for (int visible = 0; visible < 2; visible++) {
+        pen_light_desc bulb = lamp(PEN_LIGHT_POINT, vec(0, 0, 2), DOWN, 0.3, 0);
+        bulb.flags |= visible ? PEN_LIGHT_VISIBLE : 0;
+        bench *b = lit_by(state, lambertian(0.5f), bulb);
+        b->camera.eye[2] = 5;
+        b->desc.flags |= PEN_RENDER_AUTO_EXPOSURE;
+        draw(b);
+        assert_int_equal(b->pixels[MIDDLE][MIDDLE][1] > 0.5, visible);
+        pen_frame_stats stats = {.struct_size = sizeof stats};
+        assert_ok(pen_renderer_get_stats(b->renderer, &stats));
+        stops[visible] = stats.exposure_ev;
+    }
+    assert_near(stops[1], stops[0], 0.1);
+}
+
 /* The quad is found by other code: the tree of triangles, and scattered rays. */
 static void a_rect_equals_a_glowing_quad_at_every_roughness(void **state) {
     const pen_light_desc rect = lamp(PEN_LIGHT_RECT, vec(0.2, 0, 0.6), vec(-0.3, 0, -1), 0.7, 0.4);
@@ -199,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_tube_gives_what_its_faces_sum_to),
         cmocka_unit_test(a_penumbra_holds_the_light_of_the_part_in_view),
         cmocka_unit_test(mirrors_show_each_shape_and_so_does_the_camera_if_asked),
+        cmocka_unit_test(showing_a_lamp_leaves_the_exposure_alone),
         cmocka_unit_test(a_rect_equals_a_glowing_quad_at_every_roughness),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);

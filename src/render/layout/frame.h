@@ -14,7 +14,7 @@
 #define PLANE_NOISY 3u  /* sampled radiance; its luminance squared, in the sums */
 #define PLANE_ALBEDO 4u /* guide: albedo; roughness */
 #define PLANE_NORMAL 5u /* guide: normal; distance; both times the albedo's luminance */
-#define PLANE_METER 6u  /* reflectance; emitted radiance; unused */
+#define PLANE_METER 6u  /* reflectance; emitted radiance; coverage of bare lamps */
 /* The share of the background that shows through glass; its square, if noisy. */
 #define PLANE_BEYOND 7u
 /* Luminance that is free of noise, and in the sums its contrast_moments(); in w, that of the

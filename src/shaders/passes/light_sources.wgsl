@@ -6,10 +6,15 @@
 
 @bind var<storage, read_write> hits: array<Hit>;
 
-// The radiance of the nearest, and in w whether there is one.
-fn nearest_source(path: Path, surface_distance: f32) -> vec4f {
+struct SeenSource {
+    radiance: vec3f,
+    exists: bool,
+    is_bare: bool, // it shows no picture
+}
+
+fn nearest_source(path: Path, surface_distance: f32) -> SeenSource {
     var reach = surface_distance;
-    var seen = vec4f(0.0);
+    var seen = SeenSource();
     var walk = start_ray_walk();
     loop {
         let index = next_light_along(&walk, path.origin, path.direction, reach);
@@ -32,7 +37,8 @@ fn nearest_source(path: Path, surface_distance: f32) -> vec4f {
         let is_clipped = (path.state & PATH_BENT) == 0u && (depth < frame.z_near || depth > frame.z_far);
         if ray.pdf > 0.0 && ray.distance < reach && !is_clipped {
             reach = ray.distance;
-            seen = vec4f(min(source.radiance * source_pattern(source, ray), vec3f(1e15)), 1.0);
+            seen = SeenSource(min(source.radiance * source_pattern(source, ray), vec3f(1e15)), true,
+                              (source.flags & LIGHT_FLAT) == 0u || source.tables <= 0xffffu);
         }
     }
     return seen;
@@ -53,11 +59,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // A light that is set on a wall lies in front of it.
     let distance = hits[index].distance;
     let seen = nearest_source(path, select(1e30, (distance - path.travelled) * 1.0001, distance > 0.0));
-    if seen.w == 0.0 {
+    if !seen.exists {
         return;
     }
-    let radiance = seen.rgb * path.throughput;
+    let radiance = seen.radiance * path.throughput;
     film_add(PLANE_LIT, index, vec4f(radiance, path.coverage));
+    // The exposure is for what a lamp lights.
+    if seen.is_bare && (frame.flags & PEN_RENDER_AUTO_EXPOSURE) != 0u {
+        film_add(PLANE_METER, index, vec4f(0.0, 0.0, path.coverage, 0.0));
+    }
 #if NOISELESS
     film_add(PLANE_NOISELESS, index, vec4f(luminance(radiance), 0.0, 0.0, 0.0));
 #endif

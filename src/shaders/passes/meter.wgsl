@@ -18,7 +18,7 @@ var<workgroup> middle: f32; // of the histogram, in stops
 fn count_pixel(index: u32, bins_per_stop: f32) {
     let lit = lit_mean(index);
     let surface = film_mean(PLANE_METER, index);
-    if lit.a < 0.5 || greatest(lit.rgb) <= 0.0 {
+    if lit.a < 0.5 || surface.z > 0.0 || greatest(lit.rgb) <= 0.0 {
         return;
     }
     // Even black reflects a little, from its gloss.
