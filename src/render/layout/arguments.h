@@ -32,10 +32,10 @@ typedef struct PathArgs {
 #define REUSE_IDLE_TILES 4u /* some tiles have had all their samples */
 
 typedef struct ReuseArgs {
-    uint32_t last_history, next_history; /* where the last frame's starts, and this frame's */
     float most_samples;
+    uint32_t half;           /* of the history, which this frame writes: 0 or 1 */
     uint32_t flags;          /* REUSE_* */
-    uint32_t stride, source; /* of a step over space, in pixels, and the plane that it reads */
+    uint32_t stride, source; /* of a step over space, in pixels, and the half that it reads */
     float result_share;      /* on the last step, that of this frame in the result; else 0 */
 } pen_reuse_args;
 

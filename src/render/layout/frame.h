@@ -11,7 +11,7 @@
 #define PLANE_LIT 0u    /* radiance without noise; coverage of lit surfaces */
 #define PLANE_UNLIT 1u  /* colour that bypasses exposure and tone map; its coverage */
 #define PLANE_GROUND 2u /* lights' shadow on it; all its light; coverage; the sky's shadow */
-#define PLANE_NOISY 3u  /* sampled radiance; its luminance squared, in the sums */
+#define PLANE_NOISY 3u  /* sampled radiance; packed_bounced(), or in the sums its square */
 #define PLANE_ALBEDO 4u /* guide: albedo; roughness */
 #define PLANE_NORMAL 5u /* guide: normal; distance; both times the albedo's luminance */
 #define PLANE_METER 6u  /* reflectance; emitted radiance; coverage of bare lamps */

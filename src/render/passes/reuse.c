@@ -3,7 +3,6 @@
 /* How many samples a pixel's history may stand for. It is short for a while after a change, so that
  * what was too faint to tell from noise fades soon too. */
 enum { MOST_SAMPLES = 32, MOST_WHILE_CHANGING = 4, SETTLING_FRAMES = 8 };
-enum { HISTORY_PLANES = 2 };
 
 /* What decides which light is sampled. So does the ray budget, which filters penumbras itself. */
 static const pen_features LIGHTING = PEN_PATH_FEATURES | FEATURE_SHADOWS;
@@ -15,9 +14,10 @@ pen_reuse pen_reuse_begin(const pen_reuse *last, pen_device *device, const pen_p
                       .lighting = plan->features &
                                   (LIGHTING | (plan->denoises_penumbras ? FEATURE_BUDGET : 0)),
                       .number = last->number + 1};
-    const bool fresh =
-        pen_device_buffer(device, "light_history",
-                          pen_frame_pixels(&next.frame) * 2 * HISTORY_PLANES * sizeof(float[4]));
+    const uint64_t halves = 2 * pen_frame_pixels(&next.frame) * sizeof(float[4]);
+    pen_device_buffer(device, "light_steps", 2 * halves);
+    bool fresh = pen_device_buffer(device, "light_history", 2 * halves);
+    fresh |= pen_device_buffer(device, "guide_history", halves);
     pen_device_write_uniform(device, "reused_frame", &last->frame, sizeof last->frame);
     next.has_history = !fresh && last->scene.identity == scene.identity &&
                        last->lighting == next.lighting && last->frame.view == next.frame.view &&
@@ -31,38 +31,44 @@ pen_reuse pen_reuse_begin(const pen_reuse *last, pen_device *device, const pen_p
 
 /* The reach follows the picture's size, so that it covers about the same part of a room. */
 static uint32_t widest_stride(const pen_frame_uniform *frame) {
-    const uint64_t pixels = pen_frame_pixels(frame);
-    return pixels > 400000 ? 16 : pixels > 25000 ? 8 : 4;
+    uint32_t stride = 8;
+    while (stride < 64 && (uint64_t)stride * stride * 150 < pen_frame_pixels(frame))
+        stride *= 2;
+    return stride;
+}
+
+static void reuse_over_time(const pen_recorder *recorder, pen_step step, pen_reuse_args args) {
+    const pen_frame_uniform *frame = recorder->frame;
+    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:reproject", PEN_WITH_ARGS(step, args));
+    /* With no history it is of no use, but is compiled then, and not at the first change. */
+    if (args.flags & REUSE_CHANGED || !recorder->reuse->has_history)
+        pen_device_dispatch(recorder->device, "passes/reuse.wgsl:compare", recorder->plan->features,
+                            PEN_WITH_ARGS(step, args),
+                            (uint32_t)pen_divide_up(pen_tile_columns(frame), TILE_SIZE),
+                            (uint32_t)pen_divide_up(pen_tile_rows(frame), TILE_SIZE));
+    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:blend", PEN_WITH_ARGS(step, args));
+}
+
+static void reuse_over_space(const pen_recorder *recorder, pen_step step, pen_reuse_args args) {
+    const uint32_t widest = widest_stride(recorder->frame);
+    for (args.stride = 1; args.stride <= widest; args.stride *= 2) {
+        if (args.stride == widest)
+            args.result_share = 2 / ((float)step.sample + 2);
+        pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:spread", PEN_WITH_ARGS(step, args));
+        args.source = 1 - args.source;
+    }
 }
 
 void pen_record_reuse(const pen_recorder *recorder, pen_step step) {
     const pen_reuse *reuse = recorder->reuse;
-    const pen_frame_uniform *frame = recorder->frame;
-    const pen_resource *history = pen_device_require(recorder->device, "light_history");
-    if (!history)
-        return;
-    const uint32_t half = (uint32_t)(history->bytes / sizeof(float[4]) / 2);
-    pen_reuse_args args = {.last_history = (reuse->number + 1) % 2 * half,
-                           .next_history = reuse->number % 2 * half,
-                           .most_samples = !reuse->has_history ? 1
-                                           : reuse->settled_frames < SETTLING_FRAMES
-                                               ? MOST_WHILE_CHANGING
-                                               : MOST_SAMPLES,
-                           .flags = (recorder->plan->moving ? REUSE_MOVING : 0) |
-                                    (reuse->settled_frames == 0 ? REUSE_CHANGED : 0) |
-                                    (recorder->batch->least_urgency ? REUSE_IDLE_TILES : 0)};
-    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:reproject", PEN_WITH_ARGS(step, args));
-    /* With no history it is of no use, but is compiled then, and not at the first change. */
-    if (args.flags & REUSE_CHANGED || !reuse->has_history)
-        pen_device_dispatch(recorder->device, "passes/reuse.wgsl:compare", recorder->plan->features,
-                            PEN_WITH_ARGS(step, args),
-                            (uint32_t)pen_divide_up(frame->size[0], (size_t)TILE_SIZE * TILE_SIZE),
-                            (uint32_t)pen_divide_up(frame->size[1], (size_t)TILE_SIZE * TILE_SIZE));
-    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:blend", PEN_WITH_ARGS(step, args));
-    for (args.stride = 1; args.stride <= widest_stride(frame); args.stride *= 2) {
-        if (args.stride == widest_stride(frame))
-            args.result_share = 2 / ((float)step.sample + 2);
-        pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:spread", PEN_WITH_ARGS(step, args));
-        args.source = 2 - args.source;
-    }
+    const float most = !reuse->has_history                       ? 1
+                       : reuse->settled_frames < SETTLING_FRAMES ? MOST_WHILE_CHANGING
+                                                                 : MOST_SAMPLES;
+    const pen_reuse_args args = {.most_samples = most,
+                                 .half = reuse->number % 2,
+                                 .flags = (recorder->plan->moving ? REUSE_MOVING : 0) |
+                                          (reuse->settled_frames == 0 ? REUSE_CHANGED : 0) |
+                                          (recorder->batch->least_urgency ? REUSE_IDLE_TILES : 0)};
+    reuse_over_time(recorder, step, args);
+    reuse_over_space(recorder, step, args);
 }

@@ -3,6 +3,7 @@
 // at the first surface is left to the next layer.
 
 #arguments PathArgs
+#include "lib/film/bounced.wgsl"
 #include "lib/film/guides.wgsl"
 #include "lib/frame/loop_guard.wgsl"
 #include "lib/frame/sequence.wgsl"
@@ -29,6 +30,7 @@ struct RandomWalk {
     length: f32, // of the ray before it
     throughput: vec3f,
     radiance: vec3f,
+    direct: vec3f, // what it had before its first broad bounce brought any
     pdf: f32, // with which the last bounce picked its direction
     receiver: Receiver, // and where that was
     bounces: u32,
@@ -36,7 +38,7 @@ struct RandomWalk {
     width: f32, // of the cone that the ray stands for, at its origin
     widening: f32,
     ended: bool,
-    stream: u32,
+    sequence: Sequence,
     vertices: u32,
     budget: PathBudget,
     index: u32,       // of its pixel
@@ -45,8 +47,8 @@ struct RandomWalk {
 }
 
 fn next_random(walk: ptr<function, RandomWalk>) -> vec2f {
-    (*walk).stream += 1u;
-    return stratified_pair(current.seed, (*walk).stream);
+    (*walk).sequence.stream += 1u;
+    return stratified_pair((*walk).sequence.sample, (*walk).sequence.stream);
 }
 
 // Light that arrives if nothing is in the way.
@@ -237,6 +239,9 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path:
         }
         let own = select(emitted + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
         (*walk).radiance += (*walk).throughput * own;
+        if (*walk).bounces == 1u && (*walk).pdf <= LEAST_SHARP_PDF {
+            (*walk).direct = min((*walk).direct, (*walk).radiance);
+        }
     }
     (*walk).ended = m.unlit;
     if m.unlit {
@@ -289,8 +294,9 @@ fn start_walk_at(pixel: vec2u, path: Path) -> RandomWalk {
     walk.direction = path.direction;
     walk.throughput = path.throughput;
     walk.medium = path.medium;
-    walk.stream = pixel_stream(pixel);
-    walk.budget = path_budget(pixel);
+    walk.direct = vec3f(HUGE);
+    walk.sequence = pixel_sequence(pixel);
+    walk.budget = path_budget(pixel, walk.sequence);
     return walk;
 }
 
@@ -339,7 +345,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 #endif
         if walk.ended {
             // The limit keeps the square of a sample finite.
-            film_add(PLANE_NOISY, walk.index, vec4f(clamp(walk.radiance, vec3f(0.0), vec3f(1e15)), 0.0));
+            let light = clamp(walk.radiance, vec3f(0.0), vec3f(1e15));
+            film_add(PLANE_NOISY, walk.index, vec4f(light, select(0.0, packed_bounced(light - walk.direct), current.layer == 0u)));
         }
     }
     report_cut_loops();

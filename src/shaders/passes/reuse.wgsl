@@ -1,61 +1,26 @@
 // Cleans the sampled light of an interactive frame's one sample, by reusing that of earlier frames and
-// of neighbours (after Schied et al. 2017). It works on the light over the albedo, so textures stay
-// sharp, and only between points of one surface, so none passes a wall or an edge.
+// of neighbours (after Schied et al. 2017). Light is shared only between points of one surface, so none
+// passes a wall or an edge.
 
 #arguments ReuseArgs
+#include "lib/film/bounced.wgsl"
+#include "lib/film/history.wgsl"
 #include "lib/film/mean.wgsl"
-#include "lib/frame/reprojection.wgsl"
 #include "lib/frame/status.wgsl"
 
-// For this frame and the last, a plane of light and its count of samples, and a plane of guides.
-@bind var<storage, read_write> light_history: array<vec4u>;
-// Its planes 0 and 2 hold what one stage hands to the next.
-@bind var<storage, read_write> denoised: array<vec4u>;
+@bind var<storage, read_write> denoised: array<vec4f>;
 @bind var<uniform> reused_frame: Frame;
 
-// Neighbours count as alike up to about this many deviations of their difference.
-const TOLERANCE = 4.0;
+// Neighbours count as alike up to about this many deviations of their difference. Direct light
+// gets less at wider steps, which keeps its shadows.
+const DIRECT_TOLERANCE = 4.0;
+const BOUNCED_TOLERANCE = 8.0;
 // A reflection moves with the camera and not with its surface, so its history is kept short.
 const GLOSSY_ROUGHNESS = 0.3;
 const MOST_GLOSSY_SAMPLES = 6.0;
 
-struct Guide {
-    normal: vec3f,
-    roughness: f32,
-    depth: f32,  // 0 where no light was sampled
-    square: f32, // the mean of the luminance squared
-}
-
-fn unpacked(words: vec4u) -> Guide {
-    let values = vec4f(unpack2x16snorm(words.x), unpack2x16snorm(words.y));
-    return Guide(values.xyz, values.w, bitcast<f32>(words.z), bitcast<f32>(words.w));
-}
-
-fn plane_size() -> u32 {
-    return frame.size.x * frame.size.y;
-}
-
-fn light_place(pixel: vec2u) -> u32 {
-    return current.args.next_history + pixel_index(pixel);
-}
-
 fn guide_at(pixel: vec2u) -> Guide {
-    return unpacked(light_history[light_place(pixel) + plane_size()]);
-}
-
-fn keep(pixel: vec2u, light: vec4f, guide: Guide) {
-    light_history[light_place(pixel)] = bitcast<vec4u>(light);
-    light_history[light_place(pixel) + plane_size()] =
-        vec4u(pack2x16snorm(guide.normal.xy), pack2x16snorm(vec2f(guide.normal.z, guide.roughness)),
-              bitcast<vec2u>(vec2f(guide.depth, guide.square)));
-}
-
-fn scratch(plane: u32, index: u32) -> vec4f {
-    return bitcast<vec4f>(denoised[plane * plane_size() + index]);
-}
-
-fn set_scratch(plane: u32, index: u32, value: vec4f) {
-    denoised[plane * plane_size() + index] = bitcast<vec4u>(value);
+    return guide_in(current.args.half, pixel_index(pixel));
 }
 
 fn divisor_at(index: u32) -> vec3f {
@@ -63,24 +28,25 @@ fn divisor_at(index: u32) -> vec3f {
     return albedo + 0.02 * greatest(albedo) + 1e-6;
 }
 
+fn with_square(light: vec3f) -> vec4f {
+    let bounded = clamp(light, vec3f(0.0), vec3f(1e15));
+    return vec4f(bounded, square(luminance(bounded)));
+}
+
+fn sample_at(index: u32) -> Parts {
+    let sample = only_sample[plane_index(PLANE_NOISY, index)];
+    let bounced = unpacked_bounced(sample.w);
+    let scale = 1.0 / divisor_at(index);
+    return Parts(with_square((sample.rgb - bounced) * scale), with_square(bounced * scale));
+}
+
 // The pixel got no sample in this call, and keeps what it had.
 fn is_idle(index: u32) -> bool {
     return (current.args.flags & REUSE_IDLE_TILES) != 0u && only_sample[plane_index(PLANE_NORMAL, index)].w == 0.0;
 }
 
-// Below 1 if two points lie within `tolerance` of each other's plane.
-fn step_between(a: Guide, b: Guide, offset: vec3f, tolerance: f32) -> f32 {
-    return select(1.0, square(0.5 * dot(a.normal + b.normal, offset) / tolerance), b.depth > 0.0);
-}
-
-// From 1 for two points of one surface to 0.
-fn likeness(a: Guide, b: Guide, gap: f32) -> f32 {
-    let turn = a.normal - b.normal;
-    return square(saturate(1.0 - 6.0 * dot(turn, turn) - 4.0 * abs(a.roughness - b.roughness) - gap));
-}
-
-// A variance's lowest bits tell, for each tap of the next step over space, whether the surface runs
-// unbroken to it. So no step hops over a thin wall.
+// The lowest bits of the direct light's variance tell, for each tap of the next step over space,
+// whether the surface runs unbroken to it. So no step hops over a thin wall.
 const ALL_TAPS = 511u;
 
 fn with_open_taps(variance: f32, taps: u32) -> f32 {
@@ -89,28 +55,26 @@ fn with_open_taps(variance: f32, taps: u32) -> f32 {
 
 // ---- Over time
 
-// Fetches what the last frame had at each pixel's point, and sets this frame's sample beside it.
+// Fetches what the last frame had at each pixel's point.
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn reproject(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(id.xy) {
         return;
     }
     let index = pixel_index(id.xy);
+    let last = 1u - current.args.half;
     if is_idle(index) {
-        let at = current.args.last_history + index;
-        keep(id.xy, bitcast<vec4f>(light_history[at]), unpacked(light_history[at + plane_size()]));
-        set_scratch(0u, index, vec4f(0.0));
+        keep(current.args.half, index, history_in(last, index), guide_in(last, index));
         return;
     }
     let albedo = only_sample[plane_index(PLANE_ALBEDO, index)];
     let weight = max(luminance(albedo.rgb), 1e-20);
     let surface = only_sample[plane_index(PLANE_NORMAL, index)] / weight;
-    var guide = Guide(surface.xyz, albedo.w / weight, surface.w * dot(camera_path(id.xy).direction, frame.forward), 0.0);
-    set_scratch(0u, index, vec4f(min(only_sample[plane_index(PLANE_NOISY, index)].rgb / divisor_at(index), vec3f(1e15)), 0.0));
+    var guide = Guide(surface.xyz, albedo.w / weight, surface.w * dot(camera_path(id.xy).direction, frame.forward), vec2f(0.0));
 
     let point = point_under(frame, id.xy, guide.depth);
     let before = projected(reused_frame, point);
-    var light = vec4f(0.0);
+    var light = Parts();
     var total = 0.0;
     if current.args.most_samples > 1.0 && guide.depth > 0.0 && before.z > 0.0 && all(abs(before.xy) < vec2f(1e6)) {
         let corner = floor(before.xy - 0.5);
@@ -120,22 +84,29 @@ fn reproject(@builtin(global_invocation_id) id: vec3u) {
             let next = vec2u(tap & 1u, tap >> 1u);
             let pixel = vec2u(vec2i(corner) + vec2i(next));
             if all(pixel < reused_frame.size) {
-                let at = current.args.last_history + pixel.y * reused_frame.size.x + pixel.x;
-                let other = unpacked(light_history[at + reused_frame.size.x * reused_frame.size.y]);
+                let at = pixel.y * reused_frame.size.x + pixel.x;
+                let other = guide_in(last, at);
                 let nearness = select(1.0 - share, share, next != vec2u(0u)) + 1e-3;
                 let part = nearness.x * nearness.y *
-                    likeness(guide, other, step_between(guide, other, point_under(reused_frame, pixel, other.depth) - point, tolerance));
-                light += bitcast<vec4f>(light_history[at]) * part;
-                guide.square += other.square * part;
+                    likeness(guide, other, gap_between(guide, other, point_under(reused_frame, pixel, other.depth) - point, tolerance));
+                let remembered = history_in(last, at);
+                light = Parts(light.direct + remembered.direct * part, light.bounced + remembered.bounced * part);
+                guide.counts += other.counts * part;
                 total += part;
             }
         }
     }
     let scale = select(0.0, 1.0 / total, total > 1e-4);
-    guide.square *= scale;
     // What is spread over more pixels than it came from, or hardly matches, counts for less.
-    let spread = min(square(frame.pixel_size / max(reused_frame.pixel_size, 1e-30)), 1.0);
-    keep(id.xy, light * scale * vec4f(1.0, 1.0, 1.0, spread * min(20.0 * total, 1.0)), guide);
+    guide.counts *= scale * min(square(frame.pixel_size / max(reused_frame.pixel_size, 1e-30)), 1.0) * min(20.0 * total, 1.0);
+    keep(current.args.half, index, Parts(light.direct * scale, light.bounced * scale), guide);
+}
+
+// How a sample differs from its history, and the variance of that. The history remembers rare, bright
+// samples: without them, a frame that has none would pass for a change, and light would be lost.
+fn change_from(before: vec4f, now: vec3f) -> vec4f {
+    let change = now - before.rgb;
+    return vec4f(change, 0.5 * (dot(change, change) + 3.0 * max(before.w - square(luminance(before.rgb)), 0.0)));
 }
 
 // After the scene has changed, sums up how a tile's samples differ from its history. A thread does a tile.
@@ -144,34 +115,38 @@ fn compare(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(id.xy * TILE_SIZE) {
         return;
     }
-    var sums = vec4f(0.0);
+    var sums = Parts();
     for (var i = 0u; i < TILE_SIZE * TILE_SIZE; i++) {
         let pixel = id.xy * TILE_SIZE + vec2u(i % TILE_SIZE, i / TILE_SIZE);
         if in_region(pixel) {
-            let before = bitcast<vec4f>(light_history[light_place(pixel)]);
-            let now = scratch(0u, pixel_index(pixel)).rgb;
-            // Bounded, so that one bright sample neither proves a change nor hides one.
-            let usual = max(before.r + before.g + before.b, 1e-30);
-            let change = select(vec3f(0.0), min((now - before.rgb) / usual, vec3f(4.0)), before.w > 0.0);
-            sums += vec4f(change, dot(change, change));
+            let before = history_in(current.args.half, pixel_index(pixel));
+            let now = sample_at(pixel_index(pixel));
+            let is_known = f32(guide_at(pixel).counts.x > 0.0);
+            sums.direct += change_from(before.direct, now.direct.rgb) * is_known;
+            sums.bounced += change_from(before.bounced, now.bounced.rgb) * is_known;
         }
     }
-    set_scratch(2u, tile_index(id.xy), sums);
+    set_step(1u, tile_index(id.xy), sums);
+}
+
+// Sums of changes, in deviations of their noise.
+fn deviations(sums: Parts) -> vec2f {
+    return vec2f(length(sums.direct.rgb), length(sums.bounced.rgb)) * inverseSqrt(vec2f(sums.direct.w, sums.bounced.w) + 1e-36);
 }
 
 // 0 where the light has changed by more than its noise explains, in the pixel's tile or around it.
-fn trust_in_history(pixel: vec2u) -> f32 {
+fn trust_in_history(pixel: vec2u) -> vec2f {
     let tile = pixel / TILE_SIZE;
-    var around = vec4f(0.0);
+    var around = Parts();
     for (var tap = 0; tap < 9; tap++) {
         let other = vec2u(vec2i(tile) + vec2i(tap % 3, tap / 3) - 1);
         if all(other <= (frame.size - 1u) / TILE_SIZE) {
-            around += scratch(2u, tile_index(other));
+            let sums = step_in(1u, tile_index(other));
+            around = Parts(around.direct + sums.direct, around.bounced + sums.bounced);
         }
     }
-    let own = scratch(2u, tile_index(tile));
-    let deviations = sqrt(max(dot(around.rgb, around.rgb) / (around.w + 1e-3), dot(own.rgb, own.rgb) / (own.w + 1e-3)));
-    return square(1.0 - smoothstep(2.0, 3.5, deviations));
+    let doubt = smoothstep(vec2f(2.0), vec2f(3.5), max(deviations(around), deviations(step_in(1u, tile_index(tile)))));
+    return (1.0 - doubt) * (1.0 - doubt);
 }
 
 // Other threads rewrite the guides meanwhile, but with the same normals and depths.
@@ -183,11 +158,17 @@ fn open_to_neighbours(center: vec2u, here: Guide) -> u32 {
         let pixel = vec2u(vec2i(center) + vec2i(tap % 3, tap / 3) - 1);
         if tap != 4 && in_region(pixel) {
             let there = guide_at(pixel);
-            let gap = step_between(here, there, point_under(frame, pixel, there.depth) - point, tolerance);
+            let gap = gap_between(here, there, point_under(frame, pixel, there.depth) - point, tolerance);
             open |= u32(gap < 1.0) << u32(tap);
         }
     }
     return open;
+}
+
+// A few samples tell little of their own noise.
+fn with_variance(mean: vec4f, count: f32) -> vec4f {
+    let squared = square(luminance(mean.rgb));
+    return vec4f(mean.rgb, (max(mean.w - squared, 0.0) + 4.0 * squared / (count * count)) / count);
 }
 
 // Adds the sample to the history, and hands on the mean and its variance.
@@ -197,59 +178,77 @@ fn blend(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let index = pixel_index(id.xy);
-    let before = bitcast<vec4f>(light_history[light_place(id.xy)]);
-    let now = scratch(0u, index).rgb;
     var guide = guide_at(id.xy);
-    let is_fleeting = (current.args.flags & REUSE_MOVING) != 0u && guide.roughness < GLOSSY_ROUGHNESS;
-    var count = min(before.w, min(current.args.most_samples, select(HUGE, MOST_GLOSSY_SAMPLES, is_fleeting)) - 1.0);
-    if (current.args.flags & REUSE_CHANGED) != 0u {
-        count *= trust_in_history(id.xy);
+    var most = vec2f(current.args.most_samples);
+    if (current.args.flags & REUSE_MOVING) != 0u && guide.roughness < GLOSSY_ROUGHNESS {
+        most.x = min(most.x, MOST_GLOSSY_SAMPLES);
     }
-    count += 1.0;
-    let share = select(1.0 / count, 0.0, is_idle(index));
-    let light = mix(before.rgb, now, share);
-    guide.square = mix(guide.square, square(luminance(now)), share);
-    keep(id.xy, vec4f(light, count), guide);
-    // A few samples tell little of their own noise.
-    let mean_squared = square(luminance(light));
-    let variance = (max(guide.square - mean_squared, 0.0) + 4.0 * mean_squared / (count * count)) / count;
-    set_scratch(0u, index, vec4f(light, with_open_taps(variance, open_to_neighbours(id.xy, guide))));
+    guide.counts = min(guide.counts, most - 1.0);
+    if (current.args.flags & REUSE_CHANGED) != 0u {
+        guide.counts *= trust_in_history(id.xy);
+    }
+    guide.counts += 1.0;
+    let shares = f32(!is_idle(index)) / guide.counts;
+    let before = history_in(current.args.half, index);
+    let now = sample_at(index);
+    let mean = Parts(mix(before.direct, now.direct, shares.x), mix(before.bounced, now.bounced, shares.y));
+    keep(current.args.half, index, mean, guide);
+    var light = Parts(with_variance(mean.direct, guide.counts.x), with_variance(mean.bounced, guide.counts.y));
+    light.direct.w = with_open_taps(light.direct.w, open_to_neighbours(id.xy, guide));
+    set_step(0u, index, light);
 }
 
 // ---- Over space
 
-// One step of the a-trous filter. What two neighbours hold back from each other because their light
-// differs stays with each, so the step keeps the light however skewed its noise is.
-fn smoothed_light(center: vec2u, here: Guide) -> vec4f {
+struct Blur {
+    sum: vec4f,
+    taken: f32,
+}
+
+fn with_tap(blur: Blur, own: vec4f, other: vec4f, nearness: f32, tolerance: f32) -> Blur {
+    let surprise = square(luminance(other.rgb - own.rgb) / tolerance) / (own.w + other.w + 1e-37);
+    let weight = nearness * square(saturate(1.0 - 0.5 * surprise));
+    return Blur(blur.sum + other * vec4f(vec3f(weight), weight * weight), blur.taken + weight);
+}
+
+// What two neighbours hold back from each other because their light differs stays with each, so a
+// step keeps the light however skewed its noise is.
+fn blurred(blur: Blur, own: vec4f, alike: f32) -> vec4f {
+    let kept = alike - blur.taken;
+    return (blur.sum + own * vec4f(vec3f(kept), kept * kept)) / vec4f(vec3f(alike), alike * alike);
+}
+
+// One step of the a-trous filter.
+fn smoothed_light(center: vec2u, here: Guide) -> Parts {
     let stride = current.args.stride;
-    let source = current.args.source;
-    let light = scratch(source, pixel_index(center));
+    let own = step_in(current.args.source, pixel_index(center));
     let point = point_under(frame, center, here.depth);
-    let tolerance = pixel_width_at(frame, here.depth) * (1.5 + 0.5 * f32(stride));
-    var sum = vec4f(0.0);
+    let flatness = pixel_width_at(frame, here.depth) * (1.5 + 0.5 * f32(stride));
+    let direct_tolerance = DIRECT_TOLERANCE * inverseSqrt(sqrt(f32(stride)));
+    var direct = Blur();
+    var bounced = Blur();
     var alike = 1.0;
-    var taken = 0.0;
     var open = 0u;
     for (var tap = 0; tap < 9; tap++) {
         let offset = vec2i(tap % 3, tap / 3) - 1;
         let pixel = vec2u(vec2i(center) + offset * i32(stride));
         let bit = 1u << u32(tap);
-        if (bitcast<u32>(light.w) & bit) != 0u {
+        if (bitcast<u32>(own.direct.w) & bit) != 0u {
             let there = guide_at(pixel);
-            let other = scratch(source, pixel_index(pixel));
-            let gap = step_between(here, there, point_under(frame, pixel, there.depth) - point, tolerance);
-            open |= bitcast<u32>(other.w) & bit;
+            let other = step_in(current.args.source, pixel_index(pixel));
+            let gap = gap_between(here, there, point_under(frame, pixel, there.depth) - point, flatness);
             let nearness = select(0.5, 0.25, all(offset != vec2i(0))) * likeness(here, there, gap);
-            let surprise = square(luminance(other.rgb - light.rgb) / TOLERANCE) / (light.w + other.w + 1e-37);
-            let weight = nearness * square(saturate(1.0 - 0.5 * surprise));
-            sum += other * vec4f(vec3f(weight), weight * weight);
+            open |= bitcast<u32>(other.direct.w) & bit;
             alike += nearness;
-            taken += weight;
+            direct = with_tap(direct, own.direct, other.direct, nearness, direct_tolerance);
+#if BOUNCES
+            bounced = with_tap(bounced, own.bounced, other.bounced, nearness, BOUNCED_TOLERANCE);
+#endif
         }
     }
-    let kept = alike - taken;
-    sum = (sum + light * vec4f(vec3f(kept), kept * kept)) / vec4f(vec3f(alike), alike * alike);
-    return vec4f(sum.rgb, with_open_taps(sum.w, open));
+    var light = Parts(blurred(direct, own.direct, alike), blurred(bounced, own.bounced, alike));
+    light.direct.w = with_open_taps(light.direct.w, open);
+    return light;
 }
 
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
@@ -259,19 +258,20 @@ fn spread(@builtin(global_invocation_id) id: vec3u) {
     }
     let index = pixel_index(id.xy);
     let here = guide_at(id.xy);
-    var light = vec4f(0.0);
+    var light = Parts();
     if here.depth > 0.0 {
         light = smoothed_light(id.xy, here);
     }
     if current.args.result_share == 0.0 {
-        set_scratch(2u - current.args.source, index, light);
+        set_step(1u - current.args.source, index, light);
         return;
     }
     // A resting view averages its results, which smooths their edges.
-    let result = select(only_sample[plane_index(PLANE_NOISY, index)].rgb, light.rgb * divisor_at(index), here.depth > 0.0);
-    let earlier = select(result, scratch(DENOISED_LIGHT, index).rgb, current.args.result_share < 1.0);
-    set_scratch(DENOISED_LIGHT, index, vec4f(mix(earlier, result, select(current.args.result_share, 0.0, is_idle(index))), 0.0));
+    let at = DENOISED_LIGHT * frame.size.x * frame.size.y + index;
+    let result = select(only_sample[plane_index(PLANE_NOISY, index)].rgb, (light.direct.rgb + light.bounced.rgb) * divisor_at(index), here.depth > 0.0);
+    let earlier = select(result, denoised[at].rgb, current.args.result_share < 1.0);
+    denoised[at] = vec4f(mix(earlier, result, select(current.args.result_share, 0.0, is_idle(index))), 0.0);
 #if TRANSMISSION
-    set_scratch(DENOISED_BEYOND, index, film_mean(PLANE_BEYOND, index));
+    denoised[DENOISED_BEYOND * frame.size.x * frame.size.y + index] = film_mean(PLANE_BEYOND, index);
 #endif
 }

@@ -30,3 +30,33 @@ fn pixel_stream(pixel: vec2u) -> u32 {
     let place = pixel + frame.origin;
     return hash(hash(place.x | (place.y << 16u)) + current.layer + hash(frame.seed));
 }
+
+// Where a pixel's random numbers come from, as stratified_pair() takes it.
+struct Sequence {
+    sample: u32,
+    stream: u32,
+}
+
+// Which of a square's four pixels this is. The first two lie on a diagonal, and a pixel takes each
+// rank in turn.
+fn rank_in_quad(pixel: vec2u) -> u32 {
+    let turn = (reverseBits(current.seed) >> 30u) ^ hash(tile_index(pixel / TILE_SIZE));
+    return ((((pixel.x ^ pixel.y) << 1u) | (pixel.y & 1u)) ^ turn) & 3u;
+}
+
+fn morton_code(place: vec2u) -> u32 {
+    var bits = (place | (place << vec2u(8u))) & vec2u(0x00ff00ffu);
+    bits = (bits | (bits << vec2u(4u))) & vec2u(0x0f0f0f0fu);
+    bits = (bits | (bits << vec2u(2u))) & vec2u(0x33333333u);
+    bits = (bits | (bits << vec2u(1u))) & vec2u(0x55555555u);
+    return bits.x | (bits.y << 1u);
+}
+
+// A moving frame has one sample a pixel, which is then averaged with its neighbours. So they share
+// one sequence, in Morton order (Ahmed and Wonka 2020), and each rank is stratified by itself.
+fn pixel_sequence(pixel: vec2u) -> Sequence {
+    if frame.bouncing_share == 0.0 {
+        return Sequence(current.seed, pixel_stream(pixel));
+    }
+    return Sequence(morton_code(pixel / 2u) | (rank_in_quad(pixel) << 30u), hash(pixel_stream(vec2u(0u)) + current.seed));
+}

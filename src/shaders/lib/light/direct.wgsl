@@ -23,8 +23,9 @@ fn point_contribution(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contr
 }
 
 fn sampled_area_light(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contributions {
-    let stream = hash(pixel_stream(pixel) + light);
-    let random = vec4f(stratified_pair(current.seed, stream), stratified_pair(current.seed, stream + 1u));
+    let sequence = pixel_sequence(pixel);
+    let stream = hash(sequence.stream + light);
+    let random = vec4f(stratified_pair(sequence.sample, stream), stratified_pair(sequence.sample, stream + 1u));
     return area_light(light, s.position, bsdf, random);
 }
 
