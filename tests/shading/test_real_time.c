@@ -135,11 +135,11 @@ static void a_mirror_shows_an_area_lights_shape_while_moving(void **state) {
     assert_near(mean_of_columns(b, 0, 6), 0, 0.02);
 }
 
+/* Adaptive sampling leaves some tiles idle, long before the others. */
 static void a_resting_view_never_gets_noisy_and_ends_in_the_still(void **state) {
     pen_instance_id quad;
     bench *b = start_in_room(state, &quad);
     const bench wanted = converged(b);
-    b->desc.samples = 8;
     b->desc.flags = 0;
     draw(b);
     const bench still = *b;
@@ -147,9 +147,8 @@ static void a_resting_view_never_gets_noisy_and_ends_in_the_still(void **state) 
     walk(b, 24);
     const double moving = error_of(b, &wanted);
     pen_frame_stats stats = PEN_FRAME_STATS_INIT;
-    for (int frame = 0; frame < 8; frame++) {
+    for (int frame = 0; frame < 128 && !stats.converged; frame++) {
         assert_near(error_of(b, &wanted), 0, 1.1 * moving);
-        assert_false(stats.converged);
         draw(b);
         assert_ok(pen_renderer_get_stats(b->renderer, &stats));
     }

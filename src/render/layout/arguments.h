@@ -28,8 +28,7 @@ typedef struct PathArgs {
 } pen_path_args;
 
 #define REUSE_MOVING 1u
-#define REUSE_CHANGED 2u    /* the scene has, so the history is checked */
-#define REUSE_IDLE_TILES 4u /* some tiles have had all their samples */
+#define REUSE_CHANGED 2u /* the scene has, so the history is checked */
 
 typedef struct ReuseArgs {
     float most_samples;

@@ -67,8 +67,7 @@ void pen_record_reuse(const pen_recorder *recorder, pen_step step) {
     const pen_reuse_args args = {.most_samples = most,
                                  .half = reuse->number % 2,
                                  .flags = (recorder->plan->moving ? REUSE_MOVING : 0) |
-                                          (reuse->settled_frames == 0 ? REUSE_CHANGED : 0) |
-                                          (recorder->batch->least_urgency ? REUSE_IDLE_TILES : 0)};
+                                          (reuse->settled_frames == 0 ? REUSE_CHANGED : 0)};
     reuse_over_time(recorder, step, args);
     reuse_over_space(recorder, step, args);
 }

@@ -40,9 +40,9 @@ fn sample_at(index: u32) -> Parts {
     return Parts(with_square((sample.rgb - bounced) * scale), with_square(bounced * scale));
 }
 
-// The pixel got no sample in this call, and keeps what it had.
+// Its tile has enough samples, so the film holds an old one, and the pixel keeps what it had.
 fn is_idle(index: u32) -> bool {
-    return (current.args.flags & REUSE_IDLE_TILES) != 0u && only_sample[plane_index(PLANE_NORMAL, index)].w == 0.0;
+    return samples_at(index) < f32(current.sample + 1u);
 }
 
 // The lowest bits of the direct light's variance tell, for each tap of the next step over space,
