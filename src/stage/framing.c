@@ -109,6 +109,19 @@ void framing_place(pen_camera_desc *camera, const float target[3], framing_reach
     camera->height = reach.height;
 }
 
+void framing_lift(pen_camera_desc *camera, const float up[3], float share) {
+    if (share == 0)
+        return;
+    vec3 back;
+    glm_vec3_sub(camera->eye, camera->target, back);
+    const float height = camera->projection == PEN_PROJECTION_ORTHOGRAPHIC
+                             ? camera->height
+                             : 2 * normalize(back) * tanf(camera->fov_y / 2);
+    framing_axes frame = framing_axes_about(up);
+    glm_vec3_muladds(frame.up, -share * height, camera->eye);
+    glm_vec3_muladds(frame.up, -share * height, camera->target);
+}
+
 /* The float point near the line through `point` that strays least from it, counting each step along
  * the line as a little straying. Returns how far along it lies. */
 static double settle(const double point[3], const double along[3], double step, float settled[3]) {

@@ -34,6 +34,9 @@ framing_reach framing_reach_from(const pen_camera_desc *fitted, const float targ
 /* Keeps the direction of the view. */
 void framing_place(pen_camera_desc *camera, const float target[3], framing_reach reach);
 
+/* Lowers the camera, so that from the side, its target rises by this share of the picture. */
+void framing_lift(pen_camera_desc *camera, const float up[3], float share);
+
 /* Moves a camera that was measured from `origin` into the world. Floats are coarse far out, so eye
  * and target slide along the line of sight to where they lie on it, and the lens makes up for that.
  */

@@ -82,10 +82,9 @@ static const param rows[] = {
      .initial = "subject",
      .help = "What is framed: subject leaves out backdrops and stray pieces, and takes a room's "
              "own camera"},
-    {"margin", PARAM_FLOAT, FIELD(margin), .max = 0.49, .step = 0.01, .initial = "0.05",
-     .placeholder = "SHARE",
-     .help = "Room on each side of what is framed, as a share of the picture; with ground, "
-             "it is doubled unless given"},
+    {"margin", PARAM_FLOAT, AUTO(margin), .max = 0.49, .step = 0.01, .placeholder = "SHARE",
+     .help = "Room on each side of what is framed, as a share of the picture; auto is 0.05, and "
+             "more for the ground's shadow"},
 
     {"light", PARAM_REPEATED, .placeholder = "'TYPE KEY=VALUE ...'", .group = "Light",
      .help = "Add a point, spot, directional, rect, disc or tube light; repeatable"},
@@ -291,6 +290,13 @@ void options_set_camera(render_options *options, const pen_camera_desc *camera) 
     options->z_near_auto = camera->z_near == 0;
     options->z_far = camera->z_far;
     options->z_far_auto = camera->z_far == 0;
+}
+
+margins options_margins(const render_options *options) {
+    if (!options->margin_auto)
+        return (margins){options->margin, 0};
+    return options->ground ? (margins){0.12f, options->target_auto ? 0.05f : 0}
+                           : (margins){0.05f, 0};
 }
 
 uint32_t options_generated_lights(const render_options *options, uint32_t usual) {

@@ -51,6 +51,7 @@ typedef struct render_options {
     uint32_t z_far_auto;
     uint32_t framing; /* OPTION_FRAMING_* */
     float margin;
+    uint32_t margin_auto;
 
     char env[OPTION_PATH_MAX]; /* "studio", "daylight", "sky", "none" or a path */
     float env_intensity;
@@ -123,6 +124,14 @@ bool options_apply_pose(const render_options *options, pen_camera_desc *camera, 
 
 /* Makes the options describe exactly this camera. */
 void options_set_camera(render_options *options, const pen_camera_desc *camera);
+
+/* As shares of the picture: the room on each side of what is framed, and how much of that above
+ * it goes below it instead. */
+typedef struct margins {
+    float each, lift;
+} margins;
+
+margins options_margins(const render_options *options);
 
 uint32_t options_generated_lights(const render_options *options, uint32_t usual);
 

@@ -92,7 +92,7 @@ static bool frame_all(sequence *frames, app_error *error) {
         subject framed;
         float pivot[3];
         if (!find_subject(frames, frame, &framed, pivot, error) ||
-            !subject_fit(&framed, aspect, options->margin, &fitted, error))
+            !subject_fit(&framed, aspect, options_margins(options).each, &fitted, error))
             return false;
         for (int axis = 0; axis < 3; axis++)
             pivot[axis] = frames->pivot[axis] - pivot[axis];
@@ -103,6 +103,7 @@ static bool frame_all(sequence *frames, app_error *error) {
     if (!options->ortho_height_auto)
         widest.height = options->ortho_height;
     framing_place(&frames->camera, frames->pivot, widest);
+    framing_lift(&frames->camera, options->up, options_margins(options).lift);
     return true;
 }
 

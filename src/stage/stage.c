@@ -471,8 +471,6 @@ bool stage_load(stage *shown, const setup *wanted, render_options *options, app_
     /* Whoever places the sun and names no environment means daylight. */
     if (chosen & params_bit(&option_params, "sun") && !(chosen & params_bit(&option_params, "env")))
         memcpy(plain.env, "daylight", sizeof "daylight");
-    if (plain.ground && !(chosen & params_bit(&option_params, "margin")))
-        plain.margin *= 2; /* for the shadow */
     shown->from_files = wanted->from_files;
     if (!(chosen & params_bit(&option_params, "size")) &&
         !photograph_load(shown, &plain, plain.size, error))

@@ -43,7 +43,7 @@ static bool fit_height(const stage *shown, const render_options *options, pen_ca
     subject framed;
     float target[3];
     if (!stage_get_subject(shown, options, &framed, error) ||
-        !subject_fit(&framed, aspect_of(options), options->margin, &fitted, error))
+        !subject_fit(&framed, aspect_of(options), options_margins(options).each, &fitted, error))
         return false;
     localise(&framed, camera->target, target);
     camera->height = framing_reach_from(&fitted, target, aspect_of(options)).height;
@@ -229,11 +229,12 @@ bool stage_frame_subject(const subject *framed, const render_options *options,
         stage_choose_orbit(framed, options, orbit);
     *camera = start_camera(options);
     framing_set_orbit(camera, orbit);
-    if (!subject_fit(framed, aspect_of(options), options->margin, camera, error))
+    if (!subject_fit(framed, aspect_of(options), options_margins(options).each, camera, error))
         return false;
     localise(framed, options->target, target);
     if (!options->target_auto)
         framing_place(camera, target, framing_reach_from(camera, target, aspect_of(options)));
+    framing_lift(camera, options->up, options_margins(options).lift);
     see_through_dome(framed, camera);
     override_lens(options, camera);
     return true;

@@ -195,7 +195,16 @@ static void the_ground_gets_room_unless_a_margin_is_given(void **state) {
     (void)state;
     add_ball(48, 0, 0, 0);
     assert_ok(pen_stage_set(stage, "ground", "on"));
-    assert_near(span_in(0, 0, 0, 0), 0.8, 0.02);
+    static const char *const steps[][2] = {{"orbit", "0,0"}, {"turntable", "3"}, {"turn", "model"}};
+    for (size_t i = 0; i < 3; i++) {
+        assert_ok(pen_stage_set(stage, steps[i][0], steps[i][1]));
+        const pen_camera_desc camera = camera_of(i ? 2 : 0);
+        const double across = hypotf(camera.eye[0], camera.eye[2]);
+        const double middle = atan2(-camera.eye[1], across),
+                     half = asin(1 / hypot(across, camera.eye[1])), top = tan(camera.fov_y / 2.0);
+        assert_near((1 - tan(middle + half) / top) / 2, 0.07, 0.01);
+        assert_near((1 + tan(middle - half) / top) / 2, 0.17, 0.01);
+    }
     assert_ok(pen_stage_set(stage, "margin", "0.05"));
     assert_ball_is_framed();
 }

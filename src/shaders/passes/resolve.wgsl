@@ -40,9 +40,10 @@ fn dither(pixel: vec2u) -> f32 {
     return (fraction_of(place.x * 0xc13fa9a9u + place.y * 0x91e10da5u) - 0.5) * (0.98 / 255.0);
 }
 
-fn border_fade(pixel: vec2u) -> f32 {
+// Falls to nothing within `width` pixels of the picture's edges.
+fn border_fade(pixel: vec2u, width: vec2f) -> f32 {
     let place = pixel + frame.origin;
-    let inside = vec2f(min(place, frame.picture_size - 1u - place)) / (0.07 * f32(min(frame.picture_size.x, frame.picture_size.y)));
+    let inside = vec2f(min(place, frame.picture_size - 1u - place)) / width;
     return 1.0 - frame.border_fade * (1.0 - smoothstep(0.0, 1.0, inside.x) * smoothstep(0.0, 1.0, inside.y));
 }
 
@@ -59,7 +60,10 @@ fn ground_shadow(pixel: vec2u) -> f32 {
         let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));
         around += film_mean(PLANE_GROUND, pixel_index(other)).zw * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
     }
-    return ground.z * saturate((ground.x + ground.z * around.y / around.x) / ground.y) * border_fade(pixel);
+    let contact = ground.z * around.y / around.x * border_fade(pixel, vec2f(0.07 * f32(min(frame.picture_size.x, frame.picture_size.y))));
+    // A light's shadow may run far, and would seem cut off if it ended as quickly.
+    let cast_by_lights = ground.x * border_fade(pixel, 0.2 * vec2f(frame.picture_size));
+    return ground.z * saturate((cast_by_lights + contact) / ground.y);
 }
 
 // Colour and straight alpha, for premultiplied light and the share of a page that shows through it.
