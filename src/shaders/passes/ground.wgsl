@@ -15,7 +15,9 @@
 
 const SKY_RAYS = 4u;
 // How far a surface darkens the sky for the ground, in radii of the scene.
-const CONTACT_RADII = 1.2;
+const CONTACT_RADII = 1.0;
+// What lies within this share of that counts twice, since a wall alone hides only half of the sky.
+const FOOT_SHARE = 0.15;
 const TRACED_PICKS = 4u;
 
 // One ray's worth of light.
@@ -72,10 +74,13 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 
     // One loop for all three kinds of beam, since each call of trace_shadow() is compiled anew.
     var list = open_light_list(tile);
-    while has_more_lights(list) || picks + sky_rays > 0u {
-        var beam = Beam();
-        let of_sky = sky_rays > 0u;
-        if of_sky {
+    var beam = Beam();
+    var seeks_foot = false;
+    while has_more_lights(list) || picks + sky_rays > 0u || seeks_foot {
+        let of_sky = sky_rays > 0u || seeks_foot;
+        if seeks_foot {
+            beam.ray.length *= FOOT_SHARE;
+        } else if of_sky {
             sky_rays--;
 #if ENVIRONMENT
             beam = beam_of_sky(pixel, sky_rays);
@@ -89,10 +94,12 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         } else {
             beam = beam_of_light(take_light(&list), position, pixel);
         }
+        var lost = 0.0;
         if beam.irradiance > 0.0 {
-            let lost = 1.0 - luminance(trace_shadow(position, beam.ray.direction, beam.ray.length));
+            lost = 1.0 - luminance(trace_shadow(position, beam.ray.direction, beam.ray.length));
             sum += beam.irradiance * select(vec4f(lost, 1.0, 0.0, 0.0), vec4f(0.0, 0.0, 0.0, lost), of_sky);
         }
+        seeks_foot = of_sky && !seeks_foot && lost > 0.0;
     }
     let fade = 1.0 - smoothstep(0.6, 1.0, ground_remoteness(position));
     film_add(PLANE_GROUND, index, sum * vec4f(fade, 1.0, 1.0, fade) * background_share(path_at(pixel)));
