@@ -1,5 +1,7 @@
 #include "model_files.h"
 
+#include "import/mesh/surface.h"
+
 #include <stdio.h>
 
 #define ASCII "ply\nformat ascii 1.0\n"
@@ -259,6 +261,35 @@ static void a_cloud_covers_the_surface_that_it_samples(void **state) {
     assert_cloud_covers_its_plane(true);
 }
 
+/* Every tenth point of this scan would be six whole columns, and nothing between them. */
+static void a_huge_cloud_is_thinned_evenly(void **state) {
+    (void)state;
+    enum { SIDE = 60, POINTS = SIDE * SIDE, BLOCK = 5 };
+    static float positions[POINTS][3], uvs[POINTS][2];
+    for (int row = 0, i = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++, i++) {
+            positions[i][0] = uvs[i][1] = (float)column;
+            positions[i][1] = (float)row;
+        }
+    pen_surface cloud = {.vertex_count = POINTS, .attributes = {*positions, [PEN_UVS] = *uvs}};
+    pen_surface_thin(&cloud, POINTS / 10);
+    assert_int_equal(cloud.vertex_count, POINTS / 10);
+    int counts[SIDE / BLOCK][SIDE / BLOCK] = {{0}};
+    for (size_t i = 0; i < cloud.vertex_count; i++) {
+        assert_near(uvs[i][1], positions[i][0], 0);
+        counts[(int)positions[i][0] / BLOCK][(int)positions[i][1] / BLOCK]++;
+    }
+    for (size_t i = 0; i < POINTS / BLOCK / BLOCK; i++)
+        assert_in_range(counts[i / (SIDE / BLOCK)][i % (SIDE / BLOCK)], 1, 4);
+
+    static const char header[] = "ply\nformat binary_little_endian 1.0\nelement vertex 2097153\n"
+                                 "property char x\nproperty char y\n" END;
+    static char file[sizeof header + 2 * (size_t)(PEN_MOST_SPLATS + 1)];
+    memcpy(file, header, sizeof header);
+    assert_fails(load_model(put_bytes("a.ply", file, sizeof file), PEN_LOAD_STRICT),
+                 PEN_ERROR_LIMIT, "2097153 points are thinned to 2097152");
+}
+
 static void a_survey_keeps_its_millimetres(void **state) {
     (void)state;
     assert_ok(load_text(
@@ -317,6 +348,7 @@ int main(void) {
         cmocka_unit_test(a_list_may_be_wrapped_and_have_another_name),
         cmocka_unit_test(gaussian_splats_are_points_in_their_mean_colours),
         cmocka_unit_test(a_cloud_covers_the_surface_that_it_samples),
+        cmocka_unit_test(a_huge_cloud_is_thinned_evenly),
         cmocka_unit_test(a_survey_keeps_its_millimetres),
         cmocka_unit_test(a_flaw_costs_its_part_and_a_warning),
         cmocka_unit_test(faults_and_limits_name_their_place),

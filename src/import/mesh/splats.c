@@ -278,9 +278,32 @@ static pen_result splat(pen_import *import, splatter *s) {
     return result;
 }
 
+/* One from each run of the file, but not always its first: a scanner's lines would beat with that.
+ */
+void pen_surface_thin(pen_surface *cloud, size_t count) {
+    static const uint32_t GOLDEN = 0x9e3779b9;
+    for (uint64_t kept = 0; kept < count; kept++) {
+        uint64_t start = kept * cloud->vertex_count / count;
+        uint64_t length = (kept + 1) * cloud->vertex_count / count - start;
+        size_t from = (size_t)(start + ((uint32_t)(kept * GOLDEN) * length >> 32));
+        for (int a = 0; a < PEN_ATTRIBUTE_COUNT; a++) {
+            float *values = cloud->attributes[a];
+            size_t width = pen_attribute_width(a);
+            if (values)
+                memmove(values + kept * width, values + from * width, width * sizeof *values);
+        }
+    }
+    cloud->vertex_count = count;
+}
+
 pen_result pen_surface_splat(pen_import *import, pen_surface *surface) {
+    if (surface->vertex_count > PEN_MOST_SPLATS) {
+        PEN_TRY(pen_import_warn(import, PEN_ERROR_LIMIT, "its %zu points are thinned to %d",
+                                surface->vertex_count, PEN_MOST_SPLATS));
+        pen_surface_thin(surface, PEN_MOST_SPLATS);
+    }
     size_t count = surface->vertex_count;
-    if (count < FEWEST_POINTS || count > PEN_MOST_SPLATS)
+    if (count < FEWEST_POINTS)
         return PEN_OK;
     float **normals = &surface->attributes[PEN_NORMALS];
     if (!*normals)

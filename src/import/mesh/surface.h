@@ -31,11 +31,14 @@ void pen_surface_release(pen_surface *surface);
 /* Gives triangles normals that are smooth but for creases, where it adds vertices. */
 pen_result pen_surface_smooth(pen_import *import, pen_surface *surface);
 
-/* Above this, a cloud is dense enough as it is, and discs would take too much memory. */
-enum { PEN_MOST_SPLATS = 1 << 22 };
+/* So many discs are about a pixel each in a large picture, and take a gigabyte to trace. */
+enum { PEN_MOST_SPLATS = 1 << 21 };
 
-/* Turns points into discs that lie in the surface that they sample, and just cover it. Points that
- * are too many, or too few to tell of a surface, stay as they are. */
+/* Keeps `count` of a cloud's points, from all over it. */
+void pen_surface_thin(pen_surface *cloud, size_t count);
+
+/* Turns points into discs that lie in the surface that they sample, and just cover it. Too many are
+ * thinned, with a warning. Those that are too few to tell of a surface stay as they are. */
 pen_result pen_surface_splat(pen_import *import, pen_surface *surface);
 
 /* Copies some of a surface's triangles, or its first `count` if `triangles` is NULL, with face
