@@ -70,3 +70,7 @@ void resolution_end_frame(adaptive_resolution *resolution, double now,
     resolution->slow_frames = too_slow ? resolution->slow_frames + 1 : 0;
     resolution->moving_level = next_level(resolution->frame_level, seconds, compiled);
 }
+
+bool rest_ends_in_the_still(const pen_render_desc *desc) {
+    return desc->shadows == PEN_SHADOWS_ALL && desc->view < PEN_VIEW_ALBEDO;
+}

@@ -28,4 +28,8 @@ bool resolution_is_reduced(const adaptive_resolution *resolution);
 /* Whether a frame that began now would be drawn as one in motion. */
 bool resolution_is_moving(const adaptive_resolution *resolution, double now);
 
+/* Whether interactive frames that have converged are the very still, so that one more of them can
+ * stand for it. Direct light alone may differ in its edges, and is quick to draw anew. */
+bool rest_ends_in_the_still(const pen_render_desc *desc);
+
 #endif

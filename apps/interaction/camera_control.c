@@ -61,3 +61,15 @@ bool camera_frame(pen_camera_desc *camera, const pen_scene *scene, float aspect,
     *camera = framed;
     return true;
 }
+
+void camera_frame_ball(pen_camera_desc *camera, const float centre[3], float radius, float aspect) {
+    camera_basis basis = camera_get_basis(camera);
+    float narrowing = fminf(aspect, 1), distance = fmaxf(basis.distance, 2 * radius);
+    if (radius > 0 && camera->projection == PEN_PROJECTION_ORTHOGRAPHIC)
+        camera->height = 2 * radius / narrowing;
+    else if (radius > 0)
+        distance = radius / sinf(atanf(narrowing * camera_extent_at(camera, 1) / 2));
+    vec3_store(vec3_load(centre), camera->target);
+    vec3_store(vec3_step(vec3_load(centre), basis.forward, -distance), camera->eye);
+    camera->z_near = camera->z_far = 0;
+}

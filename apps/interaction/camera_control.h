@@ -19,5 +19,7 @@ void camera_look(pen_camera_desc *camera, double right, double up);
 void camera_walk(pen_camera_desc *camera, double forward, double right, double up);
 /* Fills a picture of this aspect with the scene, seen from the same side. */
 bool camera_frame(pen_camera_desc *camera, const pen_scene *scene, float aspect, app_error *error);
+/* The same for a ball, which it then orbits. */
+void camera_frame_ball(pen_camera_desc *camera, const float centre[3], float radius, float aspect);
 
 #endif

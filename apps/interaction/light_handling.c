@@ -4,6 +4,8 @@
 #define NEW_LIGHT_LUX 3.0f   /* at exposure 0, a white surface that faces it is nearly white */
 #define NEW_LIGHT_SIZE 0.15f /* of the picture's height */
 #define ROOM_SHARE 0.65f     /* of the way from the eye to a wall */
+#define ROOM_LUX 1.0f        /* what a new light may add to all of a room, at exposure 0 */
+#define ROOM_ALBEDO 0.6f
 
 static float picture_height(const pen_camera_desc *camera) {
     return camera_extent_at(camera, camera_get_basis(camera).distance);
@@ -29,6 +31,23 @@ static void give_size(pen_light_desc *light, const pen_camera_desc *camera) {
         vec3_store(camera_get_basis(camera).right, light->direction);
 }
 
+static bool is_in_room(vec3s eye, const pen_scene_info *scene) {
+    return glms_vec3_min(glms_vec3_sub(eye, vec3_load(scene->bounds_min))) > 0 &&
+           glms_vec3_min(glms_vec3_sub(vec3_load(scene->bounds_max), eye)) > 0;
+}
+
+/* In a closed room, a flux F bounces until the mean illuminance is F / (area (1 - albedo)). */
+static float most_candelas_in_room(uint32_t type, const pen_scene_info *scene) {
+    static const float lumens_a_candela[] = {[PEN_LIGHT_POINT] = 4 * GLM_PIf,
+                                             [PEN_LIGHT_SPOT] = 0.4f,
+                                             [PEN_LIGHT_RECT] = GLM_PIf,
+                                             [PEN_LIGHT_DISC] = GLM_PIf,
+                                             [PEN_LIGHT_TUBE] = GLM_PIf * GLM_PIf};
+    vec3s side = glms_vec3_sub(vec3_load(scene->bounds_max), vec3_load(scene->bounds_min));
+    float area = 2 * (side.x * side.y + side.y * side.z + side.z * side.x);
+    return ROOM_LUX * area * (1 - ROOM_ALBEDO) / lumens_a_candela[type];
+}
+
 /* Draws a point towards the eye until it is clear of the walls, which keeps its place in the view.
  */
 static vec3s keep_in_room(vec3s point, vec3s eye, const pen_scene_info *scene) {
@@ -37,8 +56,6 @@ static vec3s keep_in_room(vec3s point, vec3s eye, const pen_scene_info *scene) {
     for (int axis = 0; axis < 3; axis++) {
         float below = eye.raw[axis] - scene->bounds_min[axis];
         float above = scene->bounds_max[axis] - eye.raw[axis];
-        if (below <= 0 || above <= 0)
-            return point;
         float room = ROOM_SHARE * (step.raw[axis] < 0 ? below : above);
         if (fabsf(step.raw[axis]) > room)
             share = fminf(share, room / fabsf(step.raw[axis]));
@@ -63,9 +80,15 @@ pen_light_desc light_place_new(uint32_t type, const pen_camera_desc *camera, flo
         vec3_store(glms_vec3_normalize(glms_vec3_negate(offset)), light.direction);
         return light;
     }
-    vec3s at = keep_in_room(glms_vec3_add(basis.target, offset), basis.eye, scene);
+    bool indoors = is_in_room(basis.eye, scene);
+    vec3s at = glms_vec3_add(basis.target, offset);
+    if (indoors)
+        at = keep_in_room(at, basis.eye, scene);
     vec3_store(at, light.position);
     light.intensity *= fminf(glms_vec3_norm2(offset), glms_vec3_distance2(at, basis.target));
+    if (indoors)
+        light.intensity =
+            fminf(light.intensity, most_candelas_in_room(type, scene) * exp2f(-exposure_ev));
     if (type != PEN_LIGHT_POINT)
         light_aim(&light, camera, camera->target);
     if (type == PEN_LIGHT_SPOT) {

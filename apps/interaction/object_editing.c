@@ -1,5 +1,6 @@
 #include "object_editing.h"
 #include "camera_basis.h"
+#include "camera_control.h"
 
 #include <stdlib.h>
 
@@ -264,6 +265,31 @@ bool editor_turn(editor *edit, float angle, app_error *error) {
         return false;
     describe(chosen);
     return true;
+}
+
+/* ---- Looking ---- */
+
+static float radius_of(const selection *chosen) {
+    vec3s diagonal = glms_vec3_sub(vec3_load(chosen->box[1]), vec3_load(chosen->box[0]));
+    return chosen->place.scale * glms_vec3_norm(diagonal) / 2;
+}
+
+bool editor_frame_chosen(editor *edit, app_error *error) {
+    editor_follow_pose(edit);
+    pen_camera_desc camera = edit->camera;
+    camera_frame_ball(&camera, edit->chosen.place.position, radius_of(&edit->chosen),
+                      (float)edit->options.size[0] / (float)edit->options.size[1]);
+    return editor_move_camera(edit, &camera, error);
+}
+
+bool editor_sees_chosen(const editor *edit) {
+    camera_basis basis = camera_get_basis(&edit->camera);
+    vec3s pivot = vec3_load(edit->chosen.place.position);
+    if (glms_vec3_dot(glms_vec3_sub(pivot, basis.eye), basis.forward) <= radius_of(&edit->chosen))
+        return false;
+    float size[2] = {(float)edit->options.size[0], (float)edit->options.size[1]}, at[2];
+    camera_project(&edit->camera, &basis, size, pivot, at);
+    return at[0] >= 0 && at[0] <= size[0] && at[1] >= 0 && at[1] <= size[1];
 }
 
 /* ---- Adding and removing ---- */

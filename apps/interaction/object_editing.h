@@ -21,6 +21,11 @@ bool editor_place(editor *edit, const placement *place, app_error *error);
 /* About the camera's up, through the pivot. */
 bool editor_turn(editor *edit, float angle, app_error *error);
 
+/* These two need a placement, and are no edits. The second tells whether the pivot is in the view,
+ * and the camera outside of what is chosen. */
+bool editor_frame_chosen(editor *edit, app_error *error);
+bool editor_sees_chosen(const editor *edit);
+
 /* Loads it where its own file puts it, and chooses it. */
 bool editor_add_model(editor *edit, const char *path, app_error *error);
 bool editor_remove_model(editor *edit, size_t model, app_error *error);

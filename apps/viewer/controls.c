@@ -111,7 +111,7 @@ static bool edit_numbers(const control_set *set, const param *row) {
     read_numbers(row, set->values, numbers);
     hide_rounding_noise(numbers);
     ui_range range = range_of(set, row, numbers[0]);
-    bool edited = row->type == PARAM_COLOR && ui_swatch(numbers);
+    bool edited = row->type == PARAM_COLOR && ui_swatch(numbers, !(row->flags & PARAM_ENCODED));
     if (row->choices)
         ui_next_width(-ui_px(MENU_ROOM));
     edited |= ui_numbers(numbers, (int)number_count(row), &range);

@@ -57,7 +57,8 @@ bool picture_begin(picture *pic, const pen_scene *scene, const pen_camera_desc *
     pic->began = window_clock();
     resolution_begin_frame(&pic->resolution, pic->began, &desc);
     pic->at_rest = !resolution_is_moving(&pic->resolution, pic->began);
-    pic->cancelled = false;
+    pic->cancelled = pic->can_repeat = false;
+    pic->next_is_interactive = desc.flags & PEN_RENDER_INTERACTIVE;
     pic->next_camera = *camera;
     pic->next_is_exposed = desc.view < PEN_VIEW_ALBEDO;
     pic->next_frame = (pen_image_desc){
@@ -77,7 +78,7 @@ bool picture_begin_pick(picture *pic, const pen_scene *scene, const float point[
                         const float size[2], app_error *error) {
     if (!pic->shown)
         return true;
-    pic->cancelled = pic->at_rest = false;
+    pic->cancelled = pic->at_rest = pic->can_repeat = false;
     pic->began = window_clock();
     pic->busy = pic->picking =
         pick_begin(&pic->probe, pic->renderer, scene, &pic->camera, point, size, error);
@@ -97,10 +98,13 @@ bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_ca
         return app_fail(error, "out of memory");
     snprintf(pic->still_path, sizeof pic->still_path, "%s", path);
     pic->still_progress = 0;
-    pic->cancelled = pic->at_rest = false;
+    pen_render_desc wanted = *desc;
+    if (pic->can_repeat && rest_ends_in_the_still(desc))
+        wanted.flags |= PEN_RENDER_INTERACTIVE;
+    pic->cancelled = pic->at_rest = pic->can_repeat = false;
     pic->began = window_clock();
     pic->busy =
-        app_check(pen_render_begin(pic->renderer, scene, camera, desc, &pic->still, 1), error);
+        app_check(pen_render_begin(pic->renderer, scene, camera, &wanted, &pic->still, 1), error);
     if (!pic->busy)
         release_still(pic);
     return pic->busy;
@@ -120,6 +124,9 @@ static bool keep_frame(picture *pic, app_error *error) {
     pic->seconds = now - pic->began;
     if (!app_check(pen_renderer_get_stats(pic->renderer, &pic->stats), error))
         return false;
+    bool is_whole = pic->next_is_interactive && !resolution_is_reduced(&pic->resolution);
+    pic->can_repeat = is_whole && pic->stats.converged;
+    pic->stage = pic->can_repeat ? "Finished" : is_whole && pic->at_rest ? "Refining" : NULL;
     if (pic->next_is_exposed)
         pic->exposure_ev = pic->stats.exposure_ev;
     resolution_end_frame(&pic->resolution, now, &pic->stats);

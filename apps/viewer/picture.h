@@ -19,7 +19,8 @@ typedef struct picture {
     pen_camera_desc next_camera;
     pen_image_desc next_frame; /* has pixels if the surface needs them */
     APP_LIST(uint8_t) next_colors;
-    bool next_is_exposed;
+    bool next_is_exposed, next_is_interactive;
+    bool can_repeat; /* the renderer's last frame was a finished one; clear it after a change */
     pick probe;
     pen_image_desc still; /* has pixels while the frame under way is a screenshot */
     char still_path[PARAM_TEXT_MAX];
@@ -32,6 +33,7 @@ typedef struct picture {
     uint32_t size[2];
     double seconds;
     pen_frame_stats stats;
+    const char *stage; /* "Refining" or "Finished" for a resting view, and else NULL */
 } picture;
 
 /* Makes the renderer. `pic` must stay where it is. Free it even if this fails. */

@@ -1,6 +1,7 @@
 #include "scene_files.h"
 
 #include "light_editing.h"
+#include "object_editing.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -120,6 +121,8 @@ static void finish_adding(workspace *self) {
     if (ok) {
         self->tab = TAB_SCENE;
         workspace_apply(self);
+        if (editor_has_placement(self->edit) && !editor_sees_chosen(self->edit))
+            workspace_check(self, editor_frame_chosen(self->edit, &self->error));
         count_warnings(self);
     } else if (!cancelled) {
         shell_report(&self->app, &self->error);

@@ -1,4 +1,5 @@
 /* `penumbra view`: when to draw, and what the toolbar and the panel hold. */
+#include "object_editing.h"
 #include "programs.h"
 #include "scene_files.h"
 #include "scene_view.h"
@@ -9,7 +10,8 @@
 #include <GLFW/glfw3.h>
 #include <math.h>
 
-/* A frame that takes longer holds up the interface, so refining waits for a pause in the input. */
+/* A frame that takes longer holds up an interface that shares its device, so refining then waits
+ * for a pause in the input. */
 #define SLOW_FRAME_SECONDS 0.08
 #define INPUT_PAUSE_SECONDS 0.4
 #define LOADING_POLL_SECONDS 0.05
@@ -47,7 +49,9 @@ static double refinement_delay(const workspace *self, double now) {
         return INFINITY;
     if (pic->seconds < SLOW_FRAME_SECONDS)
         return 0;
-    return ui_is_dragging() ? INFINITY : self->app.last_input + INPUT_PAUSE_SECONDS - now;
+    if (ui_is_dragging())
+        return INFINITY;
+    return pic->screen->needs_pixels ? 0 : self->app.last_input + INPUT_PAUSE_SECONDS - now;
 }
 
 static double begin_frame_if_due(workspace *self, double now) {
@@ -67,6 +71,7 @@ static double begin_frame_if_due(workspace *self, double now) {
 
     pen_render_desc desc = stage_render_desc(edit->shown, options);
     if (app->screenshot[0]) {
+        app->pic.can_repeat &= !edit->changed && !self->refining;
         shell_take_screenshot(app, editor_scene(edit), &edit->camera, &desc);
         return 0;
     }
@@ -149,9 +154,12 @@ static void toolbar(void *any) {
     shell_screenshot_button(&self->app);
     show_history(self);
     ui_same_line();
-    if (ui_button("Frame", 0, false) || ui_shortcut(GLFW_KEY_F, false))
+    bool frames = ui_button("Frame", 0, false) || ui_shortcut(GLFW_KEY_F, false);
+    if (frames && editor_has_placement(self->edit))
+        workspace_check(self, editor_frame_chosen(self->edit, &self->error));
+    else if (frames)
         workspace_frame(self);
-    workspace_hint(self, "Fit the scene into the view (F, or a double click)");
+    workspace_hint(self, "Fill the view with the chosen object, or else with the scene (F)");
     ui_same_line();
     ui_checkbox("Markers", &self->markers_shown);
     self->markers_shown ^= ui_shortcut(GLFW_KEY_M, false);

@@ -94,7 +94,8 @@ static void show_status(const shell *app) {
     const picture *pic = &app->pic;
     char frame[96] = "";
     if (pic->shown)
-        snprintf(frame, sizeof frame, "%u × %u   ·   %u sample%s   ·   %.0f ms", pic->size[0],
+        snprintf(frame, sizeof frame, "%s%s%u × %u   ·   %u sample%s   ·   %.0f ms",
+                 pic->stage ? pic->stage : "", pic->stage ? "   ·   " : "", pic->size[0],
                  pic->size[1], pic->stats.samples, pic->stats.samples == 1 ? "" : "s",
                  1000 * pic->seconds);
     ui_rect rect = {0, app->view.y + app->view.height, (float)app->win.width, ui_px(STATUS_HEIGHT)};

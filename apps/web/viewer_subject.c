@@ -253,10 +253,13 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
                             !editor_apply(edit, &page_error)))
         return WEB_FAILED;
     viewer.needs_metering |= edit->changed && editor_take_new_light_level(edit);
+    bool is_finished =
+        !edit->changed && viewer.converged && !resolution_is_reduced(&viewer.resolution);
+    if (is_finished && !view.wants_still)
+        return WEB_NOT_YET;
     if (edit->changed)
         resolution_note_motion(&viewer.resolution, now());
-    else if (!view.wants_still && viewer.converged && !resolution_is_reduced(&viewer.resolution))
-        return WEB_NOT_YET;
+    bool can_repeat = is_finished && !viewer.still && !viewer.metering && !viewer.needs_metering;
     edit->changed = false;
     viewer.next_camera = edit->camera;
     *frame = (lab_frame){.scene = editor_scene(edit),
@@ -264,10 +267,10 @@ static web_status prepare_frame(double seconds, web_view view, lab_frame *frame)
                          .desc = stage_render_desc(edit->shown, &edit->options)};
     hold_exposure(&frame->desc);
     viewer.still = view.wants_still;
-    if (viewer.still)
-        return WEB_DONE;
-    frame->desc.flags |= PEN_RENDER_INTERACTIVE;
-    resolution_begin_frame(&viewer.resolution, now(), &frame->desc);
+    if (!viewer.still || (can_repeat && rest_ends_in_the_still(&frame->desc)))
+        frame->desc.flags |= PEN_RENDER_INTERACTIVE;
+    if (!viewer.still)
+        resolution_begin_frame(&viewer.resolution, now(), &frame->desc);
     return WEB_DONE;
 }
 

@@ -309,6 +309,26 @@ static void picks_markers_and_lux_agree_through_a_shifted_lens(void **state) {
     pen_renderer_destroy(renderer);
 }
 
+static void what_is_chosen_can_be_framed(void **state) {
+    (void)state;
+    edit.options.size[0] = edit.options.size[1] = HEIGHT;
+    editor_choose_object(&edit, edit.instances.items[1]);
+    assert_true(editor_sees_chosen(&edit));
+    placement place = edit.chosen.place;
+    place.position[0] = 6;
+    place.scale = 2;
+    DO(editor_place(&edit, &place, &error));
+    assert_false(editor_sees_chosen(&edit));
+
+    DO(editor_frame_chosen(&edit, &error));
+    assert_point(edit.camera.eye, 6, 0, 4); /* a radius of 2 sqrt(2), at 45 degrees */
+    assert_point(edit.camera.target, 6, 0, 0);
+    assert_true(editor_sees_chosen(&edit));
+    place.scale = 4;
+    DO(editor_place(&edit, &place, &error));
+    assert_false(editor_sees_chosen(&edit));
+}
+
 #define EDITING(test) cmocka_unit_test_setup_teardown(test, open_model, close_model)
 
 int main(void) {
@@ -321,6 +341,7 @@ int main(void) {
         EDITING(a_scene_file_holds_the_edits),
         EDITING(looking_around_is_no_edit_and_a_new_edit_ends_redo),
         EDITING(picks_markers_and_lux_agree_through_a_shifted_lens),
+        EDITING(what_is_chosen_can_be_framed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,6 +69,14 @@ static void a_new_light_stays_under_the_ceiling(void **state) {
     assert_true(outdoors.position[1] > 1 && indoors.position[1] + indoors.size[1] / 2 < 1);
 }
 
+static void a_new_light_does_not_flood_a_room(void **state) {
+    (void)state;
+    pen_scene_info room = {.bounds_min = {-2, -1, -1}, .bounds_max = {2, 2, 6}}; /* 122 m^2 */
+    pen_light_desc bulb = light_place_new(PEN_LIGHT_POINT, &front, 1, &room, 1);
+    double mean_lux = 4 * M_PI * bulb.intensity / (122 * (1 - 0.6));
+    assert_near(mean_lux, 0.5, 1e-4);
+}
+
 static void walking_stays_level_and_looking_keeps_the_eye(void **state) {
     (void)state;
     pen_camera_desc camera = {.struct_size = sizeof camera, .eye = {0, 3, 4}};
@@ -159,6 +167,7 @@ int main(void) {
         cmocka_unit_test(panning_and_zooming),
         cmocka_unit_test(a_new_light_is_as_bright_at_any_scale),
         cmocka_unit_test(a_new_light_stays_under_the_ceiling),
+        cmocka_unit_test(a_new_light_does_not_flood_a_room),
         cmocka_unit_test(walking_stays_level_and_looking_keeps_the_eye),
         cmocka_unit_test(playback_loops_or_stops_at_the_end),
         cmocka_unit_test(resolution_drops_only_in_motion_on_a_slow_adapter),

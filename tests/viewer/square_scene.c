@@ -61,6 +61,7 @@ bool error_is_shown(void) {
 }
 
 void save_as(const char *shortcut, const char *path) {
+    unlink(path);
     xdotool("mousemove 2 2 key %s", shortcut);
     desktop_enter(path);
     WAIT_FOR(access(path, F_OK) == 0);
@@ -70,13 +71,14 @@ void assert_render_draws_the_same(void) {
     const char *scene = scratch_file("saved.json"), *shot = scratch_file("shot.png");
     const char *again = scratch_file("again.png");
     save_as("ctrl+s", scene);
+    WAIT_FOR(desktop_is_idle()); /* so that the finished view becomes the screenshot */
     save_as("ctrl+p", shot);
     assert_int_equal(RUN("render", scene, "-o", again, "--adapter=software"), 0);
     rgba_picture screenshot = picture_read(shot), rendered = picture_read(again);
     likeness sum = likeness_of(screenshot, rendered);
     assert_true(likeness_within(&sum, 0) == 1);
     xdotool("key m");
-    WAIT_FOR(desktop_share_like(view, rendered, 3) > 0.99);
+    WAIT_FOR(desktop_share_like(view, rendered, 0) == 1);
     free(screenshot.pixels);
     free(rendered.pixels);
 }

@@ -87,6 +87,33 @@ static void a_deleted_light_comes_back(void **state) {
     quit_and_discard();
 }
 
+static void every_kind_of_light_is_added_and_saved(void **state) {
+    (void)state;
+    static const char beam[] = "IESNA:LM-63-2002\nTILT=NONE\n1 -1 1 3 1 1 2 0 0 0\n1 1 9\n"
+                               "0 20 180\n0\n3 0 0\n"; /* straight down, past the square */
+    enum { IES_Y = 467, CHOOSE_Y = 521 };
+    LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"));
+    WAIT_FOR(model_is_at(120, 160, 64, 64));
+    xdotool("key m");
+    for (int kind = 5; kind >= 0; kind--) {
+        xdotool("key ctrl+z");
+        WAIT_FOR(pixel_in_view(MIDDLE_X, MIDDLE_Y)[0] == 0);
+        desktop_click(WIDTH + 60 + 100 * (kind % 3), ADD_Y + ROW_PITCH * (kind / 3));
+        WAIT_FOR(model_is_mostly(0));
+    }
+
+    view.height = 532; /* for the light's rows */
+    desktop_resize(WIDTH + PANEL_WIDTH, VIEW_TOP + view.height + STATUS_HEIGHT);
+    WAIT_FOR(pixel_in_view(MIDDLE_X, 266)[0] > 100 && pixel_in_view(MIDDLE_X, 500)[2] == 255);
+    desktop_click(WIDTH + 230, IES_Y);
+    desktop_click(WIDTH + 230, CHOOSE_Y);
+    desktop_enter(put_text("beam.ies", beam));
+    WAIT_FOR(pixel_in_view(MIDDLE_X, 266)[0] == 0 && pixel_in_view(MIDDLE_X, 266)[2] == 0);
+    xdotool("key m");
+    assert_render_draws_the_same();
+    desktop_quit();
+}
+
 static void work_is_not_lost_unasked(void **state) {
     (void)state;
     LAUNCH_ON(put_square("square.glb", COLOR("1,0,0"), "", "0"));
@@ -155,13 +182,19 @@ static void a_second_model_is_added_and_the_keys_walk(void **state) {
     xdotool("keyup a");
     WAIT_FOR(desktop_is_idle());
     assert_false(is_unsaved());
-    desktop_quit();
+
+    xdotool("key ctrl+i"); /* one that lies out of sight is framed */
+    desktop_enter(put_square("far.glb", COLOR("0,1,0"), AT(0, 99), "1"));
+    double distance = sqrt(2) / 0.6; /* its radius over the sine of half the view's width */
+    WAIT_FOR(model_is_at(120, 160, HEIGHT / distance, HEIGHT / distance));
+    quit_and_discard();
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_click_picks_the_object_under_it, desktop_kill_program),
         cmocka_unit_test_teardown(a_deleted_light_comes_back, desktop_kill_program),
+        cmocka_unit_test_teardown(every_kind_of_light_is_added_and_saved, desktop_kill_program),
         cmocka_unit_test_teardown(work_is_not_lost_unasked, desktop_kill_program),
         cmocka_unit_test_teardown(a_new_environment_is_metered_anew, desktop_kill_program),
         cmocka_unit_test_teardown(a_second_model_is_added_and_the_keys_walk, desktop_kill_program),

@@ -132,10 +132,11 @@ static void the_ggx_lab(void **state) {
     desktop_quit();
 }
 
+/* The state is the adapter: a WebGPU device draws the window itself. */
 static void a_hidpi_display_gets_every_pixel(void **state) {
-    (void)state;
     desktop_set_dpi(192);
-    LAUNCH("lab", "lights", "--size", "200x160", "--set", "animate=off");
+    desktop_launch((const char *const[]){"lab", "lights", "--size", "200x160", "--set",
+                                         "animate=off", "--adapter", *state, NULL});
     const area doubled = {0, 2 * VIEW_TOP, 400, 320};
     lights_model model = LIGHTS_MODEL_DEFAULTS;
     wait_for_lights(doubled, &model);
@@ -149,7 +150,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(the_lights_lab, desktop_kill_program),
         cmocka_unit_test_teardown(the_ggx_lab, desktop_kill_program),
-        cmocka_unit_test_teardown(a_hidpi_display_gets_every_pixel, desktop_kill_program),
+        cmocka_unit_test_prestate_setup_teardown(a_hidpi_display_gets_every_pixel, NULL,
+                                                 desktop_kill_program, "cpu"),
+        cmocka_unit_test_prestate_setup_teardown(a_hidpi_display_gets_every_pixel, NULL,
+                                                 desktop_kill_program, "llvmpipe"),
     };
     return cmocka_run_group_tests(tests, desktop_start, desktop_stop);
 }

@@ -136,7 +136,7 @@ typedef struct ui_range {
 
 bool ui_numbers(float *values, int count, const ui_range *range);
 /* Opens a colour picker. The next widget follows it in the line. */
-bool ui_swatch(float linear[3]);
+bool ui_swatch(float color[3], bool is_linear);
 /* True when Enter is pressed. The buffer follows the typing. */
 bool ui_text_field(const char *hint, char *buffer, size_t size);
 void ui_focus_next(void);

@@ -128,16 +128,16 @@ bool ui_numbers(float *values, int count, const ui_range *range) {
                               &range->min, &range->max, range->format, flags);
 }
 
-bool ui_swatch(float linear[3]) {
-    constexpr float gamma = 2.2f;
+bool ui_swatch(float color[3], bool is_linear) {
+    const float gamma = is_linear ? 2.2f : 1;
     float shown[3];
     for (int i = 0; i < 3; i++)
-        shown[i] = powf(ImSaturate(linear[i]), 1 / gamma);
+        shown[i] = powf(ImSaturate(color[i]), 1 / gamma);
     bool edited = ImGui::ColorEdit3("##color", shown,
                                     ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
                                         ImGuiColorEditFlags_NoTooltip);
     for (int i = 0; edited && i < 3; i++)
-        linear[i] = powf(shown[i], gamma);
+        color[i] = powf(shown[i], gamma);
     ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
     return edited;
 }
