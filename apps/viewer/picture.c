@@ -13,13 +13,20 @@ static int on_progress(void *user, float fraction) {
     return pic->cancelled;
 }
 
+static void on_log(void *user, uint32_t level, const char *message) {
+    picture *pic = user;
+    console_log(NULL, level, message);
+    if (level == PEN_LOG_WARNING)
+        snprintf(pic->warning, sizeof pic->warning, "Warning: %s", message);
+}
+
 bool picture_init(picture *pic, const char *adapter, app_error *error) {
     *pic = (picture){.adapter.struct_size = sizeof pic->adapter,
                      .stats.struct_size = sizeof pic->stats};
     pen_renderer_desc desc = {.struct_size = sizeof desc,
                               .flags = PEN_RENDERER_TIME_PASSES,
                               .adapter = adapter,
-                              .log = console_log,
+                              .log = on_log,
                               .progress = on_progress,
                               .user = pic};
     if (!app_check(pen_renderer_create(&desc, &pic->renderer), error) ||

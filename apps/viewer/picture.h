@@ -13,6 +13,7 @@ typedef struct picture {
     surface *screen; /* set it before the first frame */
     pen_adapter_info adapter;
     adaptive_resolution resolution;
+    char warning[PARAM_TEXT_MAX]; /* the renderer's latest, for the host to clear */
 
     bool busy, at_rest, cancelled, picking;
     double began; /* by window_clock() */

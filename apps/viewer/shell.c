@@ -197,6 +197,9 @@ static void take_news(shell *app, const shell_content *content) {
     picture_news news = picture_poll(&app->pic, &error);
     if (news == PICTURE_FAILED)
         shell_report(app, &error);
+    if (app->pic.warning[0])
+        memcpy(app->status, app->pic.warning, sizeof app->status);
+    app->pic.warning[0] = 0;
     if (news == PICTURE_SAVED)
         snprintf(app->status, sizeof app->status, "Saved %.900s", app->pic.still_path);
     if (news != PICTURE_NO_NEWS && content->finished)

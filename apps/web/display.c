@@ -39,9 +39,10 @@ static pen_result attach_canvas(void) {
 }
 
 web_status web_connect(void) {
+    static const pen_renderer_desc desc = {.struct_size = sizeof desc, .log = page_log};
     int ready = 0;
     pen_result result = display.renderer ? pen_renderer_create_poll(display.renderer, &ready)
-                                         : pen_renderer_create_begin(NULL, &display.renderer);
+                                         : pen_renderer_create_begin(&desc, &display.renderer);
     if (!result && ready)
         result = attach_canvas();
     return status_of(result, ready);

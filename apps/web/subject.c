@@ -2,11 +2,22 @@
 
 #include "params_json.h"
 
+#include <emscripten/emscripten.h>
 #include <stdlib.h>
 #include <string.h>
 
 web_subject page_subject;
 app_error page_error;
+
+/* clang-format off */
+EM_JS(void, web_warn, (const char *message), { Module.warn(UTF8ToString(message)); })
+/* clang-format on */
+
+void page_log(void *user, uint32_t level, const char *message) {
+    (void)user;
+    if (level == PEN_LOG_WARNING)
+        web_warn(message);
+}
 
 const char *web_error(void) {
     return page_error.text;

@@ -26,6 +26,8 @@ typedef struct web_subject {
 
 extern web_subject page_subject;
 extern app_error page_error;
+/* A pen_log_fn that puts warnings on the page. */
+void page_log(void *user, uint32_t level, const char *message);
 
 bool lab_subject_create(const char *name);
 bool viewer_subject_create(void);

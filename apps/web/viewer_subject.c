@@ -31,15 +31,8 @@ static struct {
 } viewer;
 
 /* clang-format off */
-EM_JS(void, web_warn, (const char *message), { Module.warn(UTF8ToString(message)); })
 EM_JS(bool, web_decoders_are_busy, (void), { return Module.decoders.busy; })
 /* clang-format on */
-
-static void on_log(void *user, uint32_t level, const char *message) {
-    (void)user;
-    if (level == PEN_LOG_WARNING)
-        web_warn(message);
-}
 
 /* A load that has had to do without a decoder will be made again, so it may as well stop. */
 static int on_progress(void *user, float fraction) {
@@ -98,7 +91,7 @@ const char *web_file_extension(unsigned uses, unsigned index) {
 }
 
 bool web_viewer_open(const char *path, const char *scene) {
-    pen_load_desc hooks = {.struct_size = sizeof hooks, .log = on_log, .progress = on_progress};
+    pen_load_desc hooks = {.struct_size = sizeof hooks, .log = page_log, .progress = on_progress};
     editor next = {.shown = showcase_stage_create(&hooks, &page_error)};
     render_options options;
     if (!next.shown || !load(next.shown, path, scene, &options) || web_decoders_are_busy() ||

@@ -197,6 +197,7 @@ async function connect(subject) {
         );
     showNotice("Starting…");
     const core = new Core(wasm);
+    wasm.warn = (text) => addMessage("warning", core.reword(text));
     core.must("create", subject);
     try {
         await core.until("connect");

@@ -2,6 +2,7 @@
 import { controlFor, labelFor, menu } from "./controls.js";
 import { find, make } from "./dom.js";
 import { store } from "./files.js";
+import { withdrawWarnings } from "./messages.js";
 import { OWN_FILES } from "./opener.js";
 
 /**
@@ -55,7 +56,12 @@ export class LightPanel {
             this.#list,
             this.#form,
         );
-        app.watchers.push(() => this.#show(app.core.json("lights")));
+        app.watchers.push(({ values }) => {
+            /** @type {Lights} */
+            const lights = app.core.json("lights");
+            if (lights.names.length || values.env !== "none") withdrawWarnings("has no light");
+            this.#show(lights);
+        });
     }
 
     /**

@@ -31,6 +31,12 @@ export function clearErrors() {
     for (const error of find("messages").querySelectorAll(".error")) error.remove();
 }
 
+/** @param {string} words of warnings that hold no longer */
+export function withdrawWarnings(words) {
+    for (const warning of find("messages").querySelectorAll(".warning"))
+        if (warning.textContent?.includes(words)) warning.remove();
+}
+
 export function clearMessages() {
     find("messages").replaceChildren();
 }

@@ -3,7 +3,6 @@ import { Controls, section } from "./controls.js";
 import { Decoders } from "./decoders.js";
 import { find, setText } from "./dom.js";
 import { Gestures } from "./gestures.js";
-import { addMessage } from "./messages.js";
 
 /**
  * What web_viewer_contents() gives.
@@ -17,7 +16,6 @@ import { addMessage } from "./messages.js";
  */
 export function setUpViewing(app, markers) {
     app.core.wasm.decoders = new Decoders(app.device);
-    app.core.wasm.warn = (text) => addMessage("warning", app.core.reword(text));
     new Gestures(app, { canPan: true, markers });
     find("reset").onclick = () => app.act(() => app.core.call("reset"));
     find("play").onclick = () => app.act(() => app.core.call("viewer_toggle_playing"));

@@ -58,7 +58,9 @@ describe("editing lights in the model viewer", () => {
 
     test("a light is added, dragged, removed and brought back", async () => {
         await until(isDark);
+        assert.match(await page.textContent("#messages"), /^Warning: the scene has no light/);
         await press("+ Point");
+        assert.equal(await page.textContent("#messages"), "");
         await enter("position", -0.5, 0, 0.4);
         await enter("intensity", 0.3);
         await until(isLitOnLeft);
