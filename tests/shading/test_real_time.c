@@ -135,10 +135,13 @@ static void a_mirror_shows_an_area_lights_shape_while_moving(void **state) {
     assert_near(mean_of_columns(b, 0, 6), 0, 0.02);
 }
 
-/* Adaptive sampling leaves some tiles idle, long before the others. */
+/* Adaptive sampling stops in the bright tiles under the quad, long before the others. Were
+ * their last sample added again and again, they would turn into it. */
 static void a_resting_view_never_gets_noisy_and_ends_in_the_still(void **state) {
     pen_instance_id quad;
     bench *b = start_in_room(state, &quad);
+    move_to(b, quad, vec(-0.3, 0, 0.15));
+    b->desc.exposure_ev = 6;
     const bench wanted = converged(b);
     b->desc.flags = 0;
     draw(b);
@@ -147,12 +150,15 @@ static void a_resting_view_never_gets_noisy_and_ends_in_the_still(void **state) 
     walk(b, 24);
     const double moving = error_of(b, &wanted);
     pen_frame_stats stats = PEN_FRAME_STATS_INIT;
+    int idle_frames = 0;
     for (int frame = 0; frame < 128 && !stats.converged; frame++) {
         assert_near(error_of(b, &wanted), 0, 1.1 * moving);
+        const float before = b->pixels[MIDDLE][6][1];
         draw(b);
+        idle_frames += b->pixels[MIDDLE][6][1] == before;
         assert_ok(pen_renderer_get_stats(b->renderer, &stats));
     }
-    assert_true(stats.converged);
+    assert_true(stats.converged && idle_frames > 8);
     assert_memory_equal(b->pixels, still.pixels, sizeof still.pixels);
 }
 
