@@ -129,6 +129,7 @@ static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
     plan->moving = plan->is_preview = plan->reuses && !input->at_rest;
     if (plan->moving) {
         plan->host_denoises = false;
+        plan->frame.footprint_scale = 1; /* or textures would shimmer */
         plan->frame.bouncing_share = (float)plan->frame.ray_budget / 4;
     }
     if (!plan->can_budget)

@@ -126,6 +126,46 @@ static void no_light_passes_a_wall(void **state) {
     }
 }
 
+/* More of them than the ray budget, which a resting view leaves behind. */
+static void stopping_under_area_lights_keeps_the_bounced_light(void **state) {
+    pen_instance_id quad;
+    bench *b = start_in_room(state, &quad);
+    move_to(b, quad, vec(0, 0, 5));
+    for (int i = -1; i <= 1; i++)
+        add_light(b->scene, lamp(PEN_LIGHT_RECT, vec(0.4 * i, 0, 0.7), vec(0, 0, 1), 0.1, 0.1));
+    const bench wanted = converged(b);
+    walk(b, 1);
+    const double with_no_history = error_of(b, &wanted);
+    walk(b, 24);
+    assert_near(mean(b, 1) / mean(&wanted, 1), 1, 0.05);
+    draw(b);
+    assert_near(error_of(b, &wanted), 0, 0.7 * with_no_history);
+}
+
+static void a_scene_that_never_stops_changing_keeps_its_light(void **state) {
+    pen_instance_id quad;
+    bench *b = start_in_room(state, &quad);
+    const bench wanted = converged(b);
+    double sum = 0;
+    for (int frame = 0; frame < 32; frame++) {
+        move_to(b, quad, vec(-0.3 + 1e-4 * frame, 0, 0.5));
+        draw(b);
+        sum += mean(b, 1);
+    }
+    assert_near(sum / 32 / mean(&wanted, 1), 1, 0.03);
+}
+
+static void a_light_that_goes_out_leaves_no_glow(void **state) {
+    pen_instance_id quad;
+    bench *b = start_in_room(state, &quad);
+    b->desc.flags = PEN_RENDER_INTERACTIVE;
+    walk(b, 24);
+    const double lit = mean(b, 1);
+    move_to(b, quad, vec(0, 0, 5));
+    draw(b);
+    assert_near(mean(b, 1) / lit, 0, 0.01);
+}
+
 static void a_mirror_shows_an_area_lights_shape_while_moving(void **state) {
     bench *b = start_with_floor(state, ggx(all(1), 1, 0));
     add_light(b->scene, lamp(PEN_LIGHT_RECT, vec(0, 0, 0.5), DOWN, 0.5, 2));
@@ -168,6 +208,9 @@ int main(void) {
         cmocka_unit_test(the_frame_after_a_light_jumps_has_none_of_the_old_light),
         cmocka_unit_test(a_shadow_jumps_with_its_object),
         cmocka_unit_test(no_light_passes_a_wall),
+        cmocka_unit_test(stopping_under_area_lights_keeps_the_bounced_light),
+        cmocka_unit_test(a_scene_that_never_stops_changing_keeps_its_light),
+        cmocka_unit_test(a_light_that_goes_out_leaves_no_glow),
         cmocka_unit_test(a_mirror_shows_an_area_lights_shape_while_moving),
         cmocka_unit_test(a_resting_view_never_gets_noisy_and_ends_in_the_still),
     };

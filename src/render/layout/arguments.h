@@ -31,7 +31,7 @@ typedef struct PathArgs {
 #define REUSE_CHANGED 2u /* the scene has, so the history is checked */
 
 typedef struct ReuseArgs {
-    float most_samples;
+    wgsl_vec2f most_samples; /* of direct and of bounced light */
     uint32_t half;           /* of the history, which this frame writes: 0 or 1 */
     uint32_t flags;          /* REUSE_* */
     uint32_t stride, source; /* of a step over space, in pixels, and the half that it reads */

@@ -36,9 +36,12 @@ static void exchange(const pen_recorder *recorder, pen_step step, bool takes_bac
                       PEN_WITH_ARGS(step, (pen_exchange_args){.takes_back = takes_back}));
 }
 
+void pen_record_smoothing_beyond(const pen_recorder *recorder, pen_step step) {
+    smooth_beyond(recorder, &step);
+}
+
 void pen_record_handing_over(const pen_recorder *recorder, pen_step step) {
-    pen_step in_rectangle = step;
-    smooth_beyond(recorder, &in_rectangle);
+    pen_record_smoothing_beyond(recorder, step);
     exchange(recorder, step, false);
     pen_device_read_copy(recorder->device, "denoised", sizeof(pen_status),
                          DENOISER_PLANES * pen_plane_bytes(recorder->frame));

@@ -39,6 +39,7 @@ void pen_record_first_hits(const pen_recorder *recorder, pen_step step);
 
 /* denoise.c, reuse.c and finish.c. `step.sample` is the region's last. */
 void pen_record_metering(const pen_recorder *recorder, pen_step step);
+void pen_record_smoothing_beyond(const pen_recorder *recorder, pen_step step);
 void pen_record_handing_over(const pen_recorder *recorder, pen_step step);
 void pen_record_denoising(const pen_recorder *recorder, pen_step step);
 void pen_record_reuse(const pen_recorder *recorder, pen_step step);

@@ -4,24 +4,27 @@
  * what was too faint to tell from noise fades soon too. */
 enum { MOST_SAMPLES = 32, MOST_WHILE_CHANGING = 4, SETTLING_FRAMES = 8 };
 
-/* What decides which light is sampled. So does the ray budget, which filters penumbras itself. */
+/* What decides which light is sampled. */
 static const pen_features LIGHTING = PEN_PATH_FEATURES | FEATURE_SHADOWS;
 
 pen_reuse pen_reuse_begin(const pen_reuse *last, pen_device *device, const pen_plan *plan,
                           pen_scene_version scene) {
     pen_reuse next = {.frame = pen_region_frame(plan, 0),
                       .scene = scene,
-                      .lighting = plan->features &
-                                  (LIGHTING | (plan->denoises_penumbras ? FEATURE_BUDGET : 0)),
+                      .lighting = plan->features & LIGHTING,
+                      .has_penumbras =
+                          plan->denoises_penumbras && !(plan->features & FEATURE_BUDGET),
                       .number = last->number + 1};
     const uint64_t halves = 2 * pen_frame_pixels(&next.frame) * sizeof(float[4]);
     pen_device_buffer(device, "light_steps", 2 * halves);
     bool fresh = pen_device_buffer(device, "light_history", 2 * halves);
     fresh |= pen_device_buffer(device, "guide_history", halves);
+    pen_device_buffer(device, "resting_light", halves / 2);
     pen_device_write_uniform(device, "reused_frame", &last->frame, sizeof last->frame);
     next.has_history = !fresh && last->scene.identity == scene.identity &&
                        last->lighting == next.lighting && last->frame.view == next.frame.view &&
                        last->frame.bounces == next.frame.bounces;
+    next.has_direct_history = last->has_penumbras == next.has_penumbras;
     next.settled_frames = !next.has_history ? SETTLING_FRAMES
                           : last->scene.revision != scene.revision
                               ? 0
@@ -64,10 +67,11 @@ void pen_record_reuse(const pen_recorder *recorder, pen_step step) {
     const float most = !reuse->has_history                       ? 1
                        : reuse->settled_frames < SETTLING_FRAMES ? MOST_WHILE_CHANGING
                                                                  : MOST_SAMPLES;
-    const pen_reuse_args args = {.most_samples = most,
+    const pen_reuse_args args = {.most_samples = {reuse->has_direct_history ? most : 1, most},
                                  .half = reuse->number % 2,
                                  .flags = (recorder->plan->moving ? REUSE_MOVING : 0) |
                                           (reuse->settled_frames == 0 ? REUSE_CHANGED : 0)};
+    pen_record_smoothing_beyond(recorder, step);
     reuse_over_time(recorder, step, args);
     reuse_over_space(recorder, step, args);
 }

@@ -11,7 +11,8 @@ typedef struct pen_reuse {
     pen_features lighting;
     uint32_t number;         /* seeds the rays, and tells the two halves of the history apart */
     uint32_t settled_frames; /* since the scene last changed */
-    bool has_history;
+    bool has_penumbras;      /* among its direct light: the ray budget filters them by itself */
+    bool has_history, has_direct_history;
 } pen_reuse;
 
 /* Describes the frame that follows `last`, the latest to have been finished, and makes its room. */

@@ -9,6 +9,7 @@
 #include "lib/frame/status.wgsl"
 
 @bind var<storage, read_write> denoised: array<vec4f>;
+@bind var<storage, read_write> resting_light: array<vec4f>;
 @bind var<uniform> reused_frame: Frame;
 
 // Neighbours count as alike up to about this many deviations of their difference. Direct light
@@ -76,7 +77,7 @@ fn reproject(@builtin(global_invocation_id) id: vec3u) {
     let before = projected(reused_frame, point);
     var light = Parts();
     var total = 0.0;
-    if current.args.most_samples > 1.0 && guide.depth > 0.0 && before.z > 0.0 && all(abs(before.xy) < vec2f(1e6)) {
+    if current.args.most_samples.y > 1.0 && guide.depth > 0.0 && before.z > 0.0 && all(abs(before.xy) < vec2f(1e6)) {
         let corner = floor(before.xy - 0.5);
         let share = before.xy - 0.5 - corner;
         let tolerance = 2.0 * max(pixel_width_at(frame, guide.depth), pixel_width_at(reused_frame, before.z));
@@ -179,7 +180,7 @@ fn blend(@builtin(global_invocation_id) id: vec3u) {
     }
     let index = pixel_index(id.xy);
     var guide = guide_at(id.xy);
-    var most = vec2f(current.args.most_samples);
+    var most = current.args.most_samples;
     if (current.args.flags & REUSE_MOVING) != 0u && guide.roughness < GLOSSY_ROUGHNESS {
         most.x = min(most.x, MOST_GLOSSY_SAMPLES);
     }
@@ -266,12 +267,11 @@ fn spread(@builtin(global_invocation_id) id: vec3u) {
         set_step(1u - current.args.source, index, light);
         return;
     }
+    var result = select(only_sample[plane_index(PLANE_NOISY, index)].rgb, (light.direct.rgb + light.bounced.rgb) * divisor_at(index), here.depth > 0.0);
     // A resting view averages its results, which smooths their edges.
-    let at = DENOISED_LIGHT * frame.size.x * frame.size.y + index;
-    let result = select(only_sample[plane_index(PLANE_NOISY, index)].rgb, (light.direct.rgb + light.bounced.rgb) * divisor_at(index), here.depth > 0.0);
-    let earlier = select(result, denoised[at].rgb, current.args.result_share < 1.0);
-    denoised[at] = vec4f(mix(earlier, result, select(current.args.result_share, 0.0, is_idle(index))), 0.0);
-#if TRANSMISSION
-    denoised[DENOISED_BEYOND * frame.size.x * frame.size.y + index] = film_mean(PLANE_BEYOND, index);
-#endif
+    if current.args.result_share < 1.0 {
+        result = mix(resting_light[index].rgb, result, select(current.args.result_share, 0.0, is_idle(index)));
+    }
+    resting_light[index] = vec4f(result, 0.0);
+    denoised[DENOISED_LIGHT * frame.size.x * frame.size.y + index] = vec4f(result, 0.0);
 }
