@@ -55,7 +55,7 @@ static int given_length(const scene_slot *slot, const char *path) {
     return is_beside ? folder : path_folder_length(path);
 }
 
-static void on_visit(void *user, const char *path, const void *bytes, size_t size) {
+static void on_dependency(void *user, const char *path, const void *bytes, size_t size) {
     scene_slot *slot = user;
     const input_file file = {(char *)path, bytes ? digest_bytes(bytes, size, 0) : 0,
                              given_length(slot, path)};
@@ -129,7 +129,7 @@ static bool load_models(scene_slot *slot, const setup *wanted, app_error *error)
                                  .log = on_log,
                                  .progress = on_progress,
                                  .user = slot,
-                                 .visit = on_visit};
+                                 .dependency = on_dependency};
     for (size_t i = 0; i < slot->model_warnings.count; i++)
         job_warn(slot->user, "%s", slot->model_warnings.items[i]);
     slot->loading_models = true;

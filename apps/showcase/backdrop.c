@@ -19,10 +19,10 @@ static xyz sky_radiance(float angle, float height) {
     return xyz_add(sky, amber, west * west * expf(-19 * height));
 }
 
-void grounds_add_sky(workshop *shop) {
+void grounds_add_sky(scene_builder *builder) {
     float(*pixels)[SKY_WIDTH][4] = malloc(SKY_HEIGHT * sizeof *pixels);
     if (!pixels) {
-        shop->result = PEN_ERROR_OUT_OF_MEMORY;
+        builder->result = PEN_ERROR_OUT_OF_MEMORY;
         return;
     }
     for (int y = 0; y < SKY_HEIGHT; y++) {
@@ -41,24 +41,24 @@ void grounds_add_sky(workshop *shop) {
                                 .name = "evening sky"};
     pen_environment_desc sky = {.struct_size = sizeof sky,
                                 .source = PEN_ENVIRONMENT_TEXTURE,
-                                .texture = workshop_texture(shop, &texture),
+                                .texture = builder_texture(builder, &texture),
                                 .intensity = 1};
     free(pixels);
-    if (!shop->result)
-        shop->result = pen_scene_set_environment(shop->scene, &sky);
+    if (!builder->result)
+        builder->result = pen_scene_set_environment(builder->scene, &sky);
 }
 
 static float paving_shade(uint32_t x, uint32_t y) {
     const uint32_t slab = PAVING_SIDE / SLABS;
     if (x % slab == 0 || y % slab == 0)
         return 0.55f;
-    return 0.82f + 0.15f * workshop_random(x / slab, y / slab) + 0.03f * workshop_random(x, y);
+    return 0.82f + 0.15f * builder_random(x / slab, y / slab) + 0.03f * builder_random(x, y);
 }
 
-static pen_texture_id paving_texture(workshop *shop) {
+static pen_texture_id paving_texture(scene_builder *builder) {
     uint8_t(*pixels)[PAVING_SIDE][4] = malloc(PAVING_SIDE * sizeof *pixels);
     if (!pixels) {
-        shop->result = PEN_ERROR_OUT_OF_MEMORY;
+        builder->result = PEN_ERROR_OUT_OF_MEMORY;
         return (pen_texture_id){0};
     }
     for (uint32_t y = 0; y < PAVING_SIDE; y++)
@@ -70,7 +70,7 @@ static pen_texture_id paving_texture(workshop *shop) {
                              .height = PAVING_SIDE,
                              .pixels = pixels,
                              .name = "slabs"};
-    pen_texture_id id = workshop_texture(shop, &desc);
+    pen_texture_id id = builder_texture(builder, &desc);
     free(pixels);
     return id;
 }
@@ -80,27 +80,28 @@ static xyz hills_surface(const float *hills, float u, float v) {
     float ridge = 0.55f;
     for (uint32_t wave = 1; wave < 9; wave++) {
         float count = (float)(wave * wave + 4);
-        ridge += sinf((count * u + workshop_random(wave, (uint32_t)hills[2])) * TURN) / count;
+        ridge += sinf((count * u + builder_random(wave, (uint32_t)hills[2])) * TURN) / count;
     }
     return around_y(hills[0] + 3 * hills[1] * v, -u * TURN, hills[1] * ridge * v);
 }
 
-void grounds_add_paving(workshop *shop) {
-    pen_material_id stone = workshop_ggx(shop, "paving", (xyz){0.5f, 0.48f, 0.46f}, 0, 0.55f);
+void grounds_add_paving(scene_builder *builder) {
+    pen_material_id stone = builder_ggx(builder, "paving", (xyz){0.5f, 0.48f, 0.46f}, 0, 0.55f);
     pen_map_desc map = PEN_MAP_DESC_INIT;
-    map.texture = paving_texture(shop);
+    map.texture = paving_texture(builder);
     map.scale[0] = map.scale[1] = PAVING_METRES / (SLABS * SLAB_METRES);
     map.rotation = TURN / 8;
-    if (!shop->result)
-        shop->result = pen_scene_set_material_map(shop->scene, stone, PEN_MAP_BASE_COLOR, &map);
+    if (!builder->result)
+        builder->result =
+            pen_scene_set_material_map(builder->scene, stone, PEN_MAP_BASE_COLOR, &map);
     pen_shape_desc plane = {
         .shape = PEN_SHAPE_PLANE, .size = {PAVING_METRES, PAVING_METRES}, .cells = {16, 16}};
     pen_instance_desc paving = {.struct_size = sizeof paving,
                                 .flags = PEN_INSTANCE_NO_SHADOW, /* nothing lies under it */
-                                .mesh = workshop_shape(shop, plane),
+                                .mesh = builder_shape(builder, plane),
                                 .material = stone,
                                 .transform = {1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
-    workshop_instance(shop, &paving);
+    builder_instance(builder, &paving);
 
     static const struct {
         float shape[3];
@@ -111,11 +112,11 @@ void grounds_add_paving(workshop *shop) {
         pen_material_desc distant = {.struct_size = sizeof distant,
                                      .shading = PEN_SHADING_BLINN_PHONG,
                                      .emissive = {haze.x, haze.y, haze.z}};
-        workshop_add_surface(shop, hills_surface, ranges[i].shape, 720, 1);
-        pen_mesh_id mesh = workshop_finish_mesh(shop, "hills");
+        builder_add_surface(builder, hills_surface, ranges[i].shape, 720, 1);
+        pen_mesh_id mesh = builder_finish_mesh(builder, "hills");
         pen_instance_desc hills =
-            workshop_placed(mesh, workshop_material(shop, &distant, "hills"), (xyz){0}, 0, 1);
+            builder_placed(mesh, builder_material(builder, &distant, "hills"), (xyz){0}, 0, 1);
         hills.flags = PEN_INSTANCE_NO_SHADOW;
-        workshop_instance(shop, &hills);
+        builder_instance(builder, &hills);
     }
 }

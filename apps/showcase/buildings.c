@@ -28,16 +28,16 @@ static xyz fluted_shaft(const float *unused, float u, float v) {
     return around_y(radius, u * TURN, 0.3f + v * (COLUMN_HEIGHT - 0.6f));
 }
 
-static pen_mesh_id column_mesh(workshop *shop) {
+static pen_mesh_id column_mesh(scene_builder *builder) {
     const float top = COLUMN_HEIGHT;
     const float base[][2] = {{0.46f, 0},    {0.46f, 0.12f}, {0.38f, 0.14f},
                              {0.4f, 0.22f}, {0.33f, 0.3f},  {0.2f, 0.3f}};
     const float capital[][2] = {{0.2f, top - 0.32f},  {0.3f, top - 0.32f}, {0.28f, top - 0.26f},
                                 {0.42f, top - 0.12f}, {0.44f, top},        {0, top}};
-    workshop_add_lathe(shop, base, COUNT_OF(base), 20);
-    workshop_add_surface(shop, fluted_shaft, NULL, 56, 3);
-    workshop_add_lathe(shop, capital, COUNT_OF(capital), 20);
-    return workshop_finish_mesh(shop, "column");
+    builder_add_lathe(builder, base, COUNT_OF(base), 20);
+    builder_add_surface(builder, fluted_shaft, NULL, 56, 3);
+    builder_add_lathe(builder, capital, COUNT_OF(capital), 20);
+    return builder_finish_mesh(builder, "column");
 }
 
 static xyz knot_path(float along) {
@@ -81,18 +81,18 @@ static xyz beam_surface(const float *side, float u, float v) {
                     side[1] + (side[3] - side[1]) * v);
 }
 
-static void add_colonnade(workshop *shop, pen_mesh_id column, pen_material_id marble) {
+static void add_colonnade(scene_builder *builder, pen_mesh_id column, pen_material_id marble) {
     const float r = COLONNADE_RADIUS, y = COLUMN_HEIGHT;
     const float section[] = {r - 0.4f, y,        r + 0.4f, y,        r + 0.6f, y + 0.6f,
                              r - 0.6f, y + 0.6f, r - 0.4f, y + 0.4f, r - 0.4f, y};
     for (size_t i = 0; i + 2 < COUNT_OF(section); i += 2)
-        workshop_add_surface(shop, beam_surface, section + i, 64, 1);
-    workshop_place(shop, workshop_finish_mesh(shop, "beam"), marble, (xyz){0}, 0, 1);
+        builder_add_surface(builder, beam_surface, section + i, 64, 1);
+    builder_place(builder, builder_finish_mesh(builder, "beam"), marble, (xyz){0}, 0, 1);
     for (int i = 0; i < COLONNADE_COLUMNS; i++)
-        workshop_place(shop, column, marble, around_y(r, colonnade_angle((float)i), 0), 0, 1);
+        builder_place(builder, column, marble, around_y(r, colonnade_angle((float)i), 0), 0, 1);
 }
 
-static void add_temple(workshop *shop, pen_mesh_id column, pen_mesh_id knot,
+static void add_temple(scene_builder *builder, pen_mesh_id column, pen_mesh_id knot,
                        pen_material_id marble) {
     const float r = TEMPLE_RADIUS, y = TEMPLE_FLOOR + COLUMN_HEIGHT, edge = STEPS_RADIUS;
     const float steps[][2] = {{edge, 0},
@@ -109,46 +109,47 @@ static void add_temple(workshop *shop, pen_mesh_id column, pen_mesh_id knot,
     const float roof[][2] = {{0, y + 0.7f},         {r - 0.4f, y + 0.5f},  {r - 0.4f, y},
                              {r + 0.4f, y},         {r + 0.4f, y + 0.55f}, {r + 0.75f, y + 0.75f},
                              {r + 0.75f, y + 0.9f}, {r - 0.3f, y + 0.9f}};
-    workshop_add_lathe(shop, steps, COUNT_OF(steps), 64);
-    workshop_place(shop, workshop_finish_mesh(shop, "steps"), marble, (xyz){0}, 0, 1);
-    workshop_add_lathe(shop, roof, COUNT_OF(roof), 64);
-    workshop_place(shop, workshop_finish_mesh(shop, "roof"), marble, (xyz){0}, 0, 1);
-    workshop_add_surface(shop, dome_surface, (float[]){r - 0.2f, y + 0.9f}, 144, 12);
-    pen_mesh_id dome = workshop_finish_mesh(shop, "dome");
-    pen_material_id patina = workshop_ggx(shop, "patina", (xyz){0.3f, 0.62f, 0.58f}, 0.3f, 0.4f);
-    workshop_place(shop, dome, patina, (xyz){0}, 0, 1);
+    builder_add_lathe(builder, steps, COUNT_OF(steps), 64);
+    builder_place(builder, builder_finish_mesh(builder, "steps"), marble, (xyz){0}, 0, 1);
+    builder_add_lathe(builder, roof, COUNT_OF(roof), 64);
+    builder_place(builder, builder_finish_mesh(builder, "roof"), marble, (xyz){0}, 0, 1);
+    builder_add_surface(builder, dome_surface, (float[]){r - 0.2f, y + 0.9f}, 144, 12);
+    pen_mesh_id dome = builder_finish_mesh(builder, "dome");
+    pen_material_id patina = builder_ggx(builder, "patina", (xyz){0.3f, 0.62f, 0.58f}, 0.3f, 0.4f);
+    builder_place(builder, dome, patina, (xyz){0}, 0, 1);
     for (uint32_t i = 0; i < TEMPLE_COLUMNS; i++)
-        workshop_place(shop, column, marble, around_y(r, temple_angle(i), TEMPLE_FLOOR), 0, 1);
-    pen_material_id gold = workshop_ggx(shop, "gold", (xyz){1, 0.77f, 0.34f}, 1, 0.35f);
-    workshop_place(shop, knot, gold, (xyz){0, 2.75f, 0}, 0, 1.45f);
+        builder_place(builder, column, marble, around_y(r, temple_angle(i), TEMPLE_FLOOR), 0, 1);
+    pen_material_id gold = builder_ggx(builder, "gold", (xyz){1, 0.77f, 0.34f}, 1, 0.35f);
+    builder_place(builder, knot, gold, (xyz){0, 2.75f, 0}, 0, 1.45f);
 }
 
-static void add_sculptures(workshop *shop, pen_mesh_id knot, pen_material_id marble) {
+static void add_sculptures(scene_builder *builder, pen_mesh_id knot, pen_material_id marble) {
     const float profile[][2] = {{0.75f, 0}, {0.75f, 0.12f}, {0.6f, 0.18f}, {0.6f, 0.3f}, {0, 0.3f}};
-    workshop_add_lathe(shop, profile, COUNT_OF(profile), 40);
-    pen_mesh_id plinth = workshop_finish_mesh(shop, "plinth"), meshes[FORM_COUNT] = {[KNOT] = knot};
-    workshop_add_surface(shop, vase_surface, NULL, 72, 32);
-    meshes[VASE] = workshop_finish_mesh(shop, "vase");
-    meshes[BALL] = workshop_shape(shop, (pen_shape_desc){.shape = PEN_SHAPE_SPHERE, .size = {1}});
+    builder_add_lathe(builder, profile, COUNT_OF(profile), 40);
+    pen_mesh_id plinth = builder_finish_mesh(builder, "plinth"),
+                meshes[FORM_COUNT] = {[KNOT] = knot};
+    builder_add_surface(builder, vase_surface, NULL, 72, 32);
+    meshes[VASE] = builder_finish_mesh(builder, "vase");
+    meshes[BALL] = builder_shape(builder, (pen_shape_desc){.shape = PEN_SHAPE_SPHERE, .size = {1}});
     meshes[RING] =
-        workshop_shape(shop, (pen_shape_desc){.shape = PEN_SHAPE_TORUS, .size = {0.78f, 0.22f}});
+        builder_shape(builder, (pen_shape_desc){.shape = PEN_SHAPE_TORUS, .size = {0.78f, 0.22f}});
     for (const struct sculpture *s = sculptures; s < sculptures + COUNT_OF(sculptures); s++) {
         float height = s->size * (s->form == KNOT ? 1.12f : 1.3f);
-        workshop_place(shop, plinth, marble, (xyz){s->x, 0, s->z}, 0, s->size);
-        workshop_place(shop, meshes[s->form],
-                       workshop_ggx(shop, s->name, s->color, s->metallic, s->roughness),
-                       (xyz){s->x, height, s->z}, s->angle, s->size);
+        builder_place(builder, plinth, marble, (xyz){s->x, 0, s->z}, 0, s->size);
+        builder_place(builder, meshes[s->form],
+                      builder_ggx(builder, s->name, s->color, s->metallic, s->roughness),
+                      (xyz){s->x, height, s->z}, s->angle, s->size);
     }
 }
 
-void grounds_add_buildings(workshop *shop) {
-    pen_material_id marble = workshop_ggx(shop, "marble", (xyz){0.78f, 0.75f, 0.7f}, 0, 0.5f);
-    pen_mesh_id column = column_mesh(shop);
-    workshop_add_surface(shop, knot_surface, NULL, 20, 160);
-    pen_mesh_id knot = workshop_finish_mesh(shop, "knot");
-    add_temple(shop, column, knot, marble);
-    add_colonnade(shop, column, marble);
-    add_sculptures(shop, knot, marble);
+void grounds_add_buildings(scene_builder *builder) {
+    pen_material_id marble = builder_ggx(builder, "marble", (xyz){0.78f, 0.75f, 0.7f}, 0, 0.5f);
+    pen_mesh_id column = column_mesh(builder);
+    builder_add_surface(builder, knot_surface, NULL, 20, 160);
+    pen_mesh_id knot = builder_finish_mesh(builder, "knot");
+    add_temple(builder, column, knot, marble);
+    add_colonnade(builder, column, marble);
+    add_sculptures(builder, knot, marble);
 }
 
 bool grounds_are_free_at(xyz at) {

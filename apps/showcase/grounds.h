@@ -2,13 +2,13 @@
 #ifndef SHOWCASE_GROUNDS_H
 #define SHOWCASE_GROUNDS_H
 
-#include "workshop.h"
+#include "builder.h"
 
 #include <stdbool.h>
 
-void grounds_add_sky(workshop *shop);
-void grounds_add_paving(workshop *shop);
-void grounds_add_buildings(workshop *shop);
+void grounds_add_sky(scene_builder *builder);
+void grounds_add_paving(scene_builder *builder);
+void grounds_add_buildings(scene_builder *builder);
 
 /* Whether a lantern can stand there. */
 bool grounds_are_free_at(xyz at);

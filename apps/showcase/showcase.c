@@ -45,25 +45,25 @@ static xyz rib_surface(const float *rib, float u, float v) {
     return around_y(radius, rib[0] + rib[1] * v + (u - 0.5f) * 0.13f, 0.03f + 0.58f * v);
 }
 
-static pen_mesh_id cage_mesh(workshop *shop) {
+static pen_mesh_id cage_mesh(scene_builder *builder) {
     const float foot[][2] = {{0.16f, 0}, {0.15f, 0.04f}, {0.02f, 0.06f}, {0.012f, 0.4f}};
     const float cap[][2] = {{0.17f, 0.6f}, {0.04f, 0.67f}, {0, 0.76f}};
-    workshop_add_lathe(shop, foot, COUNT_OF(foot), RIBS);
-    workshop_add_lathe(shop, cap, COUNT_OF(cap), RIBS);
+    builder_add_lathe(builder, foot, COUNT_OF(foot), RIBS);
+    builder_add_lathe(builder, cap, COUNT_OF(cap), RIBS);
     for (int i = 0; i < RIBS; i++)
         for (int twist = -1; twist <= 1; twist += 2)
-            workshop_add_surface(shop, rib_surface,
-                                 (float[]){(float)i * TURN / RIBS, (float)twist * TURN / RIBS}, 1,
-                                 6);
-    return workshop_finish_mesh(shop, "cage");
+            builder_add_surface(builder, rib_surface,
+                                (float[]){(float)i * TURN / RIBS, (float)twist * TURN / RIBS}, 1,
+                                6);
+    return builder_finish_mesh(builder, "cage");
 }
 
-static pen_material_id glowing(workshop *shop, xyz radiance, const char *name) {
+static pen_material_id glowing(scene_builder *builder, xyz radiance, const char *name) {
     pen_material_desc desc = {.struct_size = sizeof desc,
                               .shading = PEN_SHADING_BLINN_PHONG,
                               .flags = PEN_MATERIAL_DOUBLE_SIDED,
                               .emissive = {radiance.x, radiance.y, radiance.z}};
-    return workshop_material(shop, &desc, name);
+    return builder_material(builder, &desc, name);
 }
 
 static xyz balloon_surface(const float *unused, float u, float v) {
@@ -73,7 +73,7 @@ static xyz balloon_surface(const float *unused, float u, float v) {
 }
 
 /* Paper is brightest at the bottom, where the flame is. */
-static pen_map_desc paper_glow(workshop *shop) {
+static pen_map_desc paper_glow(scene_builder *builder) {
     const uint8_t rows[][4] = {
         {255, 255, 255, 255}, {130, 80, 40, 255}, {60, 25, 10, 255}, {35, 10, 4, 255}};
     pen_texture_desc desc = {.struct_size = sizeof desc,
@@ -82,37 +82,37 @@ static pen_map_desc paper_glow(workshop *shop) {
                              .pixels = rows,
                              .name = "paper glow"};
     pen_map_desc map = PEN_MAP_DESC_INIT;
-    map.texture = workshop_texture(shop, &desc);
+    map.texture = builder_texture(builder, &desc);
     map.wrap[1] = PEN_WRAP_CLAMP;
     return map;
 }
 
-static void make_lantern_parts(workshop *shop, showcase *show) {
-    pen_map_desc glow = paper_glow(shop);
+static void make_lantern_parts(scene_builder *builder, showcase *show) {
+    pen_map_desc glow = paper_glow(builder);
     pen_material_desc iron = {.struct_size = sizeof iron,
                               .flags = PEN_MATERIAL_DOUBLE_SIDED,
                               .base_color = {0.1f, 0.08f, 0.07f},
                               .roughness = 0.5f};
-    show->iron = workshop_material(shop, &iron, "iron");
-    show->cage = cage_mesh(shop);
-    show->flame = workshop_shape(
-        shop, (pen_shape_desc){.shape = PEN_SHAPE_SPHERE, .size = {0.095f}, .cells = {10, 6}});
-    workshop_add_surface(shop, balloon_surface, NULL, 8, 6);
-    show->balloon = workshop_finish_mesh(shop, "sky lantern");
+    show->iron = builder_material(builder, &iron, "iron");
+    show->cage = cage_mesh(builder);
+    show->flame = builder_shape(
+        builder, (pen_shape_desc){.shape = PEN_SHAPE_SPHERE, .size = {0.095f}, .cells = {10, 6}});
+    builder_add_surface(builder, balloon_surface, NULL, 8, 6);
+    show->balloon = builder_finish_mesh(builder, "sky lantern");
     for (uint32_t hue = 0; hue < HUES; hue++) {
         float heat = (float)hue / HUES;
-        show->flames[hue] = glowing(shop, xyz_scale(hue_color(hue), 12), "flame");
+        show->flames[hue] = glowing(builder, xyz_scale(hue_color(hue), 12), "flame");
         show->papers[hue] = glowing(
-            shop, xyz_mix((xyz){1.6f, 0.6f, 0.12f}, (xyz){5, 2.8f, 0.8f}, heat * heat), "paper");
-        if (!shop->result)
-            shop->result =
-                pen_scene_set_material_map(shop->scene, show->papers[hue], PEN_MAP_EMISSIVE, &glow);
+            builder, xyz_mix((xyz){1.6f, 0.6f, 0.12f}, (xyz){5, 2.8f, 0.8f}, heat * heat), "paper");
+        if (!builder->result)
+            builder->result = pen_scene_set_material_map(builder->scene, show->papers[hue],
+                                                         PEN_MAP_EMISSIVE, &glow);
     }
 }
 
 static xyz position_at(const showcase *show, uint32_t index) {
     const lamp *light = &show->lamps[index];
-    float phase = workshop_random(index, 0) * TURN, time = show->seconds;
+    float phase = builder_random(index, 0) * TURN, time = show->seconds;
     xyz sway = {sinf(1.3f * time + phase), 0, cosf(0.9f * time + 2 * phase)};
     if (light->kind != FLYING)
         return xyz_add(light->home, sway, light->kind == CAGED ? 0.025f : 0.3f);
@@ -133,11 +133,11 @@ static pen_light_desc lantern_light(xyz color, float candela, float range) {
                             .decay = 1.3f};
 }
 
-static pen_instance_id add_glow(workshop *shop, pen_mesh_id mesh, pen_material_id material,
+static pen_instance_id add_glow(scene_builder *builder, pen_mesh_id mesh, pen_material_id material,
                                 xyz at) {
-    pen_instance_desc desc = workshop_placed(mesh, material, at, 0, 1);
+    pen_instance_desc desc = builder_placed(mesh, material, at, 0, 1);
     desc.flags = PEN_INSTANCE_NO_SHADOW | PEN_INSTANCE_NO_LIGHT; /* its light is inside */
-    return workshop_instance(shop, &desc);
+    return builder_instance(builder, &desc);
 }
 
 /* The next free place on a sunflower's spiral, which covers the ground evenly. */
@@ -151,58 +151,58 @@ static xyz next_place(uint32_t *seed_index) {
     }
 }
 
-static pen_light_desc add_caged(workshop *shop, showcase *show, uint32_t index, xyz at) {
+static pen_light_desc add_caged(scene_builder *builder, showcase *show, uint32_t index, xyz at) {
     float wave = hypotf(at.x, at.z) / 26 + 2 * atan2f(at.x, at.z) / TURN + 1.2f;
-    uint32_t hue = (uint32_t)((wave + 0.3f * workshop_random(index, 1)) * HUES) % HUES;
+    uint32_t hue = (uint32_t)((wave + 0.3f * builder_random(index, 1)) * HUES) % HUES;
     lamp *light = &show->lamps[index];
     *light = (lamp){.kind = CAGED, .home = {at.x, FLAME_HEIGHT, at.z}};
     light->cage =
-        workshop_place(shop, show->cage, show->iron, at, workshop_random(index, 2) * TURN, 1);
-    light->glow = add_glow(shop, show->flame, show->flames[hue], light->home);
+        builder_place(builder, show->cage, show->iron, at, builder_random(index, 2) * TURN, 1);
+    light->glow = add_glow(builder, show->flame, show->flames[hue], light->home);
     return lantern_light(hue_color(hue), 8, 3.9f);
 }
 
-static pen_light_desc add_flying(workshop *shop, showcase *show, uint32_t index) {
+static pen_light_desc add_flying(scene_builder *builder, showcase *show, uint32_t index) {
     lamp *light = &show->lamps[index];
-    *light = (lamp){.kind = FLYING,
-                    .home = around_y(6 + 70 * workshop_random(index, 1),
-                                     workshop_random(index, 2) * TURN,
-                                     workshop_random(index, 3) * (SKY_TOP - SKY_BOTTOM))};
+    *light =
+        (lamp){.kind = FLYING,
+               .home = around_y(6 + 70 * builder_random(index, 1), builder_random(index, 2) * TURN,
+                                builder_random(index, 3) * (SKY_TOP - SKY_BOTTOM))};
     light->home.z -= 20 * fabsf(light->home.z) / 76;
-    pen_material_id paper = show->papers[(uint32_t)(workshop_random(index, 4) * HUES)];
-    light->glow = add_glow(shop, show->balloon, paper, position_at(show, index));
+    pen_material_id paper = show->papers[(uint32_t)(builder_random(index, 4) * HUES)];
+    light->glow = add_glow(builder, show->balloon, paper, position_at(show, index));
     return lantern_light(hue_color(1), 2, 2.5f);
 }
 
 /* The more there are, the less far each reaches, so that a pixel's work stays the same. */
 static pen_light_desc add_firefly(showcase *show, uint32_t index) {
     float range = fminf(2 * FIREFLY_RADIUS / sqrtf((float)(show->count - MOST_LANTERNS)), 1);
-    show->lamps[index] = (lamp){.kind = FIREFLY,
-                                .home = around_y(FIREFLY_RADIUS * sqrtf(workshop_random(index, 1)),
-                                                 workshop_random(index, 2) * TURN,
-                                                 range * workshop_random(index, 3))};
+    show->lamps[index] =
+        (lamp){.kind = FIREFLY,
+               .home = around_y(FIREFLY_RADIUS * sqrtf(builder_random(index, 1)),
+                                builder_random(index, 2) * TURN, range * builder_random(index, 3))};
     return lantern_light(hue_color(index % HUES), 0.2f * range, range);
 }
 
 static pen_result add_lamps(showcase *show) {
-    workshop shop = {.scene = show->scene};
+    scene_builder builder = {.scene = show->scene};
     uint32_t seed_index = 0;
-    for (uint32_t i = 0; i < show->count && !shop.result; i++) {
+    for (uint32_t i = 0; i < show->count && !builder.result; i++) {
         pen_light_desc light;
         if (!grounds_get_light(i, &light)) {
             if (i >= MOST_LANTERNS)
                 light = add_firefly(show, i);
             else if (i % ONE_IN_THE_SKY_OF == 0)
-                light = add_flying(&shop, show, i);
+                light = add_flying(&builder, show, i);
             else
-                light = add_caged(&shop, show, i, next_place(&seed_index));
+                light = add_caged(&builder, show, i, next_place(&seed_index));
             show->positions[i] = position_at(show, i);
             memcpy(light.position, &show->positions[i], sizeof light.position);
         }
-        if (!shop.result)
-            shop.result = pen_scene_add_lights(show->scene, &light, 1, &show->ids[i]);
+        if (!builder.result)
+            builder.result = pen_scene_add_lights(show->scene, &light, 1, &show->ids[i]);
     }
-    return shop.result;
+    return builder.result;
 }
 
 static void free_lamps(showcase *show) {
@@ -268,7 +268,7 @@ pen_result showcase_set_time(showcase *show, float seconds) {
         show->positions[i] = position_at(show, i);
         if (light->kind == FLYING && exists(show, light->glow.value)) {
             pen_instance_desc placed =
-                workshop_placed(show->balloon, show->iron, show->positions[i], 0, 1);
+                builder_placed(show->balloon, show->iron, show->positions[i], 0, 1);
             result = pen_scene_set_instance_transforms(show->scene, &light->glow, 1,
                                                        placed.transform, 0);
         }
@@ -282,12 +282,13 @@ pen_result showcase_create(pen_scene *scene, uint32_t light_count, showcase **ma
     if (!show)
         return PEN_ERROR_OUT_OF_MEMORY;
     show->scene = scene;
-    workshop shop = {.scene = scene};
-    grounds_add_sky(&shop);
-    grounds_add_paving(&shop);
-    grounds_add_buildings(&shop);
-    make_lantern_parts(&shop, show);
-    pen_result result = shop.result ? shop.result : showcase_set_light_count(show, light_count);
+    scene_builder builder = {.scene = scene};
+    grounds_add_sky(&builder);
+    grounds_add_paving(&builder);
+    grounds_add_buildings(&builder);
+    make_lantern_parts(&builder, show);
+    pen_result result =
+        builder.result ? builder.result : showcase_set_light_count(show, light_count);
     if (result)
         showcase_destroy(show);
     else

@@ -603,7 +603,7 @@ PEN_API pen_result pen_camera_set_pose(pen_camera_desc *camera, const float worl
 typedef int (*pen_read_fn)(void *user, const char *path, const void **bytes, size_t *size);
 /* Tells of a file that the result depends on: one that was read, or with `bytes` NULL, one that was
  * looked for and could not be. For watching files, or knowing when a picture is out of date. */
-typedef void (*pen_visit_fn)(void *user, const char *path, const void *bytes, size_t size);
+typedef void (*pen_dependency_fn)(void *user, const char *path, const void *bytes, size_t size);
 
 enum {
     PEN_LOAD_STRICT = 1 << 0, /* whatever would be a warning is an error */
@@ -622,7 +622,7 @@ typedef struct pen_load_desc {
     pen_log_fn log;    /* NULL prints warnings on standard error */
     pen_progress_fn progress;
     void *user; /* for all the callbacks */
-    pen_visit_fn visit;
+    pen_dependency_fn dependency;
 } pen_load_desc;
 
 #define PEN_LOAD_DESC_INIT                                                                         \

@@ -2,16 +2,7 @@
 #ifndef PEN_IMPORT_IMAGE_H
 #define PEN_IMPORT_IMAGE_H
 
-#include "import/import.h"
-
-enum { PEN_LONGEST_IMAGE_SIDE = 65536, PEN_MOST_IMAGE_PIXELS = 1 << 28 };
-
-/* Rows are tightly packed, top first, with straight alpha; release with free(data). */
-typedef struct pen_pixels {
-    uint32_t width, height;
-    uint32_t format; /* PEN_FORMAT_RGBA8 or PEN_FORMAT_RGBA32F */
-    void *data;
-} pen_pixels;
+#include "import/pixels.h"
 
 /* Radiance and EXR give RGBA32F, and the other formats RGBA8. Any thread may call
  * it. Gives PEN_ERROR_BAD_FILE, _UNSUPPORTED, _LIMIT or _OUT_OF_MEMORY, with a message that has the

@@ -53,8 +53,8 @@ static pen_result read_file(const pen_import *import, const char *path, pen_file
     PEN_TRY(pen_confine_check(import, path, role, checked));
     pen_result result = desc->read ? read_from_host(desc, path, bytes, missing)
                                    : pen_disk_read(checked, bytes, missing);
-    if (desc->visit)
-        desc->visit(desc->user, path, result ? NULL : bytes->data, result ? 0 : bytes->size);
+    if (desc->dependency)
+        desc->dependency(desc->user, path, result ? NULL : bytes->data, result ? 0 : bytes->size);
     return result;
 }
 

@@ -181,7 +181,12 @@ uint32_t parts_find(const stage *shown, const staged_model *model, part_kind kin
 /* Fails with a message that lists the parts that there are. */
 bool parts_refuse(const stage *shown, part_kind kind, const char *name, app_error *error);
 
-/* ---- stage.c ---- */
+/* ---- stage_pose.c ---- */
+
+/* Finds the subject and sets the studio, both in the rest pose, so that they hold over time. */
+bool stage_measure(stage *shown, app_error *error);
+
+/* ---- stage_load.c ---- */
 
 pen_scene_info stage_scene_info(const pen_scene *scene);
 /* The options where nothing is given: the usual ones, or the generated model's look. */

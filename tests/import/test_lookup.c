@@ -216,7 +216,7 @@ static void a_refusal_does_not_tell_what_exists(void **state) {
     }
 }
 
-static void list_visit(void *list, const char *path, const void *bytes, size_t size) {
+static void list_dependency(void *list, const char *path, const void *bytes, size_t size) {
     size_t length = strlen(list);
     snprintf((char *)list + length, 256 - length, "%s%s ", bytes && size ? "" : "no ",
              strstr(path, "site/") + strlen("site/"));
@@ -228,7 +228,7 @@ static void the_host_hears_of_each_file(void **state) {
     const char *model = put_model("a.png");
     put_png(in_folder("site/textures/a.png"), 1, 1, &RIGHT);
     begin_load();
-    pen_load_desc desc = {.struct_size = sizeof desc, .visit = list_visit, .user = list};
+    pen_load_desc desc = {.struct_size = sizeof desc, .dependency = list_dependency, .user = list};
     assert_ok(pen_scene_load_file(last_load.scene, model, &desc, NULL));
     assert_string_equal(list, "a.obj a.mtl no a.png no a.png textures/a.png ");
 }

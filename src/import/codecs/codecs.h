@@ -2,7 +2,7 @@
 #ifndef PEN_IMPORT_CODECS_H
 #define PEN_IMPORT_CODECS_H
 
-#include "import/image.h"
+#include "import/pixels.h"
 
 /* A pen_measure_* sets pixels->width and height from the header, and allocates nothing in
  * proportion to them. Once they have passed the limits, the pen_decode_* of that format fills

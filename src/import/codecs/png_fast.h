@@ -2,7 +2,7 @@
 #ifndef PEN_IMPORT_CODECS_PNG_FAST_H
 #define PEN_IMPORT_CODECS_PNG_FAST_H
 
-#include "import/image.h"
+#include "import/pixels.h"
 
 /* As pen_decode_png(), for 8-bit RGB and RGBA that is not interlaced. It gives false, and no
  * message, for any other kind and for a damaged file. */

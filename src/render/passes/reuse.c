@@ -1,3 +1,4 @@
+/* Interactive frames: sampled light, reused over space and time. */
 #include "render/passes/passes.h"
 
 /* How many samples a pixel's history may stand for. It is short for a while after a change, so that

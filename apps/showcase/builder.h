@@ -1,6 +1,6 @@
 /* Builds meshes, materials and instances. After the first failure every call does nothing. */
-#ifndef SHOWCASE_WORKSHOP_H
-#define SHOWCASE_WORKSHOP_H
+#ifndef SHOWCASE_BUILDER_H
+#define SHOWCASE_BUILDER_H
 
 #include <math.h>
 #include <penumbra.h>
@@ -12,7 +12,7 @@ typedef struct xyz {
     float x, y, z;
 } xyz;
 
-typedef struct workshop {
+typedef struct scene_builder {
     pen_scene *scene;
     pen_result result;
     /* The mesh in the making. */
@@ -20,33 +20,35 @@ typedef struct workshop {
     float (*uvs)[2];
     uint32_t *indices;
     uint32_t vertex_count, index_count;
-} workshop;
+} scene_builder;
 
 /* For u and v from 0 to 1; seen from outside, u runs to the right and v up. */
 typedef xyz (*surface_fn)(const float *parameters, float u, float v);
 
-void workshop_add_surface(workshop *shop, surface_fn surface, const float *parameters,
-                          uint32_t columns, uint32_t rows);
+void builder_add_surface(scene_builder *builder, surface_fn surface, const float *parameters,
+                         uint32_t columns, uint32_t rows);
 /* Turns a profile of (radius, height) points, listed from the bottom up, about the Y axis. */
-void workshop_add_lathe(workshop *shop, const float (*profile)[2], size_t count, uint32_t sides);
+void builder_add_lathe(scene_builder *builder, const float (*profile)[2], size_t count,
+                       uint32_t sides);
 /* Makes a mesh of all that was added since the last one. */
-pen_mesh_id workshop_finish_mesh(workshop *shop, const char *name);
+pen_mesh_id builder_finish_mesh(scene_builder *builder, const char *name);
 
-pen_mesh_id workshop_shape(workshop *shop, pen_shape_desc desc);
-pen_material_id workshop_material(workshop *shop, const pen_material_desc *desc, const char *name);
-pen_material_id workshop_ggx(workshop *shop, const char *name, xyz color, float metallic,
-                             float roughness);
-pen_texture_id workshop_texture(workshop *shop, const pen_texture_desc *desc);
-pen_instance_id workshop_instance(workshop *shop, const pen_instance_desc *desc);
+pen_mesh_id builder_shape(scene_builder *builder, pen_shape_desc desc);
+pen_material_id builder_material(scene_builder *builder, const pen_material_desc *desc,
+                                 const char *name);
+pen_material_id builder_ggx(scene_builder *builder, const char *name, xyz color, float metallic,
+                            float roughness);
+pen_texture_id builder_texture(scene_builder *builder, const pen_texture_desc *desc);
+pen_instance_id builder_instance(scene_builder *builder, const pen_instance_desc *desc);
 
 /* Scaled, turned about Y, then moved. */
-pen_instance_desc workshop_placed(pen_mesh_id mesh, pen_material_id material, xyz at, float angle,
-                                  float scale);
-pen_instance_id workshop_place(workshop *shop, pen_mesh_id mesh, pen_material_id material, xyz at,
-                               float angle, float scale);
+pen_instance_desc builder_placed(pen_mesh_id mesh, pen_material_id material, xyz at, float angle,
+                                 float scale);
+pen_instance_id builder_place(scene_builder *builder, pen_mesh_id mesh, pen_material_id material,
+                              xyz at, float angle, float scale);
 
 /* From 0 up to 1, and the same for the same arguments. */
-float workshop_random(uint32_t index, uint32_t stream);
+float builder_random(uint32_t index, uint32_t stream);
 
 /* An angle of 0 is +Z, and a quarter turn +X. */
 static inline xyz around_y(float radius, float angle, float height) {
