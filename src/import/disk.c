@@ -54,7 +54,7 @@ static pen_result read_open_file(int file, pen_bytes *bytes) {
         return system_error();
     PEN_TRY(check_kind(&status));
     size_t size = (size_t)status.st_size;
-    reading in = {.file = file, .bytes = {malloc(size + 1), size}};
+    reading in = {.file = file, .bytes = {pen_calloc_dense(size + 1, 1), size}};
     if (!in.bytes.data)
         return pen_out_of_memory();
     pen_parallel_for(pen_divide_up(size, PIECE_SIZE), read_piece, &in);
@@ -66,7 +66,6 @@ static pen_result read_open_file(int file, pen_bytes *bytes) {
         free(in.bytes.data);
         return result;
     }
-    in.bytes.data[size] = 0;
     *bytes = in.bytes;
     return PEN_OK;
 }

@@ -71,15 +71,19 @@ static void orient(const pen_surface *surface, pen_wedge *wedges, size_t count) 
 static void mean_normal(const pen_wedge *wedges, size_t count, float normal[3]) {
     static const float TIP_COSINE = 0.5f;
     double sum[3] = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        double weight = wedges[i].angle * wedges[i].area;
         for (int k = 0; k < 3; k++)
-            sum[k] += wedges[i].normal[k] * wedges[i].angle * wedges[i].area;
+            sum[k] += wedges[i].normal[k] * weight;
+    }
     double length = sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]);
-    for (int k = 0; k < 3; k++)
-        normal[k] = length > 0 ? (float)(sum[k] / length) : 0;
+    double scale = length > 0 ? 1 / length : 0;
+    float mean[3] = {(float)(sum[0] * scale), (float)(sum[1] * scale), (float)(sum[2] * scale)};
+    bool is_tip = false;
     for (size_t i = 0; i < count; i++)
-        if (pen_cosine_between(wedges[i].normal, normal) < TIP_COSINE)
-            memset(normal, 0, 3 * sizeof *normal);
+        is_tip |= pen_cosine_between(wedges[i].normal, mean) < TIP_COSINE;
+    for (int k = 0; k < 3; k++)
+        normal[k] = is_tip ? 0 : mean[k];
 }
 
 /* Gives a copy of the vertex to those of a fan's wedges that have this tag, if any do. */

@@ -58,9 +58,12 @@ static inline size_t pen_wedges_gather(pen_wedge *wedges, size_t count) {
     for (size_t from = 0; from < gathered && gathered < count; from++)
         for (size_t i = gathered; i < count; i++)
             if (pen_cosine_between(wedges[from].normal, wedges[i].normal) > PEN_SMOOTH_COSINE) {
-                pen_wedge moved = wedges[i];
-                wedges[i] = wedges[gathered];
-                wedges[gathered++] = moved;
+                if (i > gathered) {
+                    pen_wedge moved = wedges[i];
+                    wedges[i] = wedges[gathered];
+                    wedges[gathered] = moved;
+                }
+                gathered++;
             }
     return gathered;
 }

@@ -147,7 +147,9 @@ static pen_result merge_run(welder *w, const run *done, pen_indices *indices) {
 
 static pen_result weld(pen_import *import, welder *w, pen_indices *indices) {
     size_t run_count = pen_divide_up(w->soup->count, TRIANGLES_IN_RUN);
-    PEN_TRY(PEN_RESERVE(*indices, 3 * w->soup->count));
+    indices->capacity = 3 * w->soup->count + 1;
+    if (!(indices->items = pen_calloc_dense(indices->capacity, sizeof *indices->items)))
+        return pen_out_of_memory();
     PEN_TRY(make_room(&w->vertices, w->soup->count / 2 + BATCH)); /* enough if it is closed */
     for (; w->first_run < run_count; w->first_run += RUNS_AT_ONCE) {
         size_t count = PEN_MIN(run_count - w->first_run, RUNS_AT_ONCE);
