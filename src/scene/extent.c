@@ -98,7 +98,8 @@ static bool measure(const pen_scene *scene, const pen_instance_list *only,
             best = p;
     if (!best.mesh)
         return false;
-    size_t budget = VERTEX_BUDGET;
+    /* A scan is one huge mesh, and its box would frame it small and off centre. */
+    size_t budget = VERTEX_BUDGET + (only ? 0 : (size_t)best.mesh->index_count);
     *reach = -INFINITY;
     extend(&best, &budget, reach, point);
     for (size_t i = 0; i < count; i++)

@@ -108,11 +108,34 @@ static void nothing_and_a_point_can_be_framed(void **state) {
     }
 }
 
+static void a_huge_mesh_is_framed_as_tightly_as_a_small_one(void **state) {
+    enum { INDICES = 9000000 };
+    uint32_t *indices = calloc(INDICES, sizeof *indices);
+    memcpy(indices, (uint32_t[]){0, 1, 2}, sizeof(uint32_t[3]));
+    pen_mesh_desc desc = {.struct_size = sizeof desc,
+                          .vertex_count = 3,
+                          .positions = (float[]){1, 0, 0, 0, 1, 0, 0, 0, 1},
+                          .indices = indices};
+    pen_camera_desc cameras[2];
+    for (int huge = 0; huge < 2; huge++) {
+        pen_mesh_id mesh;
+        desc.index_count = huge ? INDICES : 3;
+        assert_ok(pen_scene_add_mesh(*state, &desc, &mesh));
+        pen_instance_id instance = add_at(*state, mesh, no_material, all(0));
+        cameras[huge] = camera_at(vec(1, 2, 3), all(0));
+        assert_ok(pen_scene_frame_camera(*state, 1, &cameras[huge]));
+        assert_ok(pen_scene_remove_instances(*state, &instance, 1));
+    }
+    assert_memory_equal(cameras[0].eye, cameras[1].eye, sizeof cameras->eye);
+    free(indices);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(depth_is_reversed),
                                        cmocka_unit_test(looking_straight_down_keeps_x_to_the_right),
                                        cmocka_unit_test(bad_cameras_are_refused),
                                        cmocka_unit_test(framing_is_tight_and_centred_at_any_scale),
+                                       scene_test(a_huge_mesh_is_framed_as_tightly_as_a_small_one),
                                        scene_test(nothing_and_a_point_can_be_framed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
