@@ -1,4 +1,4 @@
-/* Penumbra: real-time lighting on WebGPU. This header is the API's reference.
+/* Penumbra: a lighting renderer for the CPU and WebGPU. This header is the API's reference.
  *
  * Space    Right-handed, +Y up. Matrices are 16 floats, column-major. Angles are radians.
  * Light    Colours are linear, and scene-linear values are nits. Unless a light names another
@@ -744,7 +744,7 @@ typedef struct pen_adapter_info {
     uint32_t kind; /* PEN_ADAPTER_* */
     char name[128];
     char driver[128];
-    char backend[16]; /* "Vulkan", "Metal", "D3D12" or "WebGPU" */
+    char backend[16]; /* "CPU", "Vulkan", "Metal", "D3D12" or "WebGPU" */
 } pen_adapter_info;
 
 #define PEN_ADAPTER_INFO_INIT                                                                      \
@@ -758,8 +758,8 @@ enum { PEN_RENDERER_TIME_PASSES = 1 << 0 /* where the adapter has timestamps */ 
 typedef struct pen_renderer_desc {
     uint32_t struct_size;
     uint32_t flags; /* PEN_RENDERER_* */
-    /* NULL or "auto": a GPU if there is one. Or "software", an index into pen_list_adapters(), or
-     * part of an adapter's name or driver. */
+    /* NULL or "auto": a GPU if there is one, else the CPU back end, which "cpu" and "software"
+     * name. Or an index into pen_list_adapters(), or part of an adapter's name or driver. */
     const char *adapter;
     pen_log_fn log;           /* NULL prints warnings on standard error */
     pen_progress_fn progress; /* called while a picture takes more than one step */
@@ -843,17 +843,17 @@ enum { PEN_VISIBILITY_AUTO = 0, PEN_VISIBILITY_RASTER = 1, PEN_VISIBILITY_RAYS =
 
 typedef struct pen_render_desc {
     uint32_t struct_size;
-    uint32_t width, height; /* up to 65,536; a large still is drawn in tiles */
-    uint32_t flags;         /* PEN_RENDER_* */
-    uint32_t samples;       /* a pixel; 1 is one, at its centre; 0 means enough for smooth edges */
-    uint32_t shadows;       /* PEN_SHADOWS_* */
-    uint32_t bounces;       /* of indirect light, up to 32; any also shadows the environment */
-    uint32_t ray_budget;    /* shadow rays a pixel in an interactive frame, up to 4; 0 means 2 */
-    float exposure_ev;      /* stops: 0 multiplies by 1 */
-    uint32_t tonemap;       /* PEN_TONEMAP_* */
-    uint32_t transfer;      /* PEN_TRANSFER_* */
-    uint32_t view;          /* PEN_VIEW_* */
-    uint32_t background;    /* PEN_BACKGROUND_* */
+    uint32_t width, height;    /* up to 65,536; a large still is drawn in tiles */
+    uint32_t flags;            /* PEN_RENDER_* */
+    uint32_t samples;          /* a pixel; 1 is one, at its centre; 0 spends them as needed */
+    uint32_t shadows;          /* PEN_SHADOWS_* */
+    uint32_t bounces;          /* of indirect light, up to 32; any also shadows the environment */
+    uint32_t ray_budget;       /* shadow rays a pixel in an interactive frame, up to 4; 0 means 2 */
+    float exposure_ev;         /* stops: 0 multiplies by 1 */
+    uint32_t tonemap;          /* PEN_TONEMAP_* */
+    uint32_t transfer;         /* PEN_TRANSFER_* */
+    uint32_t view;             /* PEN_VIEW_* */
+    uint32_t background;       /* PEN_BACKGROUND_* */
     float background_color[3]; /* the output's own value: no exposure, tone map or encoding */
     uint32_t visibility;       /* PEN_VISIBILITY_* */
     float ground_y;            /* for PEN_RENDER_FIXED_GROUND, along the environment's up_axis */

@@ -180,6 +180,8 @@ bool light_spec_check(const light_spec *spec, app_error *error) {
         return app_fail(error, "angular-size: only a directional light has one; use radius");
     if (light_spec_gives(spec, "size") && desc->type != PEN_LIGHT_RECT)
         return app_fail(error, "size: only a rect has one; use radius");
+    if (light_spec_gives(spec, "radius") && desc->type == PEN_LIGHT_RECT)
+        return app_fail(error, "radius: a rect has none; use size");
     if (light_spec_gives(spec, "length") && desc->type != PEN_LIGHT_TUBE)
         return app_fail(error, "length: only a tube has one");
     if (light_spec_gives(spec, "multiplier") && !*spec->ies)

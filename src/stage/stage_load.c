@@ -256,6 +256,17 @@ static pen_scene_info bounds_to_light(const stage *shown, const render_options *
     return bounds;
 }
 
+/* The message is about one light, so it needs no index into an array. */
+static bool add_light(stage *shown, pen_light_desc light, pen_light_id *id, app_error *error) {
+    static const char index[] = "descs[0]: ";
+    pen_result result = pen_scene_add_lights(shown->scene, &light, 1, id);
+    if (!result)
+        return true;
+    const char *why = pen_last_error();
+    return app_fail_with(error, result, "%s",
+                         why + (strncmp(why, index, strlen(index)) ? 0 : strlen(index)));
+}
+
 static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
     if (!hiding_apply(shown, &wanted->options, !shown->is_lit, error) ||
         !stage_measure(shown, error))
@@ -269,8 +280,8 @@ static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
             return false;
         pen_light_desc light = create_light(spec, bounds, stage_z_is_up(shown, &wanted->options));
         pen_light_id id;
-        if (pen_scene_add_lights(shown->scene, &light, 1, &id))
-            return app_fail(error, "light %zu: %s", i + 1, pen_last_error());
+        if (!add_light(shown, light, &id, error))
+            return app_fail(error, "light %zu: %s", i + 1, error->text);
         if (!APP_PUSH(shown->light_ids, error, id) ||
             !light_list_push(&shown->light_specs, &spec, error))
             return false;
@@ -291,7 +302,7 @@ bool stage_add_light(stage *shown, const render_options *options, light_spec spe
     if (!is_placed)
         bounds = bounds_to_light(shown, options);
     pen_light_desc light = create_light(spec, bounds, stage_z_is_up(shown, options));
-    return app_check(pen_scene_add_lights(shown->scene, &light, 1, id), error);
+    return add_light(shown, light, id, error);
 }
 
 void stage_default_options(const stage *shown, render_options *options) {

@@ -100,7 +100,7 @@ bool subject_face_opening(const subject *found, const float up[3], float orbit[2
             continue;
         double aside = sides[(*s + 1) % 4].nearby < OPEN   ? 35
                        : sides[(*s + 3) % 4].nearby < OPEN ? -35
-                                                           : 12;
+                                                           : 5; /* both side walls show */
         orbit[0] = (float)((90 * *s + aside) * M_PI / 180);
         orbit[1] = (float)((sides[TOP].nearby < OPEN ? 25 : 8) * M_PI / 180);
         return true;

@@ -58,6 +58,9 @@ static void bad_input_exits_with_1_and_keeps_the_output(void **state) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_exits(1, cases[i][1], "penumbra render %s -o kept.png", cases[i][0]);
     assert_runs("test \"$(cat kept*)\" = earlier");
+    assert_exits(1, "light 1: a light whose luminance",
+                 "penumbra render floor.gltf -o a.png --light 'point luminance=5'");
+    assert_exits(2, "a rect has none", "penumbra render -o a.png --light 'rect radius=1'");
     assert_exits(1, "folder does not exist", "penumbra render absent.glb -o no/a.png");
 }
 
