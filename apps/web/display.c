@@ -38,8 +38,14 @@ static pen_result attach_canvas(void) {
     return PEN_OK;
 }
 
+static int on_progress(void *user, float fraction) {
+    (void)user, (void)fraction;
+    return page_subject.frame_is_stale && page_subject.frame_is_stale();
+}
+
 web_status web_connect(void) {
-    static const pen_renderer_desc desc = {.struct_size = sizeof desc, .log = page_log};
+    static const pen_renderer_desc desc = {
+        .struct_size = sizeof desc, .log = page_log, .progress = on_progress};
     int ready = 0;
     pen_result result = display.renderer ? pen_renderer_create_poll(display.renderer, &ready)
                                          : pen_renderer_create_begin(&desc, &display.renderer);
@@ -100,6 +106,8 @@ web_status web_finish_frame(void) {
     int done = 0;
     pen_frame_stats stats = {.struct_size = sizeof stats};
     pen_result result = pen_render_poll(display.renderer, &done);
+    if (result == PEN_ERROR_CANCELLED)
+        return WEB_DONE;
     if (result || !done)
         return status_of(result, done);
     lux_meter_end_frame(&display.lux);

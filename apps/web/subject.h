@@ -22,6 +22,8 @@ typedef struct web_subject {
     /* WEB_NOT_YET if the picture on the canvas is right as it is. */
     web_status (*prepare_frame)(double seconds, web_view view, lab_frame *frame);
     void (*frame_finished)(const pen_frame_stats *stats); /* may be NULL */
+    /* Whether the frame under way is no longer worth waiting for; may be NULL. */
+    bool (*frame_is_stale)(void);
 } web_subject;
 
 extern web_subject page_subject;

@@ -280,6 +280,12 @@ static void frame_finished(const pen_frame_stats *stats) {
         viewer.metered_ev += stats->exposure_ev;
 }
 
+/* A resting frame may be slow. A moving one must finish, or a drag would show nothing. */
+static bool frame_is_stale(void) {
+    return viewer.edit.changed && !viewer.still && !viewer.metering &&
+           !viewer.resolution.frame_moves;
+}
+
 bool viewer_subject_create(void) {
     options_init(&viewer.edit.options);
     options_init(&viewer.choices);
@@ -292,6 +298,7 @@ bool viewer_subject_create(void) {
                                  .reset = reset_camera,
                                  .write_state = write_state,
                                  .prepare_frame = prepare_frame,
-                                 .frame_finished = frame_finished};
+                                 .frame_finished = frame_finished,
+                                 .frame_is_stale = frame_is_stale};
     return true;
 }

@@ -94,7 +94,8 @@ export function menu(row, set) {
 }
 
 /**
- * A switch for the word, such as "auto", that may stand in place of the row's numbers.
+ * A switch for the word, such as "auto", that may stand in place of the row's numbers. For a word
+ * that means no value, it is the other way round, so that on never says "Off".
  * @param {Row} row
  * @param {Setter} set
  * @param {() => string} numbersText
@@ -102,12 +103,19 @@ export function menu(row, set) {
 function wordSwitch(row, set, numbersText) {
     const word = row.choices?.[0];
     const input = make("input", { type: "checkbox", role: "switch" });
-    input.onchange = () => set(word && input.checked ? word : numbersText());
+    const enables = word === "off" || word === "none";
+    if (enables) input.ariaLabel = `Use ${(row.label ?? labelFor(row.name)).toLowerCase()}`;
+    input.onchange = () => set(word && input.checked !== enables ? word : numbersText());
+    const label =
+        word && make("label", { className: "word" }, enables ? "" : labelFor(word), input);
     return {
-        elements: word ? [make("label", { className: "word" }, labelFor(word), input)] : [],
+        elements: label ? [label] : [],
         /** Gives whether the value is the word.
          * @param {string} text */
-        show: (text) => (input.checked = text === word),
+        show(text) {
+            input.checked = (text === word) !== enables;
+            return text === word;
+        },
     };
 }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, beforeEach, describe, test } from "node:test";
 import { downloaded, open } from "./support/browser.js";
-import { glb, square } from "./support/models.js";
+import { glb, GREEN, png, square } from "./support/models.js";
 import { colorAt, eventually, idle } from "./support/pictures.js";
 
 const SIDE = 96;
@@ -118,6 +118,26 @@ describe("editing lights in the model viewer", () => {
         await enter("target", -0.6, 0, 0);
         await until((shown) => red(shown, 0.35, 0.5) > 60 && red(shown, 0.65, 0.5) === 0);
         assert.equal((await saved()).lights[0].ies, "beam.ies");
+    });
+
+    test("every other kind of light lights the model", async () => {
+        for (const kind of ["Directional", "Disc", "Tube"]) {
+            await press(`+ ${kind}`);
+            await until((shown) => red(shown, 0.5, 0.5) > 60);
+            await press("Undo");
+            await until(isDark);
+        }
+        await choose("Environment", "Daylight");
+        await until((shown) => red(shown, 0.5, 0.5) > 200);
+        await choose("Environment", "None");
+        await press("+ Spot");
+        await enter("position", 0, 0, 2);
+        const slide = png([...GREEN, 255], [...GREEN, 255]);
+        const file = { name: "slide.png", mimeType: "", buffer: slide };
+        await page.setInputFiles("#control-light-image", file);
+        await until((shown) => colorAt(shown, 0.5, 0.5)[1] > red(shown, 0.5, 0.5) + 60);
+        await page.getByRole("switch", { name: "Use temperature" }).check();
+        assert.equal((await saved()).lights[0].kelvin, 6500);
     });
 
     test("the illuminance view reads out the lux under the pointer", async () => {

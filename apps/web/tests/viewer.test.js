@@ -57,6 +57,7 @@ describe("the model viewer", () => {
 
     before(async () => {
         page = await open("viewer.html", { width: SIDE, height: SIDE });
+        await press("Lights");
     });
     after(async () => {
         rmSync(scratch, { recursive: true });
@@ -121,6 +122,40 @@ describe("the model viewer", () => {
         await press("Pause");
         assert.deepEqual([saved.width, saved.height], [SIDE, SIDE]);
         assert.equal(share(saved, isRed), 1 / 4);
+    });
+
+    test("a key does not wait for a slow resting frame", async () => {
+        await bringAndFace({ "square.glb": glb(square()) });
+        await idle(page);
+        const nextWidth = await page.evaluate(async () => {
+            // On this clock each submission takes a second, so a resting frame takes several.
+            const now = performance.now.bind(performance);
+            const { submit } = GPUQueue.prototype;
+            let ahead = 0;
+            performance.now = () => now() + ahead;
+            const submission = () =>
+                new Promise((resolve) => {
+                    GPUQueue.prototype.submit = function (commands) {
+                        ahead += 1000;
+                        resolve(submit.call(this, commands));
+                    };
+                });
+            const pictures = async (count) => {
+                for (const last = window.pictures + count; window.pictures < last;)
+                    await submission();
+            };
+            const canvas = document.querySelector("#picture");
+            const orbit = () =>
+                canvas.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowLeft" }));
+            orbit();
+            await pictures(4);
+            await submission();
+            orbit();
+            await pictures(1);
+            GPUQueue.prototype.submit = submit;
+            return canvas.width;
+        });
+        assert.ok(nextWidth < SIDE);
     });
 
     test("the time stays inside the clip", async () => {
