@@ -217,6 +217,12 @@ static void missing_tangents_are_mikktspace(void **state) {
     assert_floats(mesh->tangents + 4 * (size_t)mesh->indices[0], 1, 0, 0, 1);
     assert_floats(mesh->tangents + 4 * (size_t)mesh->indices[3], -1, 0, 0, -1);
     assert_corner(0, 4, 0, 1, 0);
+
+    assert_loads(
+        WITH("'POSITION':%d,'NORMAL':%d,'TEXCOORD_0':%d", ",'indices':%d,'material':0") MAPPED(
+            "'normalTexture':{'index':0,'extensions':{'KHR_texture_transform':{'rotation':3}}}"),
+        positions, normals, sheared, indices, png);
+    assert_null(mesh_of(0)->tangents);
 }
 
 int main(void) {

@@ -175,7 +175,7 @@ static void queue_maps(pen_gltf *gltf, pen_json object, material *made) {
         const pen_gltf_map *map = &gltf->maps.items[i];
         if (map->slot == PEN_MAP_NORMAL || map->slot == PEN_MAP_ANISOTROPY ||
             map->slot == PEN_MAP_CLEARCOAT_NORMAL)
-            made->tangent_uv_set = map->desc.uv_set;
+            made->tangent_uv_set = map->desc.rotation == 0 ? map->desc.uv_set : PEN_INDEX_ALL;
     }
 }
 

@@ -368,7 +368,7 @@ bool pen_gltf_open_vertices(pen_gltf *gltf, pen_json primitive, uint32_t tangent
     if (!open_indices(gltf, primitive, vertices) || !read_positions(gltf, vertices))
         return false;
     read_normals(gltf, vertices);
-    if (vertices->normals && !vertices->tangents && tangent_uv_set != PEN_INDEX_NONE &&
+    if (vertices->normals && !vertices->tangents && tangent_uv_set < PEN_INDEX_ALL &&
         vertices->topology == PEN_TOPOLOGY_TRIANGLES)
         generate_tangents(gltf, vertices, tangent_uv_set);
     return !gltf->result;
