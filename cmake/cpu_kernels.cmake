@@ -16,8 +16,9 @@ set(PENUMBRA_CPU_WIDTHS "${all_widths}" CACHE STRING "The CPU back end's instruc
 set(flags -O1 -g0 -w -fno-sanitize=all -fno-lto -ffp-contract=off -fno-math-errno -fwrapv
   -fno-strict-aliasing -fno-stack-protector)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  list(APPEND flags -fipa-ra -fcaller-saves)
-  list(APPEND flags_avx2 -mno-vzeroupper)
+  list(APPEND flags -fipa-ra -fcaller-saves -fpeephole2 -flra-remat -fno-tree-ter -fno-tree-loop-im
+    -fno-move-loop-invariants)
+  list(APPEND flags_avx2 -mno-vzeroupper -mtune-ctrl=^inter_unit_moves_to_vec)
   list(APPEND flags_avx512 -mno-vzeroupper)
 endif()
 

@@ -10,12 +10,13 @@
     X(ADD, "add")                                                                                  \
     X(SUB, "sub")                                                                                  \
     X(MUL, "mul")                                                                                  \
-    X(DIV, "div") X(FMA, "fma") X(NEG, "neg") X(AND, "and") X(OR, "or") X(XOR, "xor")              \
-        X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le") X(MIN, "min")  \
-            X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor") X(CEIL, "ceil")          \
-                X(ROUND, "round") X(TRUNC, "trunc") X(COUNT_ONES, "count_ones")                    \
-                    X(TRAILING_ZEROS, "trailing_zeros") X(SELECT, "select") X(TO_F32, "to_f32")    \
-                        X(TO_U32, "to_u32") X(TO_I32, "to_i32") X(BITCAST, "bitcast")
+    X(DIV, "div")                                                                                  \
+    X(FMA, "fma") X(NEG, "neg") X(AND, "and") X(OR, "or") X(XOR, "xor") X(SHL, "shl")              \
+        X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le") X(MIN, "min") X(MAX, "max")  \
+            X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor") X(CEIL, "ceil") X(ROUND, "round")      \
+                X(TRUNC, "trunc") X(COUNT_ONES, "count_ones") X(TRAILING_ZEROS, "trailing_zeros")  \
+                    X(SELECT, "select") X(TO_F32, "to_f32") X(TO_U32, "to_u32")                    \
+                        X(TO_I32, "to_i32") X(BITCAST, "bitcast")
 
 typedef enum Op {
 #define AS_ENUMERATOR(op, name) OP_##op,
@@ -129,6 +130,7 @@ typedef enum UnitKind { UNIT_KERNEL, UNIT_FUNCTION, UNIT_VERTEX, UNIT_FRAGMENT }
 struct Unit {
     UnitKind kind;
     const char *file, *name;
+    bool is_plain; /* a second build, for scenes that need less */
     Region *body;
     Nodes parameters;
     uint32_t result_count;

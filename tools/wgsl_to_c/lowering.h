@@ -40,6 +40,7 @@ typedef struct Features {
 typedef struct Program {
     Declarations builtins;
     Features features;
+    bool is_plain; /* of the units that are being added */
     const char *resources[PEN_CPU_SLOTS];
     LIST(Unit *) units;
 } Program;

@@ -12,6 +12,15 @@
 #include <errno.h>
 #include <stdlib.h>
 
+/* The loop over a tile's lights is short enough for unused features to cost it a third of its time,
+ * so its pass is built a second time without these. */
+static const char PLAIN_PASS[] = "passes/shade.wgsl";
+static const pen_features BEYOND_PLAIN =
+    FEATURE_BLINN_PHONG | FEATURE_GGX_TEXTBOOK | FEATURE_CLEARCOAT | FEATURE_SHEEN |
+    FEATURE_TRANSMISSION | FEATURE_IRIDESCENCE | FEATURE_ANISOTROPY | FEATURE_DIFFUSE_TRANSMISSION |
+    FEATURE_AREA_LIGHTS | FEATURE_LIGHT_TABLES | FEATURE_BUDGET | FEATURE_BRUTE_FORCE |
+    FEATURE_ILLUMINANCE;
+
 /* NULL if it cannot be read. */
 static char *read_file(const char *path) {
     FILE *file = fopen(path, "r");
@@ -72,9 +81,12 @@ static void write_table(FILE *out, const Program *program) {
     for (uint32_t i = 0; i < program->units.count; i++) {
         const Unit *unit = program->units.items[i];
         if (unit->kind != UNIT_FUNCTION)
-            fprintf(out, " {\"%s\", \"%s\", .%s = WIDE(%s), .outputs = %u, .flat = %#x},\n",
-                    unit->file, unit->name, unit->kind == UNIT_KERNEL ? "kernel" : "stage",
-                    symbol_of(unit), unit->result_count, unit->flat_results);
+            fprintf(
+                out,
+                " {\"%s\", \"%s\", .%s = WIDE(%s), .outputs = %u, .flat = %#x, .lacks = %#llx},\n",
+                unit->file, unit->name, unit->kind == UNIT_KERNEL ? "kernel" : "stage",
+                symbol_of(unit), unit->result_count, unit->flat_results,
+                unit->is_plain ? (unsigned long long)BEYOND_PLAIN : 0);
     }
     fprintf(out, " {0}};\nconst pen_cpu_program WIDE(program) = {PEN_CPU_LANES, entries, {\n");
     for (uint32_t i = 0; i < PEN_CPU_SLOTS; i++)
@@ -112,6 +124,12 @@ static void write_file(const char *path, const Program *program, const char *sha
 }
 
 static void translate_passes(Program *program, const char *folder, char **shaders) {
+    const Features all = program->features;
+    program->features.off |= BEYOND_PLAIN;
+    program->is_plain = true;
+    translate(program, PLAIN_PASS);
+    program->features = all;
+    program->is_plain = false;
     for (; *shaders; shaders++)
         translate(program, *shaders);
     for (const pen_shader_file *file = pen_shader_files; file->name; file++) {

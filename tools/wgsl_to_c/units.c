@@ -7,7 +7,7 @@ static Lowering begin_unit(Program *program, const Module *module, UnitKind kind
     Lowering l = {.b = new_builder(), .program = program, .module = module};
     l.frame = allocate(sizeof *l.frame);
     l.unit = NEW(Unit, .kind = kind, .file = function->at.file, .name = function->name,
-                 .body = l.b->current);
+                 .is_plain = program->is_plain, .body = l.b->current);
     declare_private_variables(&l);
     return l;
 }
@@ -142,7 +142,8 @@ static const Unit *lower_function(Program *program, const Module *module, UnitKi
 static const Unit *unit_of(Lowering *l, const Declaration *function) {
     for (uint32_t i = 0; i < l->program->units.count; i++) {
         const Unit *unit = l->program->units.items[i];
-        if (same(unit->name, function->name) && same(unit->file, function->at.file))
+        if (same(unit->name, function->name) && same(unit->file, function->at.file) &&
+            unit->is_plain == l->program->is_plain)
             return unit;
     }
     return lower_function(l->program, l->module, UNIT_FUNCTION, function);

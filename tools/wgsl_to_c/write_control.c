@@ -9,7 +9,7 @@ enum { LONGEST_UNTESTED_ARM = 16 };
 static void write_nodes(Writer *w, Region *region);
 
 const char *symbol_of(const Unit *unit) {
-    char *symbol = text_of("%s_%s", unit->file, unit->name);
+    char *symbol = text_of("%s_%s%s", unit->file, unit->name, unit->is_plain ? "_plain" : "");
     for (char *letter = symbol; *letter; letter++)
         *letter = isalnum((unsigned char)*letter) ? *letter : '_';
     return symbol;
@@ -142,14 +142,15 @@ static void move_text(FILE *out, FILE *stream, Text *text) {
 /* A workgroup's packets run one after the other; with barriers, each as far as the next one. */
 static void write_kernel(FILE *out, Writer *w, Text *code, Text *workgroup, Text *state) {
     const char *symbol = symbol_of(w->unit);
+    const bool is_group = w->state || ftell(w->workgroup) > 0;
     fprintf(out, "struct %s_shared {\n uint32_t unused;\n", symbol);
     move_text(out, w->workgroup, workgroup);
     fprintf(out, "};\nstruct %s_state {\n uint32_t resume;\n M m;\n", symbol);
     if (w->state)
         move_text(out, w->state, state);
-    fprintf(out, "};\nKERNEL(%s, %u, %u, %d) {\n", symbol, w->unit->workgroup_size[0],
-            w->unit->workgroup_size[1], w->unit->has_barriers);
-    if (w->state)
+    fprintf(out, "};\n%s(%s, %u, %u) {\n", is_group ? "GROUP_KERNEL" : "KERNEL", symbol,
+            w->unit->workgroup_size[0], w->unit->workgroup_size[1]);
+    if (is_group)
         fprintf(out, " const uint32_t resume = s->resume;\n s->resume = FINISHED;\n");
     for (uint32_t i = 1; i <= w->barriers; i++)
         fprintf(out, " if (resume == %u) goto resume%u;\n", i, i);

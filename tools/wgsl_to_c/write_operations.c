@@ -93,8 +93,8 @@ static const char *arithmetic(const Node *node) {
         return text_of("%s %s %s", first, symbol, operand(y, varying));
     if (node->op == OP_NEG)
         return text_of("-%s", first);
-    if (node->op == OP_SELECT && !varying)
-        return text_of("%s ? %s : %s", operand(node->arguments[2], false), operand(y, false),
+    if (node->op == OP_SELECT && !node->arguments[2]->varying)
+        return text_of("%s ? %s : %s", operand(node->arguments[2], false), operand(y, varying),
                        first);
     if (node->op == OP_BITCAST)
         return bits_as(node->type, varying,
@@ -294,6 +294,14 @@ static const char *value_of(Writer *w, const Region *region, uint32_t index) {
     }
 }
 
+/* What lies unchanged in memory is read where it is used: a local would only be spilled beside it.
+ */
+static bool needs_no_local(const Node *node) {
+    if (node->op == OP_LOAD)
+        return !node->variable && (node->varying || !node->memory->writable);
+    return node->op == OP_BITCAST;
+}
+
 void write_operation(Writer *w, const Region *region, uint32_t index) {
     Node *node = region->nodes.items[index];
     switch (node->op) {
@@ -330,7 +338,10 @@ void write_operation(Writer *w, const Region *region, uint32_t index) {
         line(w, "s->resume = %u; return; resume%u:;", w->barriers, w->barriers);
         break;
     default:
-        node->name = declare(w, c_type(node->type, node->varying), 0, value_of(w, region, index));
+        node->name = value_of(w, region, index);
+        node->name = needs_no_local(node)
+                         ? text_of("(%s)", node->name)
+                         : declare(w, c_type(node->type, node->varying), 0, node->name);
     }
     if (has_effects(node))
         forget_writable_rows(w);

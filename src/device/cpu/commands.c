@@ -2,32 +2,34 @@
 
 #include "base/cancel.h"
 
-enum { JOBS_PER_THREAD = 32, MOST_GROUPS_IN_JOB = 8, COPY_PIECE = 1 << 18 };
+enum { JOBS_PER_THREAD = 32, MOST_GROUPS_IN_JOB = 32, COPY_PIECE = 1 << 18 };
 
+/* A job is a piece of a row of groups. */
 typedef struct dispatch {
     const pen_cpu_command *command;
     const atomic_bool *cancelled;
-    size_t groups, groups_in_job;
+    size_t jobs_in_row;
 } dispatch;
 
 static void run_groups(void *context, size_t job) {
     const dispatch *all = context;
     const pen_cpu_command *command = all->command;
-    const size_t end = PEN_MIN((job + 1) * all->groups_in_job, all->groups);
-    if (pen_is_cancelled())
+    if (*all->cancelled || pen_is_cancelled())
         return;
+    const size_t piece = job % all->jobs_in_row, across = command->counts[0];
     const unsigned mode = pen_cpu_enter_float_mode();
-    for (size_t group = job * all->groups_in_job; group < end && !*all->cancelled; group++)
-        command->kernel(command->context, (uint32_t)(group % command->counts[0]),
-                        (uint32_t)(group / command->counts[0]));
+    command->kernel(command->context, (uint32_t)(piece * across / all->jobs_in_row),
+                    (uint32_t)((piece + 1) * across / all->jobs_in_row),
+                    (uint32_t)(job / all->jobs_in_row));
     pen_cpu_restore_float_mode(mode);
 }
 
 static void run_dispatch(const pen_cpu_command *command, const atomic_bool *cancelled) {
     const size_t groups = (size_t)command->counts[0] * command->counts[1];
     const size_t share = groups / JOBS_PER_THREAD / pen_get_thread_count();
-    dispatch all = {command, cancelled, groups, PEN_MIN(share + 1, MOST_GROUPS_IN_JOB)};
-    pen_parallel_for(pen_divide_up(groups, all.groups_in_job), run_groups, &all);
+    dispatch all = {command, cancelled,
+                    pen_divide_up(command->counts[0], PEN_MIN(share + 1, MOST_GROUPS_IN_JOB))};
+    pen_parallel_for(all.jobs_in_row * command->counts[1], run_groups, &all);
 }
 
 static void copy_piece(void *context, size_t piece) {

@@ -169,13 +169,14 @@ static pen_cpu_command shader_command(pen_device *device, const pen_cpu_program 
 }
 
 /* `shader` may end with ":entry". NULL, and a failure, if there is no such. */
-static const pen_cpu_entry *find_entry(pen_device *device, const char *shader, const char *name) {
+static const pen_cpu_entry *find_entry(pen_device *device, const char *shader, const char *name,
+                                       pen_features features) {
     const pen_cpu *cpu = device->state;
     const size_t length = strcspn(shader, ":");
     name = shader[length] ? shader + length + 1 : name;
     for (const pen_cpu_entry *entry = cpu->width->program->entries; entry->file; entry++)
         if (!strncmp(entry->file, shader, length) && !entry->file[length] &&
-            !strcmp(entry->name, name))
+            !strcmp(entry->name, name) && !(features & entry->lacks))
             return entry;
     pen_device_fail(device, PEN_ERROR_GPU, "the CPU back end has no shader %.80s", shader);
     return NULL;
@@ -186,7 +187,8 @@ static void dispatch(pen_device *device, const pen_dispatch *given) {
     const pen_cpu_program *built = cpu->builder && strchr(given->kernel, '\n')
                                        ? cpu->builder(cpu->width, given->kernel)
                                        : NULL;
-    const pen_cpu_entry *entry = built ? built->entries : find_entry(device, given->kernel, "main");
+    const pen_cpu_entry *entry =
+        built ? built->entries : find_entry(device, given->kernel, "main", given->features);
     if (!entry)
         return;
     pen_cpu_command command = shader_command(device, built ? built : cpu->width->program,
@@ -212,8 +214,8 @@ static void draw(pen_device *device, const pen_resource *color, const pen_resour
     for (const pen_draw *one = draws; one < draws + count; one++) {
         pen_cpu_command command =
             shader_command(device, cpu->width->program, PEN_CPU_DRAW, one->features, step);
-        command.draw.vertex = find_entry(device, one->shader, "vertex");
-        command.draw.fragment = find_entry(device, one->shader, "fragment");
+        command.draw.vertex = find_entry(device, one->shader, "vertex", one->features);
+        command.draw.fragment = find_entry(device, one->shader, "fragment", one->features);
         command.draw.color = &((const pen_cpu_memory *)color->handle)->view;
         command.draw.depth = &((const pen_cpu_memory *)depth->handle)->view;
         command.draw.state = *one;

@@ -31,8 +31,9 @@ typedef struct pen_cpu_context {
     pen_cpu_resource resources[PEN_CPU_SLOTS];
 } pen_cpu_context;
 
-/* Runs one workgroup. */
-typedef void pen_cpu_kernel(const pen_cpu_context *k, uint32_t group_x, uint32_t group_y);
+/* Runs a row of workgroups, from `first_x` up to `end_x`. */
+typedef void pen_cpu_kernel(const pen_cpu_context *k, uint32_t first_x, uint32_t end_x,
+                            uint32_t group_y);
 /* Runs a vertex or fragment shader in the first `count` lanes. `in` and `out` hold a word for each
  * lane of the first scalar, then of the second, and so on, and are aligned to 64 bytes. */
 typedef void pen_cpu_stage(const pen_cpu_context *k, uint32_t count, const void *in, void *out);
@@ -43,6 +44,7 @@ typedef struct pen_cpu_entry {
     pen_cpu_stage *stage;
     uint32_t outputs; /* a vertex's start with its position; a fragment's end with "is kept" */
     uint32_t flat;    /* a bit for each output that is not interpolated */
+    uint64_t lacks;   /* features; for those, a later entry has the same names */
 } pen_cpu_entry;
 
 typedef struct pen_cpu_program {

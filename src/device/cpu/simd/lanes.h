@@ -24,7 +24,7 @@ typedef uint32_t __attribute__((vector_size(16), aligned(4), may_alias)) row;
 #define splat_u32(x) ((x) + (U){0})
 
 /* Each gives the mask M, with splat_bool, bits_of and without; the arithmetic that needs
- * instructions of its own; and gather, gather_row and transpose. */
+ * instructions of its own; and gather_row and transpose. */
 #if PEN_CPU_LANES == 16
 #include "device/cpu/simd/avx512.h"
 #elif PEN_CPU_LANES == 8
@@ -164,18 +164,39 @@ typedef union lane_words {
 /* A load fetches a lane sooner than an instruction extracts it. */
 #define IN_MEMORY(variable) __asm__("" : "+m"(variable))
 
+/* Leaves the indices in `at`, with 0 for idle lanes. True if the others are all `*first`. */
+INLINE bool is_shared(U index, M m, lane_words *at, uint32_t *first) {
+    at->lanes = v_where(m, index);
+    IN_MEMORY(*at);
+    *first = at->words[__builtin_ctz(bits_of(m))];
+    return !any(v_ne_u32(index, splat_u32(*first)) & m);
+}
+
+/* Lane by lane: on most processors, the instruction for this is slower. */
+INLINE U gather(const uint32_t *words, const lane_words *at) {
+#define FOUR(i)                                                                                    \
+    words[at->words[i]], words[at->words[i + 1]], words[at->words[i + 2]], words[at->words[i + 3]]
+#if PEN_CPU_LANES == 16
+    return (U){FOUR(0), FOUR(4), FOUR(8), FOUR(12)};
+#elif PEN_CPU_LANES == 8
+    return (U){FOUR(0), FOUR(4)};
+#else
+    return (U){FOUR(0)};
+#endif
+}
+
 HELPER U load_word(const uint32_t *words, U index, M m) {
-    const uint32_t first = first_u32(index, m);
-    if (!any(v_ne_u32(index, splat_u32(first)) & m))
-        return splat_u32(words[first]);
-    return gather(words, v_select_u32(splat_u32(first), index, m));
+    lane_words at;
+    uint32_t first;
+    return is_shared(index, m, &at, &first) ? splat_u32(words[first]) : gather(words, &at);
 }
 
 /* Rows of four words, each of which becomes a vector of `out`. */
 HELPER void load_rows(U *out, uint32_t count, const uint32_t *words, U index, M m) {
-    const uint32_t first = first_u32(index, m);
     const U *end = out + 4 * count;
-    if (!any(v_ne_u32(index, splat_u32(first)) & m)) {
+    lane_words at;
+    uint32_t first;
+    if (is_shared(index, m, &at, &first)) {
         for (words += first; out < end; out += 4, words += 4) {
             out[0] = splat_u32(words[0]);
             out[1] = splat_u32(words[1]);
@@ -184,7 +205,6 @@ HELPER void load_rows(U *out, uint32_t count, const uint32_t *words, U index, M 
         }
         return;
     }
-    lane_words at = {v_select_u32(splat_u32(first), index, m)};
     for (; out < end; out += 4, words += 4) {
         IN_MEMORY(at);
         U a = gather_row(words, at.words), b = gather_row(words, at.words + 1);
@@ -220,7 +240,7 @@ HELPER void store_4(uint32_t *words, U index, U a, U b, U c, U d, M m) {
 
 /* An invocation's own array has a vector for each element. */
 HELPER U load_private(const U *array, U index, M m) {
-    return gather((const uint32_t *)array, v_select_u32(LANE, index * PEN_CPU_LANES + LANE, m));
+    return load_word((const uint32_t *)array, index * PEN_CPU_LANES + LANE, m);
 }
 
 HELPER void store_private(U *array, U index, U value, M m) {
@@ -272,9 +292,12 @@ void WIDE(trace_rays)(const pen_cpu_context *k, M m, const U *query, U *result,
     static void name(const pen_cpu_context *k, M m, const U *restrict in, U *restrict out)
 
 /* A packet is as square as the workgroup allows, so that its rays and its loads stay together. */
+#define IS_SQUARED(width, height)                                                                  \
+    ((width) % 4 == 0 && (height) % (PEN_CPU_LANES / 4) == 0 && (height) > 1)
+
 INLINE M place_packet(uint32_t packet, uint32_t width, uint32_t height, U *x, U *y) {
     const uint32_t rows = PEN_CPU_LANES / 4;
-    if (width % 4 == 0 && height % rows == 0 && height > 1) {
+    if (IS_SQUARED(width, height)) {
         *x = packet % (width / 4) * 4 + (LANE & 3u);
         *y = packet / (width / 4) * rows + (LANE >> 2);
     } else {
@@ -289,23 +312,45 @@ INLINE M place_packet(uint32_t packet, uint32_t width, uint32_t height, U *x, U 
     HELPER void name(const pen_cpu_context *k, uint32_t group_x, uint32_t group_y, U local_x,      \
                      U local_y, M m, struct name##_shared *shared, struct name##_state *s)
 
-/* With barriers, each packet runs as far as the next one, and keeps its locals in its state. */
-#define KERNEL(name, width, height, has_barriers)                                                  \
+#define PACKETS_IN(width, height) (((width) * (height) + PEN_CPU_LANES - 1) / PEN_CPU_LANES)
+
+/* Packets that share nothing go from left to right through all the groups, as pixels lie in memory.
+ */
+#define KERNEL(name, width, height)                                                                \
     PACKET(name);                                                                                  \
-    void WIDE(name)(const pen_cpu_context *k, uint32_t group_x, uint32_t group_y) {                \
-        enum { PACKETS = ((width) * (height) + PEN_CPU_LANES - 1) / PEN_CPU_LANES };               \
-        struct name##_shared shared = {0};                                                         \
-        struct name##_state states[(has_barriers) ? PACKETS : 1];                                  \
-        for (bool first = true, waiting = true; waiting; first = false) {                          \
-            waiting = false;                                                                       \
-            for (uint32_t packet = 0; packet < PACKETS; packet++) {                                \
-                struct name##_state *s = &states[(has_barriers) ? packet : 0];                     \
-                U x, y;                                                                            \
-                const M m = place_packet(packet, width, height, &x, &y);                           \
-                s->resume = first ? 0 : s->resume;                                                 \
-                if (s->resume != FINISHED)                                                         \
-                    name(k, group_x, group_y, x, y, m, &shared, s);                                \
-                waiting |= (has_barriers) && s->resume != FINISHED;                                \
+    void WIDE(name)(const pen_cpu_context *k, uint32_t first_x, uint32_t end_x,                    \
+                    uint32_t group_y) {                                                            \
+        enum { ACROSS = IS_SQUARED(width, height) ? (width) / 4 : PACKETS_IN(width, height) };     \
+        for (uint32_t first = 0; first < PACKETS_IN(width, height); first += ACROSS)               \
+            for (uint32_t group_x = first_x; group_x < end_x; group_x++)                           \
+                for (uint32_t packet = first; packet < first + ACROSS; packet++) {                 \
+                    U x, y;                                                                        \
+                    const M m = place_packet(packet, width, height, &x, &y);                       \
+                    name(k, group_x, group_y, x, y, m, 0, 0);                                      \
+                }                                                                                  \
+        leave_lanes();                                                                             \
+    }                                                                                              \
+    PACKET(name)
+
+/* Each packet runs as far as the next barrier, and keeps its locals in its state. */
+#define GROUP_KERNEL(name, width, height)                                                          \
+    PACKET(name);                                                                                  \
+    void WIDE(name)(const pen_cpu_context *k, uint32_t first_x, uint32_t end_x,                    \
+                    uint32_t group_y) {                                                            \
+        for (uint32_t group_x = first_x; group_x < end_x; group_x++) {                             \
+            struct name##_shared shared = {0};                                                     \
+            struct name##_state states[PACKETS_IN(width, height)];                                 \
+            for (bool first = true, waiting = true; waiting; first = false) {                      \
+                waiting = false;                                                                   \
+                for (uint32_t packet = 0; packet < PACKETS_IN(width, height); packet++) {          \
+                    struct name##_state *s = &states[packet];                                      \
+                    U x, y;                                                                        \
+                    const M m = place_packet(packet, width, height, &x, &y);                       \
+                    s->resume = first ? 0 : s->resume;                                             \
+                    if (s->resume != FINISHED)                                                     \
+                        name(k, group_x, group_y, x, y, m, &shared, s);                            \
+                    waiting |= s->resume != FINISHED;                                              \
+                }                                                                                  \
             }                                                                                      \
         }                                                                                          \
         leave_lanes();                                                                             \

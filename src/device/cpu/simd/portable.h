@@ -55,10 +55,6 @@ INLINE F v_permute(F x, U lanes) {
     return (F){x[lanes[0] % 4], x[lanes[1] % 4], x[lanes[2] % 4], x[lanes[3] % 4]};
 }
 
-INLINE U gather(const uint32_t *words, U index) {
-    return (U){words[index[0]], words[index[1]], words[index[2]], words[index[3]]};
-}
-
 INLINE row bytes_as_floats(uint32_t word) {
     return (row) __builtin_convertvector((I)((U){word, word >> 8, word >> 16, word >> 24} & 255u),
                                          F);
