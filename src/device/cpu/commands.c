@@ -2,7 +2,7 @@
 
 #include "base/cancel.h"
 
-enum { JOBS_PER_THREAD = 32, MOST_GROUPS_IN_JOB = 32, COPY_PIECE = 1 << 18 };
+enum { JOBS_PER_THREAD = 32, MOST_GROUPS_IN_JOB = 16, COPY_PIECE = 1 << 18 };
 
 /* A job is a piece of a row of groups. */
 typedef struct dispatch {
