@@ -11,14 +11,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 set(PENUMBRA_CPU_WIDTHS "${all_widths}" CACHE STRING "The CPU back end's instruction sets")
 
-# The same in every build type. A kernel is a few huge functions that the translator has already
-# simplified: more optimisation, debug information or sanitizers would multiply the time to compile.
-set(flags -O1 -g0 -w -fno-sanitize=all -fno-lto -ffp-contract=off -fno-math-errno -fwrapv
-  -fno-strict-aliasing -fno-stack-protector)
+# The same in every build type, and exactly rounded. A kernel is a few huge functions that the
+# translator has already simplified: more optimisation gains 3%, and debug information or sanitizers
+# would multiply the time to compile.
+set(flags -fno-sanitize=all -fno-lto -ffp-contract=off -fno-math-errno -fwrapv -fno-strict-aliasing
+  -fno-stack-protector)
+set(kernel_flags -O1 -g0 -w)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  list(APPEND flags -fipa-ra -fcaller-saves -fpeephole2 -flra-remat -fno-tree-ter -fno-tree-loop-im
-    -fno-move-loop-invariants)
-  list(APPEND flags_avx2 -mno-vzeroupper -mtune-ctrl=^inter_unit_moves_to_vec)
+  # Kernels have far more values than registers, so moving work earlier only spills it.
+  list(APPEND kernel_flags -fipa-ra -fcaller-saves -fpeephole2 -flra-remat -fno-tree-ter
+    -fno-tree-loop-im -fno-move-loop-invariants)
+  set(kernel_flags_avx2 -mtune-ctrl=^inter_unit_moves_to_vec)
+  list(APPEND flags_avx2 -mno-vzeroupper)
   list(APPEND flags_avx512 -mno-vzeroupper)
 endif()
 
@@ -53,8 +57,9 @@ foreach(width IN LISTS PENUMBRA_CPU_WIDTHS)
     target_compile_options(${target} PRIVATE ${options})
     list(APPEND objects $<TARGET_OBJECTS:${target}>)
   endforeach()
-  set_source_files_properties(device/cpu/simd/runtime.c render/cpu/traversal.c PROPERTIES
-    COMPILE_OPTIONS -O2)
+  list(APPEND options ${kernel_flags} ${kernel_flags_${width}})
+  target_compile_options(penumbra_kernels_${width} PRIVATE ${options})
+  target_compile_options(penumbra_runtime_${width} PRIVATE -O2)
   # For tests that build kernels of their own.
   set_target_properties(penumbra_runtime_${width} PROPERTIES KERNEL_OPTIONS "${options}")
   set_property(SOURCE device/cpu/widths.c APPEND PROPERTY COMPILE_DEFINITIONS PEN_CPU_HAS_${width})

@@ -68,7 +68,7 @@ static int set_up(void **state) {
     scatter_lights(&the.place, 1, 40, 9);
     pen_material_desc veil = ggx(vec(1, 0.5, 0.2), 0, 0.5);
     veil.alpha_mode = PEN_ALPHA_BLEND;
-    veil.base_color[3] = 0.5f;
+    veil.opacity = 0.5f;
     add_level_square(*state, add_material(*state, veil), vec(0, 2, 0), 3);
     return (int)open_renderer("cpu", &the.renderer);
 }

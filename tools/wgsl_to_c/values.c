@@ -125,8 +125,8 @@ Value transposed(Value matrix) {
 static Value row_times_matrix(Builder *b, Location at, Value row, Value matrix) {
     if (row.type->count != matrix.type->element->count)
         fail(at, "the sizes in this product do not match");
-    Node *leaves[4] = {0};
-    for (uint32_t i = 0; i < matrix.type->count; i++)
+    Node *leaves[4] = {dot_product(b, row, element_of(matrix, 0))};
+    for (uint32_t i = 1; i < matrix.type->count; i++)
         leaves[i] = dot_product(b, row, element_of(matrix, i));
     return vector_value(leaves, matrix.type->count);
 }

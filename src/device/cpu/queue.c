@@ -47,7 +47,8 @@ void pen_cpu_queue_clear(pen_cpu_queue *queue) {
     queue->cancelled = true;
     pen_cpu_queue_wait(queue);
     queue->cancelled = queue->out_of_memory = false;
-    queue->commands.count = queue->done = queue->submitted = queue->needed = 0;
+    queue->commands.count = queue->submitted = queue->needed = 0;
+    queue->done = 0;
     while (queue->retired.count)
         free(queue->retired.items[--queue->retired.count]);
 }

@@ -119,6 +119,12 @@ static inline int bin_of(const binning *bins, const range *box, int key) {
     return (int)((box->low[key] + box->high[key] - bins->low[key]) * bins->scale[key]);
 }
 
+/* The same, without a round trip through memory for a key that is not a constant. */
+static inline int bin_of_item(const binning *bins, const item *one, int key) {
+    const float sum = key == SIZE_KEY ? 2 * one->half_size : one->min[key] + one->max[key];
+    return (int)((sum - bins->low[key]) * bins->scale[key]);
+}
+
 typedef struct cut {
     int key, bin; /* the first bin of the second part; 0 if no cut parts the items */
     float cost;
@@ -173,6 +179,23 @@ static cut cheapest_cut(const item *items, const group *whole, const binning *bi
     return best;
 }
 
+static cut cheapest_cut_along(const item *items, const group *whole, const binning *bins,
+                              uint32_t spare, int axis) {
+    range boxes[BINS];
+    uint32_t counts[BINS] = {0};
+    for (int bin = 0; bin < bins->count; bin++)
+        boxes[bin] = NOTHING;
+    for (const item *one = items; one < items + whole->count; one++) {
+        const range box = box_of_item(one);
+        const int bin = bin_of_item(bins, one, axis);
+        widen(&boxes[bin], &box);
+        counts[bin]++;
+    }
+    cut best = {0};
+    try_cuts(boxes, counts, bins->count, whole->count, spare, axis, &best);
+    return best;
+}
+
 static cut choose_cut(const item *items, const group *whole, binning *bins, uint32_t spare) {
     bool alike = whole->keys.high[SIZE_KEY] < 2 * whole->keys.low[SIZE_KEY];
     if (whole->count == 2 || (alike && !spare && whole->count <= FEW_ITEMS)) {
@@ -180,6 +203,11 @@ static cut choose_cut(const item *items, const group *whole, binning *bins, uint
         return (cut){.key = longest_axis(whole), .bin = 1};
     }
     *bins = binning_for(whole, (int)PEN_MIN(whole->count / 4 + 3, (uint32_t)BINS));
+    /* Items that are small beside their group's length are best parted along it. */
+    const int axis = longest_axis(whole);
+    if (spare && whole->count <= SAMPLE_ITEMS &&
+        (alike || whole->keys.high[SIZE_KEY] < spread_of(whole, axis)))
+        return cheapest_cut_along(items, whole, bins, spare, axis);
     return cheapest_cut(items, whole, bins, spare);
 }
 
@@ -190,11 +218,11 @@ static uint32_t partition(item *all, const group *whole, uint32_t spare) {
     cut best = choose_cut(items, whole, &bins, spare);
     uint32_t before = 0;
     for (uint32_t i = 0; best.bin && i < whole->count; i++) {
-        item one = items[i];
-        range box = box_of_item(&one);
+        const bool goes_first = bin_of_item(&bins, &items[i], best.key) < best.bin;
+        const item one = items[i];
         items[i] = items[before];
         items[before] = one;
-        before += bin_of(&bins, &box, best.key) < best.bin;
+        before += goes_first;
     }
     return before && before < whole->count ? before : whole->count / 2;
 }
