@@ -63,7 +63,7 @@ static bool describe(const pen_scene *scene, uint32_t index, glowing_instance *o
 /* Brings emitters->glowing up to date, and tells whether it changed. */
 static pen_result list_glowing(pen_emitters *emitters, const pen_scene *scene, bool *changed) {
     const size_t instances = any_material_glows(scene) ? scene->instances.count : 0;
-    size_t count = 0, rows = instances / 4 + 4;
+    size_t count = 0, rows = instances / 4 + 8;
     for (uint32_t i = 0; i < instances; i++) {
         glowing_instance next;
         if (!describe(scene, i, &next) ||

@@ -90,7 +90,10 @@ static bool write_host_parts(pen_lights *lights, pen_device *gpu, pen_light_tree
     const pen_emitters *emitters = &lights->emitters;
     /* Eight children are read at once, whether or not all exist. */
     tree->tables_start = (uint32_t)lay_out(tree) + 8 * LIGHT_ROWS;
-    const uint32_t start = tree->tables_start + (uint32_t)pen_light_tables_rows(&lights->tables);
+    /* After the root, each pair of children fills one cache line of four rows. */
+    const size_t taken = tree->tables_start + pen_light_tables_rows(&lights->tables);
+    const uint32_t start =
+        (uint32_t)(4 * pen_divide_up(taken + EMITTER_NODE_ROWS, 4) - EMITTER_NODE_ROWS);
     tree->emitter_count = emitters->count;
     tree->emitter_nodes_start = start;
     tree->emitter_leaves_start = start + (uint32_t)emitters->leaves;
