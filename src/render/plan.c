@@ -76,11 +76,15 @@ static pen_features requested_lighting(const pen_render_desc *desc, pen_features
     return features;
 }
 
+static uint32_t unculled_lights(const pen_scene_summary *scene) {
+    return scene->unlimited_lights - scene->culled_lights;
+}
+
 static void plan_lighting(const pen_plan_input *input, pen_plan *plan) {
     const pen_render_desc *desc = &input->request.desc;
     plan->features |= requested_lighting(desc, input->scene.features);
     if (pen_is_traced(desc) && !(plan->features & FEATURE_BRUTE_FORCE) &&
-        input->scene.unlimited_lights > MOST_UNLIMITED_TRACED) {
+        unculled_lights(&input->scene) > MOST_UNLIMITED_TRACED) {
         plan->features |= FEATURE_SAMPLED_LIGHTS;
         plan->listed_lights -= input->scene.unlimited_lights;
     }
@@ -134,7 +138,7 @@ static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
     }
     if (!plan->can_budget)
         return;
-    if (scene->unlimited_lights > MOST_UNLIMITED_LISTED &&
+    if (unculled_lights(scene) > MOST_UNLIMITED_LISTED &&
         !(plan->features & FEATURE_SAMPLED_LIGHTS)) {
         plan->light_picks = LIGHT_PICKS;
         plan->listed_lights -= scene->unlimited_lights;

@@ -25,6 +25,7 @@ typedef struct pen_scene_summary {
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
     /* The other three are among the first: with no range, with shadows, and with penumbras. */
     uint32_t lights, unlimited_lights, shadowed_lights, soft_lights;
+    uint32_t culled_lights; /* how many of the unlimited ones their cones keep from a usual pixel */
 } pen_scene_summary;
 
 typedef struct pen_device_traits {

@@ -129,6 +129,47 @@ static void lights_with_no_range_are_sampled_without_bias(void **state) {
     }
 }
 
+/* The noise of 8 samples under a ceiling of these, over their exact sum. */
+static double noise_under_ceiling(bench *b, pen_light_desc light) {
+    for (int row = 0; row < 20; row++) {
+        for (int column = 0; column < 20; column++) {
+            to_floats(vec(0.1 * column - 0.95, 0.1 * row - 0.95, 0.15), light.position);
+            add_light(b->scene, light);
+        }
+    }
+    b->desc.samples = 8;
+    draw(b);
+    const bench exact = *b;
+    b->desc.shadows = PEN_SHADOWS_ALL;
+    b->desc.bounces = 1;
+    draw(b);
+    assert_near(mean(b, 1) / mean(&exact, 1), 1, 0.02);
+    double squares = 0;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            squares += pow(b->pixels[y][x][1] - exact.pixels[y][x][1], 2);
+    return sqrt(squares) / SIDE / mean(&exact, 1);
+}
+
+/* Only one in a hundred lights a point: picking them evenly would give a noise of 3.5. */
+static void downlights_are_picked_by_where_they_shine(void **state) {
+    static const char BEAM[] = "TILT=NONE\n1 -1 1 3 1 1 2 0 0 0 1 1 9\n0 25 45\n0\n9 4 0\n";
+    pen_light_desc spot = lamp(PEN_LIGHT_SPOT, all(0), DOWN, 0, 0);
+    spot.unit = PEN_UNIT_DEFAULT;
+    assert_near(noise_under_ceiling(start_with_floor(state, lambertian(1)), spot), 0, 0.35);
+
+    bench *b = start_with_floor(state, lambertian(1));
+    pen_light_desc luminaire = spot;
+    luminaire.type = PEN_LIGHT_POINT;
+    assert_ok(pen_scene_load_profile_memory(b->scene, BEAM, sizeof BEAM - 1, "beam", NULL,
+                                            &luminaire.profile));
+    assert_near(noise_under_ceiling(b, luminaire), 0, 0.35);
+
+    /* Narrow cones leave a pixel few enough to sum. */
+    spot.outer_angle = 0.25f;
+    assert_near(noise_under_ceiling(start_with_floor(state, lambertian(1)), spot), 0, 0.001);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glowing_quad_follows_lamberts_formula_as_it_moves),
@@ -137,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_ball_shines_from_its_near_side_unless_it_only_glows),
         cmocka_unit_test(a_closed_box_reaches_its_light_over_one_less_its_albedo),
         cmocka_unit_test(lights_with_no_range_are_sampled_without_bias),
+        cmocka_unit_test(downlights_are_picked_by_where_they_shine),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }

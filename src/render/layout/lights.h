@@ -55,14 +55,23 @@ typedef struct LightNode {
     wgsl_vec3f low; /* `low` and `high` bound the lights' centres */
     float range_squared;
     wgsl_vec3f high;
-    float radius;     /* the greatest of those that have a size */
-    wgsl_vec3f power; /* of lights with a range, of those without, and of directional ones */
+    float radius; /* the greatest of those that have a size */
+    /* Mean intensities over the sphere: of lights with a range, of those without, and of
+     * directional ones. */
+    wgsl_vec3f power;
+    /* The mean direction of the first two's light, as snorms: a unit vector, and the root of how
+     * much shorter the mean is. */
+    uint32_t heading;
 } pen_light_node;
+
+#define LIGHT_TABLE_ROWS 2u
 
 typedef struct LightTable {
     uint32_t start; /* the row of its texels, counted from the first LightTable's */
     uint32_t width, height;
     float scale;
+    wgsl_vec2f moments; /* a profile's mean over the sphere, and the mean cosine of its light */
+    wgsl_vec2f unused;
 } pen_light_table;
 
 #define EMITTER_NODE_ROWS 2u

@@ -20,6 +20,7 @@ static pen_scene_summary summarise(const pen_device_scene *copy, const pen_scene
         .stored_primitives = geometry->stored_primitives,
         .lights = counts->shining,
         .unlimited_lights = counts->unlimited,
+        .culled_lights = PEN_MIN((uint32_t)counts->culled, counts->unlimited),
         .shadowed_lights = counts->shadowed,
         .soft_lights = counts->soft,
     };

@@ -40,10 +40,21 @@ static pen_result reserve(pen_light_tables *tables, pen_light_table *entry, uint
     return PEN_OK;
 }
 
+static void find_moments(const pen_profile *profile, float moments[2]) {
+    double flux = 0, forward = 0;
+    for (uint32_t row = 0; row < profile->rows; row++) {
+        flux += profile->row_flux[row];
+        forward += profile->row_flux[row] * cos(pen_profile_row_angle(profile, row));
+    }
+    moments[0] = flux > 0 ? (float)(flux / (4 * M_PI * profile->peak)) : 0;
+    moments[1] = flux > 0 ? (float)(forward / flux) : 0;
+}
+
 static pen_result add_profile(pen_light_tables *tables, const pen_profile *profile,
                               pen_light_table *entry) {
     *entry =
         (pen_light_table){.width = profile->columns, .height = profile->rows, .scale = 1 / FULL};
+    find_moments(profile, entry->moments);
     uint32_t *texels;
     PEN_TRY(reserve(tables, entry, &texels));
     for (size_t i = 0; profile->peak > 0 && i < (size_t)profile->rows * profile->columns; i++)

@@ -27,7 +27,7 @@ pen_result pen_light_tables_find(pen_light_tables *tables, const pen_scene *scen
 void pen_light_tables_release(pen_light_tables *tables);
 
 static inline size_t pen_light_tables_rows(const pen_light_tables *tables) {
-    return tables->entries.count + tables->texels.count / 4;
+    return tables->entries.count * LIGHT_TABLE_ROWS + tables->texels.count / 4;
 }
 
 #endif

@@ -8,6 +8,7 @@
 
 _Static_assert(sizeof(pen_light_record) == LIGHT_ROWS * 16, "a light fills its rows");
 _Static_assert(sizeof(pen_light_node) == LIGHT_NODE_ROWS * 16, "a node fills its rows");
+_Static_assert(sizeof(pen_light_table) == LIGHT_TABLE_ROWS * 16, "a table fills its rows");
 _Static_assert(sizeof(pen_emitter_node) == EMITTER_NODE_ROWS * 16, "a node fills its rows");
 
 /* A light's share of the buffer, with its part of the tree; and room for the tree's ends. */
@@ -23,7 +24,15 @@ static void add_counts(pen_light_counts *all, pen_light_counts part) {
     all->shadowed += part.shadowed;
     all->soft += part.soft;
     all->spots += part.spots;
+    all->culled += part.culled;
     all->flags |= part.flags;
+}
+
+/* The share of a hemisphere that a spot with no range leaves dark. */
+static float culled_share(const pen_light_record *light) {
+    const uint32_t both = LIGHT_SPOT | LIGHT_UNLIMITED;
+    const float most = 31.0f / 32; /* culling it takes time too */
+    return (light->flags & both) == both ? PEN_MIN(PEN_MAX(1 - light->shape[0], 0), most) : 0;
 }
 
 static pen_light_counts counts_of(const pen_light_record *light) {
@@ -33,6 +42,7 @@ static pen_light_counts counts_of(const pen_light_record *light) {
                               .shadowed = !!(flags & LIGHT_SHADOWS),
                               .soft = flags & LIGHT_SHADOWS && light->radius > 0,
                               .spots = !!(flags & LIGHT_SPOT),
+                              .culled = culled_share(light),
                               .flags = flags};
 }
 

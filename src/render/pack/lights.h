@@ -9,7 +9,8 @@
 
 typedef struct pen_light_counts {
     uint32_t shining, unlimited, shadowed, soft, spots; /* the others are among the first */
-    uint32_t flags;                                     /* the LIGHT_* bits that any of them has */
+    float culled; /* how many of the unlimited ones a pixel is likely to lie outside the cone of */
+    uint32_t flags; /* the LIGHT_* bits that any of them has */
 } pen_light_counts;
 
 /* Empty when zeroed. */

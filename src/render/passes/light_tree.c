@@ -75,13 +75,13 @@ static uint32_t sort(pen_device *gpu, const pen_light_tree_uniform *tree) {
 }
 
 static void write_tables(const pen_light_tables *tables, pen_device *gpu, uint64_t start) {
-    const size_t count = tables->entries.count;
-    for (size_t i = 0; i < count; i++) {
+    const size_t rows = tables->entries.count * LIGHT_TABLE_ROWS;
+    for (size_t i = 0; i < tables->entries.count; i++) {
         pen_light_table entry = tables->entries.items[i];
-        entry.start += (uint32_t)count;
-        pen_device_write(gpu, "lights", 16 * (start + i), &entry, sizeof entry);
+        entry.start += (uint32_t)rows;
+        pen_device_write(gpu, "lights", 16 * start + i * sizeof entry, &entry, sizeof entry);
     }
-    pen_device_write(gpu, "lights", 16 * (start + count), tables->texels.items,
+    pen_device_write(gpu, "lights", 16 * (start + rows), tables->texels.items,
                      tables->texels.count * sizeof *tables->texels.items);
 }
 

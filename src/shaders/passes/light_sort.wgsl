@@ -17,21 +17,40 @@ var<workgroup> counts: array<atomic<u32>, SORT_GROUP_SIZE>;
 var<workgroup> next_place: array<u32, SORT_GROUP_SIZE>;
 var<workgroup> holders: array<atomic<u32>, SORT_GROUP_SIZE * MASK_WORDS>; // a bit for each thread
 
-// A Morton code that always halves the longest side, so that a flat spread wastes no bits.
+// The place along a Hilbert curve over the grid's two longest sides, so that any run of lights lies
+// close together. A side that is longer than the curve's cells is simply halved.
 fn cell_of(position: vec3f) -> u32 {
     var place = saturate((position - light_tree.grid_min) / light_tree.grid_size);
     var size = light_tree.grid_size;
-    var code = 0u;
-    for (var bit = 2u; bit < light_tree.key_bits; bit++) {
-        let longest = greatest(size);
-        let axis = vec3f(vec3(size.x == longest, size.x != longest && size.y == longest,
-                              size.x != longest && size.y != longest));
-        let upper = step(0.5, dot(place, axis));
-        place += axis * (place - upper);
-        size -= 0.5 * axis * size;
-        code = 2u * code + u32(upper);
+    for (var round = 0u; round < 2u; round++) {
+        place = select(place, place.yxz, size.y > size.x);
+        size = select(size, size.yxz, size.y > size.x);
+        place = select(place, place.xzy, size.z > size.y);
+        size = select(size, size.xzy, size.z > size.y);
     }
-    return code;
+    let wanted = light_tree.key_bits - 2u;
+    var code = 0u;
+    var bits = 0u;
+    for (; bits < wanted; bits++) {
+        let upper = step(vec3f(0.5), place);
+        let inner = 2.0 * place - upper;
+        if size.x > 1.4 * size.y {
+            code = 2u * code + u32(upper.x);
+            place.x = inner.x;
+            size.x *= 0.5;
+        } else if size.z > 2.0 * size.x {
+            code = 2u * code + u32(upper.z);
+            place.z = inner.z;
+            size.z *= 0.5;
+        } else {
+            code = 4u * code + ((3u * u32(upper.x)) ^ u32(upper.y));
+            let turned = select(inner.yx, 1.0 - inner.yx, upper.x > 0.0);
+            place = vec3f(select(turned, inner.xy, upper.y > 0.0), place.z);
+            size *= vec3f(0.5, 0.5, 1.0);
+            bits++;
+        }
+    }
+    return code >> (bits - wanted);
 }
 
 // Lights that reach far are kept apart, or they would swell every node that holds one.

@@ -14,6 +14,13 @@ fn emitter_node(node: u32) -> EmitterNode {
     return emitter_node_at(light_tree.emitter_nodes_start + node * EMITTER_NODE_ROWS);
 }
 
+// About cos / d^2 for a box at `offset`; 0 only if all of it is below the horizon.
+fn box_importance(to: Receiver, offset: vec3f, half_size: vec3f) -> f32 {
+    let inverse_distance = inverseSqrt(max(max(dot(offset, offset), 0.5 * dot(half_size, half_size)), 1e-30));
+    let height = dot(offset, to.normal) + dot(half_size, abs(to.normal));
+    return select(saturate(height * inverse_distance), 1.0, to.two_sided) * inverse_distance * inverse_distance;
+}
+
 // An estimate of the irradiance from a node.
 fn emitter_importance(node: EmitterNode, to: Receiver) -> f32 {
     let half_size = vec3f(bitcast<vec2f>(vec2u(node.half_size_xy << 16u, node.half_size_xy & 0xffff0000u)), node.half_size_z);

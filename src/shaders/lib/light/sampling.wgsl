@@ -20,7 +20,7 @@ fn emitter_share(to: Receiver) -> f32 {
     if light_tree.shining_count == 0u || greatest(to.kinds) == 0.0 {
         return 1.0;
     }
-    let weights = vec2f(emitter_importance(emitter_node(0u), to), node_importance(node_start(light_tree.top_level, 0u), to));
+    let weights = vec2f(emitter_importance(emitter_node(0u), to), node_importance(light_tree.top_level, 0u, to));
     if min(weights.x, weights.y) <= 0.0 {
         return f32(weights.y <= 0.0);
     }

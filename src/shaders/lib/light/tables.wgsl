@@ -7,7 +7,7 @@
 
 // `number` counts from 1.
 fn light_table(number: u32) -> LightTable {
-    return light_table_at(light_tree.tables_start + number - 1u);
+    return light_table_at(light_tree.tables_start + (number - 1u) * LIGHT_TABLE_ROWS);
 }
 
 // Bilinear; `at` counts texels from the first one's centre.

@@ -11,21 +11,34 @@ struct Receiver {
     kinds: vec3f, // 1 for each kind of light that may be picked: with a range, without, directional
 }
 
-// About cos / d^2 for a box at `offset`; 0 only if all of it is below the horizon.
-fn box_importance(to: Receiver, offset: vec3f, half_size: vec3f) -> f32 {
-    let inverse_distance = inverseSqrt(max(max(dot(offset, offset), 0.5 * dot(half_size, half_size)), 1e-30));
-    let height = dot(offset, to.normal) + dot(half_size, abs(to.normal));
-    return select(saturate(height * inverse_distance), 1.0, to.two_sided) * inverse_distance * inverse_distance;
-}
-
-fn node_importance(at: u32, to: Receiver) -> f32 {
-    let node = light_node_at(at);
+// An estimate of the irradiance from a node; 0 only if none can arrive. Most of it comes from the part
+// of the box that is nearest, so only that part counts, with its share of the lights. They shine in
+// one broad-tailed lobe around their heading, which the part's size widens.
+fn node_importance(level: u32, index: u32, to: Receiver) -> f32 {
+    let node = light_node_at(node_start(level, index));
+    let middle = 0.5 * (node.high + node.low) - to.position;
+    let half_centres = 0.5 * (node.high - node.low);
+    let gap = max(abs(middle) - half_centres, vec3f(0.0));
     var power = node.power * to.kinds;
-    let half_size = 0.5 * (node.high - node.low);
-    let offset = 0.5 * (node.high + node.low) - to.position;
-    let gap = max(abs(offset) - half_size, vec3f(0.0));
     power.x *= f32(dot(gap, gap) < node.range_squared);
-    return (power.x + power.y) * box_importance(to, offset, half_size + node.radius) + power.z;
+
+    // Within the box, the nearest light is about as far off as the lights are apart.
+    let half_size = half_centres + node.radius;
+    let least_squared = max(max(dot(gap, gap), dot(half_size, half_size) / f32(16u << (2u * level))), 1e-30);
+    let least = sqrt(least_squared);
+    let shares = least / (least + half_size);
+    let part = half_size * shares;
+    let offset = middle - clamp(middle, 0.5 * part - half_size, half_size - 0.5 * part);
+    let inverse_distance = inverseSqrt(max(dot(offset, offset), least_squared));
+    let inverse_squared = inverse_distance * inverse_distance;
+
+    let rises = dot(middle, to.normal) + dot(half_size, abs(to.normal)) > 0.0;
+    let height = dot(offset, to.normal) + dot(part, abs(to.normal));
+    let cosine = select(f32(rises) * clamp(height * inverse_distance, 0.05, 1.0), 1.0, to.two_sided);
+    let heading = node_heading(node);
+    let width = 0.5 * heading.w / (1.001 - heading.w) + 0.3 * dot(part, part) * inverse_squared + 1e-3;
+    let lobe = width * (width + 2.0) / square(width + 1.0 + dot(offset, heading.xyz) * inverse_distance);
+    return (power.x + power.y) * (shares.x * shares.y * shares.z * inverse_squared) * cosine * lobe + power.z;
 }
 
 fn may_pick(to: Receiver, flags: u32) -> f32 {
@@ -43,6 +56,12 @@ fn light_importance(index: u32, to: Receiver) -> f32 {
 #if AREA_LIGHTS
     strength *= shape_factor(light, arrival);
     spread += light.radius / max(arrival.distance, 1e-18);
+#endif
+#if LIGHT_TABLES
+    // Taken at its centre, a profile may be dark where the rest of the light is not.
+    if (light.tables & 0xffffu) != 0u && strength > 0.0 {
+        strength *= profile_share(light.tables & 0xffffu, -arrival.direction * light_axes(light)).g + 1e-4 + 0.1 * saturate(spread);
+    }
 #endif
     return strength * saturate(select(cosine, abs(cosine), to.two_sided) + spread);
 }
@@ -73,7 +92,7 @@ fn descend_light_tree(to: Receiver, random: f32, wanted: u32) -> PickedLight {
                 if level == 1u {
                     weight = light_importance(child, to);
                 } else {
-                    weight = node_importance(node_start(level - 2u, child), to);
+                    weight = node_importance(level - 2u, child, to);
                 }
             }
             if weight > 0.0 {
