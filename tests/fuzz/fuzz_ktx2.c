@@ -1,4 +1,5 @@
 #include "import/formats.h"
+#include "import/image.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
