@@ -174,6 +174,18 @@ static void coplanar_floors_do_not_fight(void **state) {
     }
 }
 
+/* An exporter's six decimals leave it a hair beneath the floor, which must not shadow it. */
+static void a_label_that_wins_its_plane_is_lit(void **state) {
+    (void)state;
+    pen_scene *scene;
+    assert_ok(pen_scene_create(&scene));
+    placing at = random_placing(true, 0);
+    add_floor(scene, &at, 2, 0, 1, true);
+    paint_last(scene, 0, PEN_ALPHA_OPAQUE);
+    add_floor(scene, &at, 2, -1e-6, 1, true);
+    assert_int_equal(count_shadowed(scene, &at, 1, 1, PEN_VISIBILITY_RAYS), 0);
+}
+
 static int make_renderer(void **state) {
     (void)state;
     return (int)pen_renderer_create(NULL, &renderer);
@@ -189,6 +201,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_floor_never_shadows_itself),
         cmocka_unit_test(coplanar_floors_do_not_fight),
+        cmocka_unit_test(a_label_that_wins_its_plane_is_lit),
         cmocka_unit_test(an_inside_out_mesh_is_lit_only_when_seen_from_outside),
         cmocka_unit_test(a_small_thing_keeps_its_shadow_on_a_huge_floor),
     };

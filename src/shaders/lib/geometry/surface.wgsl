@@ -2,6 +2,7 @@
 
 #include "lib/frame/frame.wgsl"
 #include "lib/geometry/geometry.wgsl"
+#include "render/layout/rays.h"
 
 struct Surface {
     position: vec3f,
@@ -93,6 +94,8 @@ fn surface_at(hit: Hit, direction: vec3f, spread: mat2x3f) -> Surface {
     let terms = vec4f(extent, 1.0) *
         mat3x4f(abs(world_from_mesh[0]), abs(world_from_mesh[1]), abs(world_from_mesh[2]));
     s.clearance = 1.5e-6 * dot(abs(s.face_normal), terms) + 1.5e-7 * greatest(terms);
+    // A label that has won its plane may lie this far beneath the face that it is on.
+    s.clearance += TRACE_COPLANAR * abs(hit.distance * dot(s.face_normal, direction));
     return s;
 }
 
