@@ -97,7 +97,8 @@ static void faces_back_to_back_show_one_side_each(void **state) {
 static void each_udim_tile_shows_its_image(void **state) {
     (void)state;
     static const char *const files[][3] = {{"t.1001.png", "t.1012.png", "t.<UDIM>.png"},
-                                           {"t_u1_v1.png", "t_u2_v2.png", "t_<uvtile>.png"}};
+                                           {"t_u1_v1.png", "t_u2_v2.png", "t_<uvtile>.png"},
+                                           {"t_1001.png", "t_1012.png", "t_1001.png"}};
     for (size_t i = 0; i < PEN_COUNT_OF(files); i++) {
         put_png(files[i][0], 1, 1, (uint32_t[]){0xff0000ff});
         put_png(files[i][1], 1, 1, (uint32_t[]){0x00ff00ff});
@@ -112,6 +113,20 @@ static void each_udim_tile_shows_its_image(void **state) {
         const pen_map_desc *map = &loaded_material(1)->maps[PEN_MAP_BASE_COLOR];
         assert_near(loaded_mesh(1)->uvs[0][0] + map->offset[0], 0, 1e-6);
         assert_near(loaded_mesh(1)->uvs[0][1] + map->offset[1], 1, 1e-6);
+    }
+}
+
+static void a_texture_that_only_ends_in_1001_repeats(void **state) {
+    (void)state;
+    put_png("oak1001.png", 1, 1, (uint32_t[]){0xff0000ff});
+    put_png("oak1002.png", 1, 1, (uint32_t[]){0x00ff00ff});
+    static const char *const uvs[] = {"vt 0.5 0\nvt 2 0\nvt 2 1\n", /* across a border */
+                                      "vt 2 0\nvt 3 0\nvt 3 1\n"};  /* in a tile with no image */
+    for (size_t i = 0; i < PEN_COUNT_OF(uvs); i++) {
+        char obj[256];
+        snprintf(obj, sizeof obj, SQUARE "%susemtl a\nf 1/1 2/2 3/3\n", uvs[i]);
+        assert_ok(load_obj(obj, "newmtl a\nmap_Kd oak1001.png\n", PEN_LOAD_STRICT));
+        assert_int_equal(texel_at(loaded_texture(0, PEN_MAP_BASE_COLOR), 0), 0xff0000ff);
     }
 }
 
@@ -134,6 +149,7 @@ int main(void) {
         cmocka_unit_test(black_colours_do_not_hide_a_texture),
         cmocka_unit_test(faces_back_to_back_show_one_side_each),
         cmocka_unit_test(each_udim_tile_shows_its_image),
+        cmocka_unit_test(a_texture_that_only_ends_in_1001_repeats),
         cmocka_unit_test(a_normal_map_brings_tangents)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,7 +82,7 @@ static pen_result import_all(importer *state, const uint8_t *bytes, size_t size,
     pen_import *import = state->import;
     PEN_TRY(parse(import, bytes, size, &state->obj));
     PEN_TRY(pen_mtl_read_libraries(import, &state->obj, &state->library));
-    PEN_TRY(pen_obj_split_tiles(&state->obj, &state->library));
+    PEN_TRY(pen_obj_split_tiles(import, &state->obj, &state->library));
     PEN_TRY(pen_obj_split_sides(import, &state->obj));
     PEN_TRY(pen_obj_smooth(import, &state->obj));
     PEN_TRY(pen_import_progress(import, 0.8f));

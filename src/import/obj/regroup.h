@@ -10,7 +10,7 @@ typedef pen_result pen_obj_sorter(void *context, uint32_t corner, pen_obj_part *
 pen_result pen_obj_regroup(pen_obj *obj, pen_obj_sorter *sort, void *context);
 
 /* Gives each tile of a material with UDIM maps a material of its own, with that tile's images. */
-pen_result pen_obj_split_tiles(pen_obj *obj, pen_mtl_set *set);
+pen_result pen_obj_split_tiles(pen_import *import, pen_obj *obj, pen_mtl_set *set);
 /* Makes faces that lie back to back one-sided, so that the one which is turned to the eye shows. */
 pen_result pen_obj_split_sides(pen_import *import, pen_obj *obj);
 

@@ -1,6 +1,7 @@
 /* UDIM: a map's name stands for one image in each unit square of UV space. */
 #include "import/obj/regroup.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -105,7 +106,75 @@ static pen_result sort_by_tile(void *context, uint32_t corner, pen_obj_part *par
     return part->material == s->set->count ? add_material(s, source, place) : PEN_OK;
 }
 
-pen_result pen_obj_split_tiles(pen_obj *obj, pen_mtl_set *set) {
+/* ---- Maps that are named for their first tile, as older exporters have it */
+
+/* The "1001" of a name such as skin.1001.png, or NULL. */
+static const char *find_first_tile(const char *file) {
+    const char *dot = file ? strrchr(file, '.') : NULL;
+    return dot && dot - file > 4 && !strncmp(dot - 4, "1001", 4) && !isdigit((uint8_t)dot[-5])
+               ? dot - 4
+               : NULL;
+}
+
+typedef struct layout {
+    int last_tile; /* that a face lies in */
+    bool repeats;  /* a face crosses the border of a tile */
+} layout;
+
+static void survey_face(const pen_obj *obj, uint32_t first, layout *found) {
+    static const double SLACK = 1e-3;
+    tile place = tile_at(obj, first, 3);
+    found->last_tile = PEN_MAX(found->last_tile, number_of(place));
+    for (uint32_t corner = first; corner < first + 3; corner++) {
+        size_t index = pen_obj_index_at(&obj->corner_uvs, corner);
+        found->repeats |= index != PEN_INDEX_NONE &&
+                          fmax(fabs(obj->uvs.items[2 * index] - 0.5 - place.column),
+                               fabs(0.5 - obj->uvs.items[2 * index + 1] - place.row)) > 0.5 + SLACK;
+    }
+}
+
+/* Puts a token in the name if there is an image for `other_tile`. */
+static pen_result generalize(pen_import *import, const pen_mtl *material, pen_mtl_map *map,
+                             int other_tile) {
+    const char *at = find_first_tile(map->file);
+    if (!at)
+        return PEN_OK;
+    char name[sizeof(pen_name) + 16];
+    int length = (int)(at - map->file);
+    pen_bytes image;
+    snprintf(name, sizeof name, "%.*s%d%s", length, map->file, other_tile, at + 4);
+    if (pen_import_read_image(import, name, material->library, &image, NULL))
+        return pen_import_poll(import);
+    free(image.data);
+    snprintf(name, sizeof name, "%.*s%s%s", length, map->file, tokens[0].text, at + 4);
+    free(map->file);
+    return (map->file = strdup(name)) ? PEN_OK : pen_out_of_memory();
+}
+
+static pen_result find_unmarked_tiles(pen_import *import, const pen_obj *obj, pen_mtl_set *set) {
+    layout *layouts = calloc(set->count, sizeof *layouts);
+    if (!layouts)
+        return pen_out_of_memory();
+    for (const pen_obj_run *run = obj->runs.items; run < obj->runs.items + obj->runs.count; run++) {
+        const pen_obj_part *part = &obj->parts.items[run->part];
+        if (part->topology == PEN_TOPOLOGY_TRIANGLES &&
+            find_first_tile(set->materials[part->material].maps[PEN_MTL_MAP_KD].file))
+            for (uint32_t corner = run->start; corner < run->end; corner += 3)
+                survey_face(obj, corner, &layouts[part->material]);
+    }
+    pen_result result = PEN_OK;
+    for (size_t i = 0; i < set->count; i++) {
+        pen_mtl *material = &set->materials[i];
+        bool has_tiles = layouts[i].last_tile > FIRST_TILE && !layouts[i].repeats;
+        for (size_t slot = 0; has_tiles && slot < PEN_MTL_MAP_COUNT && !result; slot++)
+            result = generalize(import, material, &material->maps[slot], layouts[i].last_tile);
+    }
+    free(layouts);
+    return result;
+}
+
+pen_result pen_obj_split_tiles(pen_import *import, pen_obj *obj, pen_mtl_set *set) {
+    PEN_TRY(find_unmarked_tiles(import, obj, set));
     size_t count = set->count;
     splitter s = {obj, set, calloc(count, sizeof *s.tiled), count};
     if (!s.tiled)
