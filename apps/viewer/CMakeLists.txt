@@ -10,6 +10,11 @@ find_file(VIEWER_BOLD_FONT OpenSans-Semibold.ttf
 if(NOT toolkit_FOUND OR NOT VIEWER_REGULAR_FONT OR NOT VIEWER_BOLD_FONT)
   message(WARNING "penumbra-viewer is left out: it needs GLFW, Dear ImGui 1.86 to 1.90, Xlib and "
     "Open Sans. The library and the command are built without it.")
+  # So that the build after they are installed looks again.
+  pkg_get_variable(search_path pkg-config pc_path)
+  string(REPLACE ":" ";" search_path "${search_path}")
+  file(GLOB folders LIST_DIRECTORIES true ${search_path} /usr/share/fonts/*)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folders})
   return()
 endif()
 
