@@ -42,6 +42,8 @@ static lab_size picture_size(const lab_window *self) {
 static double update(void *any, double now) {
     lab_window *self = any;
     shell *app = &self->app;
+    /* The clock starts with the first picture, and cannot tell until later whether things move. */
+    bool clock_starts = self->advanced_to == 0 && app->pic.shown;
     lab_advance(self->shown, self->advanced_to > 0 ? now - self->advanced_to : 0);
     self->advanced_to = app->pic.shown ? now : 0;
     if (self->camera_moved)
@@ -52,7 +54,7 @@ static double update(void *any, double now) {
         lab_request_redraw(self->shown);
     lab_size size = picture_size(self);
     if (!self->running || (!lab_needs_redraw(self->shown, size) && !app->screenshot[0]))
-        return reduced ? app->win.refresh_seconds : INFINITY;
+        return reduced || clock_starts ? app->win.refresh_seconds : INFINITY;
 
     app_error error;
     lab_frame frame;

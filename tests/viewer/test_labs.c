@@ -69,6 +69,14 @@ static void make_experiments(lights_model *model) {
     wait_for_lights(view, model);
 }
 
+static void wait_for_motion(area place) {
+    for (int i = 0; i < 5; i++) {
+        rgba_picture before = desktop_keep(place);
+        WAIT_FOR(desktop_share_like(place, before, 0) < 1);
+        free(before.pixels);
+    }
+}
+
 static void the_lights_lab(void **state) {
     (void)state;
     LAUNCH("lab", "lights", "--set", "time=2", "--set", "animate=off");
@@ -96,11 +104,14 @@ static void the_lights_lab(void **state) {
     WAIT_FOR(desktop_is_idle());
 
     desktop_click(small.width + 296, 22); /* Reset, which also sets time running */
-    for (int i = 0; i < 3; i++) {
-        rgba_picture before = desktop_keep(small);
-        WAIT_FOR(desktop_share_like(small, before, 0) < 1);
-        free(before.pixels);
-    }
+    wait_for_motion(small);
+    desktop_quit();
+}
+
+static void time_runs_without_any_input(void **state) {
+    (void)state;
+    LAUNCH("lab", "lights", "--size", "200x160");
+    wait_for_motion((area){0, VIEW_TOP, 200, 160});
     desktop_quit();
 }
 
@@ -149,6 +160,7 @@ static void a_hidpi_display_gets_every_pixel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(the_lights_lab, desktop_kill_program),
+        cmocka_unit_test_teardown(time_runs_without_any_input, desktop_kill_program),
         cmocka_unit_test_teardown(the_ggx_lab, desktop_kill_program),
         cmocka_unit_test_prestate_setup_teardown(a_hidpi_display_gets_every_pixel, NULL,
                                                  desktop_kill_program, "cpu"),
