@@ -120,6 +120,18 @@ static void plan_samples(const pen_plan_input *input, pen_plan *plan) {
         plan->features |= FEATURE_NOISELESS;
 }
 
+/* The budget is how many of four pixels bounce. A picture with more pixels needs fewer, since light
+ * is spread over the same part of the scene. */
+static void plan_moving_paths(pen_plan *plan) {
+    enum { LEAST_GROUPED_PIXELS = 1 << 17, MANY_PIXELS = 1 << 20 };
+    pen_frame_uniform *frame = &plan->frame;
+    const uint64_t pixels = (uint64_t)frame->picture_size[0] * frame->picture_size[1];
+    frame->bouncing_share = (float)PEN_MAX(frame->ray_budget - (pixels >= MANY_PIXELS), 1) / 4;
+    frame->groups_paths = pixels >= LEAST_GROUPED_PIXELS && plan->features & FEATURE_BOUNCES;
+    frame->footprint_scale = 1; /* or textures would shimmer */
+    plan->host_denoises = false;
+}
+
 /* A moving view gets the ray budget. A resting one gets a still's samples, one a call, unless its
  * lights are too many to sum in a frame's time. */
 static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
@@ -131,11 +143,8 @@ static void plan_interaction(const pen_plan_input *input, pen_plan *plan) {
                        (input->device.storage_buffers > 8 || !(plan->features & FEATURE_LAYERS));
     plan->reuses = plan->interactive && plan->features & FEATURE_DENOISED;
     plan->moving = plan->is_preview = plan->reuses && !input->at_rest;
-    if (plan->moving) {
-        plan->host_denoises = false;
-        plan->frame.footprint_scale = 1; /* or textures would shimmer */
-        plan->frame.bouncing_share = (float)plan->frame.ray_budget / 4;
-    }
+    if (plan->moving)
+        plan_moving_paths(plan);
     if (!plan->can_budget)
         return;
     if (unculled_lights(scene) > MOST_UNLIMITED_LISTED &&
@@ -381,6 +390,8 @@ pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
         plan->features |= FEATURE_SUMMED;
     plan->lights_are_noiseless = !(plan->features & FEATURE_BUDGET) && !scene->soft_lights;
     plan->path_run = input->device.has_few_lanes && plan->features & FEATURE_BOUNCES ? PATH_RUN : 1;
+    if (plan->frame.groups_paths)
+        plan->path_run = 1;
     plan->most_rays = most_rays(plan);
     return PEN_OK;
 }

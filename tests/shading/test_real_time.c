@@ -166,6 +166,40 @@ static void a_light_that_goes_out_leaves_no_glow(void **state) {
     assert_near(mean(b, 1) / lit, 0, 0.01);
 }
 
+/* From some size on, paths are dealt to the threads in groups. Its sides here fit none. */
+static void a_large_moving_frame_has_all_the_light_up_to_its_borders(void **state) {
+    enum { WIDTH = 421, HEIGHT = 315, BORDER = 3 };
+    static float pixels[HEIGHT][WIDTH][4];
+    const pen_image_desc image = {.struct_size = sizeof image,
+                                  .format = PEN_FORMAT_RGBA32F,
+                                  .width = WIDTH,
+                                  .height = HEIGHT,
+                                  .pixels = pixels,
+                                  .pixels_size = sizeof pixels};
+    pen_material_desc walls = lambertian(0.5f);
+    to_floats(all(1), walls.emissive);
+    bench *b = start_in_cube(state, walls);
+    b->camera.eye[2] = 0.4f;
+    b->camera.height = 0.5f;
+    b->desc.width = WIDTH;
+    b->desc.height = HEIGHT;
+    b->desc.bounces = 32;
+    b->desc.view = PEN_VIEW_COMBINED;
+    b->desc.flags = PEN_RENDER_INTERACTIVE;
+    assert_ok(pen_render(b->renderer, b->scene, &b->camera, &b->desc, &image, 1));
+    double whole = 0, right = 0, bottom = 0;
+    for (int y = 0; y < HEIGHT; y++) {
+        for (int x = 0; x < WIDTH; x++) {
+            whole += pixels[y][x][1] / (WIDTH * HEIGHT);
+            right += x < WIDTH - BORDER ? 0 : pixels[y][x][1] / (BORDER * HEIGHT);
+            bottom += y < HEIGHT - BORDER ? 0 : pixels[y][x][1] / (BORDER * WIDTH);
+        }
+    }
+    assert_near(whole, 1 / (1 - 0.5), 0.02);
+    assert_near(right, 1 / (1 - 0.5), 0.06);
+    assert_near(bottom, 1 / (1 - 0.5), 0.06);
+}
+
 static void a_mirror_shows_an_area_lights_shape_while_moving(void **state) {
     bench *b = start_with_floor(state, ggx(all(1), 1, 0));
     add_light(b->scene, lamp(PEN_LIGHT_RECT, vec(0, 0, 0.5), DOWN, 0.5, 2));
@@ -211,6 +245,7 @@ int main(void) {
         cmocka_unit_test(stopping_under_area_lights_keeps_the_bounced_light),
         cmocka_unit_test(a_scene_that_never_stops_changing_keeps_its_light),
         cmocka_unit_test(a_light_that_goes_out_leaves_no_glow),
+        cmocka_unit_test(a_large_moving_frame_has_all_the_light_up_to_its_borders),
         cmocka_unit_test(a_mirror_shows_an_area_lights_shape_while_moving),
         cmocka_unit_test(a_resting_view_never_gets_noisy_and_ends_in_the_still),
     };

@@ -6,6 +6,8 @@
 
 /* Screen tiles are this many pixels a side, and so are the workgroups of per-pixel kernels. */
 #define TILE_SIZE 8u
+/* A row of this many holds a workgroup's worth of squares of 2x2 pixels. */
+#define GROUPED_TILES 4u
 
 /* The film's planes, each a vec4f a pixel. Colours are premultiplied by coverage. */
 #define PLANE_LIT 0u    /* radiance without noise; coverage of lit surfaces */
@@ -67,7 +69,8 @@ typedef struct Frame {
     uint32_t flags; /* PEN_RENDER_* */
     float exposure_ev;
     uint32_t bounces, ray_budget;
-    float bouncing_share; /* of a moving frame's paths; 0 if all go on for as long as they may */
+    float bouncing_share;  /* of a moving frame's paths; 0 if all go on for as long as they may */
+    uint32_t groups_paths; /* see path_budget.wgsl */
     float ground_height;
     float border_fade; /* how much of the ground's shadow is gone at the picture's edge */
     uint32_t z_up;     /* see y_up() */

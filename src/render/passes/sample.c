@@ -79,7 +79,8 @@ static void light_directly(const pen_recorder *recorder, pen_step step) {
 static void trace_paths(const pen_recorder *recorder, pen_step step) {
     const pen_path_args args = {.run = step.layer ? 1 : recorder->plan->path_run};
     pen_frame_uniform narrowed = *recorder->frame;
-    narrowed.size[0] = (uint32_t)pen_divide_up(narrowed.size[0], args.run);
+    const size_t unit = narrowed.groups_paths ? GROUPED_TILES * TILE_SIZE : 1;
+    narrowed.size[0] = (uint32_t)(pen_divide_up(narrowed.size[0], unit * args.run) * unit);
     pen_device_pass(recorder->device, "paths");
     pen_dispatch_pixels(recorder->device, "passes/path_trace.wgsl", recorder->plan->features,
                         &narrowed, PEN_WITH_ARGS(step, args));

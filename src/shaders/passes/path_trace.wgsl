@@ -305,7 +305,7 @@ fn start_walk_at(pixel: vec2u, path: Path) -> RandomWalk {
 @compute @workgroup_size(TILE_SIZE, TILE_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     var column = id.x / TILE_SIZE * current.args.run * TILE_SIZE + id.x % TILE_SIZE;
-    let end = min(column + current.args.run * TILE_SIZE, frame.size.x);
+    let end = min(column + current.args.run * TILE_SIZE, path_columns());
     var walk = RandomWalk();
     walk.ended = true;
     var hit = Hit();
@@ -315,7 +315,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var spread = mat2x3f(across[0], across[1]);
         var pixel = frame.size;
         while walk.ended && column < end && !in_region(pixel) {
-            pixel = live_pixel(vec3u(column, id.y, 0u));
+            pixel = pixel_of_path(live_pixel(vec3u(column, id.y, 0u)));
             column += TILE_SIZE;
             if in_region(pixel) {
                 pixel = select(pixel, frame.size, hits[pixel_index(pixel)].instance == NO_HIT);

@@ -44,6 +44,11 @@ fn rank_in_quad(pixel: vec2u) -> u32 {
     return ((((pixel.x ^ pixel.y) << 1u) | (pixel.y & 1u)) ^ turn) & 3u;
 }
 
+fn pixel_of_rank(quad_corner: vec2u, rank: u32) -> vec2u {
+    let bits = rank ^ rank_in_quad(quad_corner);
+    return quad_corner + (vec2u(bits ^ (bits >> 1u), bits) & vec2u(1u));
+}
+
 fn morton_code(place: vec2u) -> u32 {
     var bits = (place | (place << vec2u(8u))) & vec2u(0x00ff00ffu);
     bits = (bits | (bits << vec2u(4u))) & vec2u(0x0f0f0f0fu);
