@@ -138,9 +138,10 @@ static pen_result poll_batch(pen_renderer *renderer, bool block, bool *came) {
         return offer_to_abandon(renderer);
     pen_status status;
     memcpy(&status, bytes, sizeof status);
-    const pen_result result = status.problems
-                                  ? pen_schedule_retry(&job->schedule, &status)
-                                  : accept_batch(renderer, &status, bytes + sizeof status);
+    pen_result result = pen_schedule_check(&job->schedule, &job->plan, &status);
+    if (!result)
+        result = status.problems ? pen_schedule_retry(&job->schedule, &job->plan, &status)
+                                 : accept_batch(renderer, &status, bytes + sizeof status);
     pen_device_read_end(&renderer->device, &job->stats);
     *came = !job->is_denoising;
     return result;

@@ -177,6 +177,19 @@ static double most_rays(const pen_plan *plan) {
     return (1 + rays) * (plan->features & FEATURE_LAYERS ? 2 : 1);
 }
 
+/* Some ten seconds of one core, or of a GPU. */
+static double most_crossings(const pen_plan_input *input, const pen_plan *plan) {
+    enum { RAYS_A_PATH = 3 };
+    const double rays = (plan->features & FEATURE_SHADOWS ? input->scene.shadowed_lights : 0) +
+                        (plan->features & PEN_PATH_FEATURES ? RAYS_A_PATH : 0);
+    if (!(plan->features & FEATURE_LAYERS) || plan->interactive || rays == 0)
+        return 0;
+    const pen_render_desc *desc = &input->request.desc;
+    const double in_all = rays * plan->pattern_samples * desc->width * desc->height;
+    return PEN_MAX((input->device.is_software ? 0x1p27 : 0x1p35) / in_all,
+                   PEN_SHALLOW_LAYERS * (PEN_SHALLOW_LAYERS + 1) / 2.0);
+}
+
 /* ---- Visibility ---- */
 
 static bool lighting_traces(const pen_scene_summary *scene, pen_features features) {
@@ -393,5 +406,6 @@ pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
     if (plan->frame.groups_paths)
         plan->path_run = 1;
     plan->most_rays = most_rays(plan);
+    plan->most_crossings = most_crossings(input, plan);
     return PEN_OK;
 }

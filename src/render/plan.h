@@ -68,6 +68,7 @@ typedef struct pen_plan {
     uint32_t pattern_samples; /* how many sample positions a pixel has, or typically has */
     uint32_t sample_count;    /* in the finished picture; with FEATURE_ADAPTIVE, at most */
     uint32_t path_run;        /* see PathArgs */
+    double most_crossings;    /* see Status.crossings; for a mean pixel, or 0 for any number */
     double most_rays;         /* that one sample of one pixel can cost a submission, roughly */
 
     uint32_t listed_lights; /* how many of the sorted lights go through the tiles' lists */
@@ -84,6 +85,9 @@ typedef struct pen_plan {
 
 /* Some drivers time a whole submission, not each dispatch. */
 enum { PEN_ROUNDS_PER_SUBMISSION = 4 };
+/* No picture is refused whose lines of sight pass so few see-through surfaces, as a root mean
+ * square. */
+enum { PEN_SHALLOW_LAYERS = 24 };
 
 pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan);
 

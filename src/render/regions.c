@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-enum { METERING_SIDE = 256 };
-
 typedef struct span {
     uint32_t start, end;
 } span;
@@ -35,16 +33,15 @@ pen_frame_uniform pen_region_frame(const pen_plan *plan, uint32_t region) {
     return with_planes_placed(frame);
 }
 
-pen_frame_uniform pen_metering_frame(const pen_plan *plan) {
+pen_frame_uniform pen_small_frame(const pen_plan *plan, uint32_t side) {
     pen_frame_uniform frame = plan->frame;
-    const uint32_t longest =
-        PEN_MAX(PEN_MAX(frame.picture_size[0], frame.picture_size[1]), METERING_SIDE);
+    const uint32_t longest = PEN_MAX(PEN_MAX(frame.picture_size[0], frame.picture_size[1]), side);
     for (int axis = 0; axis < 2; axis++) {
         frame.size[axis] = frame.picture_size[axis] =
-            PEN_MAX(frame.picture_size[axis] * METERING_SIDE / longest, 1);
-        frame.principal_point[axis] *= METERING_SIDE / (float)longest;
+            PEN_MAX(frame.picture_size[axis] * side / longest, 1);
+        frame.principal_point[axis] *= (float)side / (float)longest;
     }
-    frame.pixel_size *= (float)longest / METERING_SIDE;
+    frame.pixel_size *= (float)longest / (float)side;
     return with_planes_placed(frame);
 }
 

@@ -6,8 +6,8 @@
 
 /* What the shaders are told of a region, with its margins. */
 pen_frame_uniform pen_region_frame(const pen_plan *plan, uint32_t region);
-/* The same for a small copy of the whole picture, on which several regions' exposure is metered. */
-pen_frame_uniform pen_metering_frame(const pen_plan *plan);
+/* The same for a copy of the whole picture that is at most `side` pixels a side. */
+pen_frame_uniform pen_small_frame(const pen_plan *plan, uint32_t side);
 /* The size of the largest region, with its margins. */
 void pen_largest_region(const pen_plan *plan, uint32_t size[2]);
 /* Copies a region's pixels of one image, less the margins, to their place in it. For

@@ -1,17 +1,53 @@
 #include "render/schedule.h"
 
 enum { MOST_LAYERS = 1024, LAYERS_FOR_GLASS = 12, MOST_IN_BATCH = 64, FEWEST_LIGHTS_PER_ROUND = 8 };
+enum { METERING_SIDE = 256, PROBE_SIDE = 64 };
 
 static void start_region(pen_schedule *schedule, const pen_plan *plan, pen_sampling sampling,
                          pen_batch batch) {
     if (batch.meters_only && plan->features & FEATURE_ADAPTIVE)
         sampling.total = PEN_FEWEST_SAMPLES;
-    schedule->frame =
-        batch.meters_only ? pen_metering_frame(plan) : pen_region_frame(plan, schedule->region);
+    schedule->frame = batch.meters_only ? pen_small_frame(plan, METERING_SIDE)
+                                        : pen_region_frame(plan, schedule->region);
     schedule->sampling = sampling;
     schedule->last_sample =
         plan->interactive ? PEN_MIN(sampling.done + 1, sampling.total) : sampling.total;
     schedule->batch = batch;
+}
+
+/* Rays from each layer cross the others, so the cost of a deep pile grows with the square of its
+ * depth. That is measured first, on a small copy and with no light. */
+static void probe_if_deep(pen_schedule *schedule, const pen_plan *plan) {
+    if (plan->most_crossings == 0 || schedule->was_probed ||
+        schedule->batch.depth.layers <= PEN_SHALLOW_LAYERS)
+        return;
+    schedule->was_probed = true;
+    schedule->paused.frame = schedule->frame;
+    schedule->paused.batch = schedule->batch;
+    schedule->frame = pen_small_frame(plan, PROBE_SIDE);
+    schedule->batch = (pen_batch){.band_height = pen_tile_rows(&schedule->frame),
+                                  .depth = schedule->batch.depth,
+                                  .probes = true};
+}
+
+static void end_probe(pen_schedule *schedule, const pen_status *status) {
+    schedule->frame = schedule->paused.frame;
+    schedule->batch = schedule->paused.batch;
+    schedule->batch.band_start = 0; /* the probe has used the film */
+    pen_depth *depth = &schedule->batch.depth;
+    depth->layers = PEN_MAX(depth->layers, status->layers_needed);
+}
+
+pen_result pen_schedule_check(const pen_schedule *schedule, const pen_plan *plan,
+                              const pen_status *status) {
+    if (!schedule->batch.probes ||
+        status->crossings <= plan->most_crossings * (double)pen_frame_pixels(&schedule->frame))
+        return PEN_OK;
+    return pen_fail(PEN_ERROR_LIMIT,
+                    "%u or more see-through surfaces lie behind one another, too many to trace in "
+                    "a picture of this size; draw it smaller, with fewer samples, or with no "
+                    "shadows",
+                    status->layers_needed - 1);
 }
 
 void pen_schedule_begin(pen_schedule *schedule, const pen_plan *plan, const pen_sampling *resumed,
@@ -24,6 +60,7 @@ void pen_schedule_begin(pen_schedule *schedule, const pen_plan *plan, const pen_
     *schedule = (pen_schedule){.needed.layers = 1};
     start_region(schedule, plan, resumed ? *resumed : (pen_sampling){.total = plan->sample_count},
                  (pen_batch){.depth = guess, .meters_only = meters_first});
+    probe_if_deep(schedule, plan);
 }
 
 /* Brute force lists nothing, so its rounds are known. */
@@ -53,6 +90,8 @@ static void size_batch(pen_schedule *schedule, const pen_plan *plan, double pixe
 void pen_schedule_next(pen_schedule *schedule, const pen_plan *plan, double pixel_samples) {
     pen_batch *batch = &schedule->batch;
     const pen_sampling *sampling = &schedule->sampling;
+    if (batch->probes)
+        return;
     const uint32_t report =
         plan->features & FEATURE_ADAPTIVE ? pen_next_report(sampling->done) : sampling->total;
     batch->first_sample = sampling->done;
@@ -83,6 +122,10 @@ void pen_schedule_accept(pen_schedule *schedule, const pen_plan *plan, const pen
     pen_batch *batch = &schedule->batch;
     pen_sampling *sampling = &schedule->sampling;
     pen_depth *needed = &schedule->needed;
+    if (batch->probes) {
+        end_probe(schedule, status);
+        return;
+    }
     schedule->metered_ev = status->exposure_ev;
     needed->rounds = PEN_MAX(needed->rounds, status->rounds_needed);
     needed->layers = PEN_MAX(needed->layers, status->layers_needed);
@@ -104,11 +147,13 @@ void pen_schedule_accept(pen_schedule *schedule, const pen_plan *plan, const pen
         end_region(schedule, plan);
 }
 
-pen_result pen_schedule_retry(pen_schedule *schedule, const pen_status *status) {
+pen_result pen_schedule_retry(pen_schedule *schedule, const pen_plan *plan,
+                              const pen_status *status) {
     pen_batch *batch = &schedule->batch;
     pen_depth *depth = &batch->depth;
     batch->is_retry = true;
-    schedule->sampling.done = status->samples_done;
+    if (!batch->probes)
+        schedule->sampling.done = status->samples_done;
     /* A tile looks only so far ahead, so what it asks for may be far too few. */
     if (status->problems & PROBLEM_ROUNDS)
         depth->rounds = PEN_MAX(status->rounds_needed, 2 * depth->rounds);
@@ -127,6 +172,7 @@ pen_result pen_schedule_retry(pen_schedule *schedule, const pen_status *status) 
         depth->rounds *= 2;
         batch->band_start = 0; /* so that the sums do not depend on where the bands fell */
     }
+    probe_if_deep(schedule, plan);
     return PEN_OK;
 }
 

@@ -25,6 +25,7 @@ typedef struct pen_batch {
     uint32_t least_urgency;           /* of the tiles that it draws */
     pen_depth depth;                  /* a guess; see Status */
     bool meters_only;                 /* it is of the small copy */
+    bool probes;                      /* it only counts the layers of a smaller one */
     bool is_retry;
     bool ends_samples; /* its band is the last */
     /* What follows the samples: */
@@ -44,6 +45,11 @@ typedef struct pen_schedule {
     pen_depth needed;      /* the most that any batch has reported */
     uint32_t most_samples; /* in any finished region */
     float metered_ev;
+    bool was_probed;
+    struct {
+        pen_frame_uniform frame;
+        pen_batch batch;
+    } paused; /* during the probe */
 } pen_schedule;
 
 /* `resumed` is NULL, or a resting view's. `guess` is what the last frame needed, or zeros. */
@@ -51,10 +57,14 @@ void pen_schedule_begin(pen_schedule *schedule, const pen_plan *plan, const pen_
                         pen_depth guess);
 /* Sizes the next batch to hold about so many pixel samples. */
 void pen_schedule_next(pen_schedule *schedule, const pen_plan *plan, double pixel_samples);
+/* Gives PEN_ERROR_LIMIT if a batch's status shows that the picture would cost too much. */
+pen_result pen_schedule_check(const pen_schedule *schedule, const pen_plan *plan,
+                              const pen_status *status);
 /* Moves past a batch whose status has no problems. */
 void pen_schedule_accept(pen_schedule *schedule, const pen_plan *plan, const pen_status *status);
 /* Prepares to draw the spoiled part of a batch again. Gives PEN_ERROR_LIMIT if that cannot help. */
-pen_result pen_schedule_retry(pen_schedule *schedule, const pen_status *status);
+pen_result pen_schedule_retry(pen_schedule *schedule, const pen_plan *plan,
+                              const pen_status *status);
 /* From 0 to 1. */
 float pen_schedule_progress(const pen_schedule *schedule, const pen_plan *plan);
 

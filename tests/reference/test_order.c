@@ -125,11 +125,31 @@ static void layers_are_drawn_up_to_their_limit(void **state) {
                  "more than 1024");
 }
 
+static void a_deep_pile_is_refused_where_it_would_take_hours(void **state) {
+    add_veils(*state, 300, 0.002f);
+    pen_light_desc lamp = PEN_LIGHT_DESC_INIT;
+    lamp.position[1] = 30;
+    assert_ok(pen_scene_add_lights(*state, &lamp, 1, NULL));
+    const pen_camera_desc camera = camera_at(vec(0, 7, 1.1), vec(0, 0, 1));
+    pen_render_desc desc = shadowed(8, 2);
+    desc.background = PEN_BACKGROUND_TRANSPARENT;
+    /* The first meets the pile on the way, and the last starts from the depth of the one before. */
+    for (int round = 0; round < 2; round++) {
+        pen_render_desc costly = desc;
+        costly.width = 640, costly.samples = 65536;
+        assert_fails(pen_render(shared_renderer(), *state, &camera, &costly, NULL, 0),
+                     PEN_ERROR_LIMIT, "see-through surfaces lie behind one another");
+        if (!round)
+            assert_near(draw(*state, camera, desc).pixels[4][3], 1 - pow(0.998, 300), 1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {scene_test(stills_are_the_same_in_any_order),
                                        scene_test(a_resting_view_ends_with_the_stills_bytes),
                                        scene_test(tiles_carry_their_data_images),
                                        scene_test(bands_and_retries_change_no_byte),
+                                       scene_test(a_deep_pile_is_refused_where_it_would_take_hours),
                                        scene_test(layers_are_drawn_up_to_their_limit)};
     return run_with_renderer(tests);
 }

@@ -165,7 +165,7 @@ static void a_spoiled_sample_is_drawn_again_with_more(void **state) {
     pen_schedule_begin(&schedule, &plan, NULL, (pen_depth){0});
     pen_schedule_next(&schedule, &plan, 1e9);
     pen_status status = {.problems = PROBLEM_ROUNDS, .rounds_needed = 5, .samples_done = 3};
-    assert_ok(pen_schedule_retry(&schedule, &status));
+    assert_ok(pen_schedule_retry(&schedule, &plan, &status));
     pen_schedule_next(&schedule, &plan, 1e9);
     assert_int_equal(schedule.batch.first_sample, 3);
     assert_int_equal(schedule.batch.sample_count, 5);
@@ -173,8 +173,9 @@ static void a_spoiled_sample_is_drawn_again_with_more(void **state) {
 
     status.problems = PROBLEM_LAYERS;
     while (schedule.batch.depth.layers <= 1024)
-        assert_ok(pen_schedule_retry(&schedule, &status));
-    assert_fails(pen_schedule_retry(&schedule, &status), PEN_ERROR_LIMIT, "1024 see-through");
+        assert_ok(pen_schedule_retry(&schedule, &plan, &status));
+    assert_fails(pen_schedule_retry(&schedule, &plan, &status), PEN_ERROR_LIMIT,
+                 "1024 see-through");
 }
 
 typedef struct timing {

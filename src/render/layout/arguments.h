@@ -38,6 +38,10 @@ typedef struct ReuseArgs {
     float result_share;      /* on the last step, that of this frame in the result; else 0 */
 } pen_reuse_args;
 
+typedef struct TransmitArgs {
+    uint32_t counts_crossings;
+} pen_transmit_args;
+
 typedef struct AccumulateArgs {
     uint32_t plane_count; /* of the film */
 } pen_accumulate_args;

@@ -141,6 +141,8 @@ typedef struct LiveTiles {
  * sample is left out, and the host draws it again with more. */
 typedef struct Status {
     wgsl_atomic_u32 problems, rounds_needed, layers_needed;
+    /* Of a probe: the see-through surfaces that a ray to the eye from each layer would cross. */
+    wgsl_atomic_u32 crossings;
     uint32_t samples_done;
     float exposure_ev;
     /* The next layer's first tile, inverted, and its last one's successor. */

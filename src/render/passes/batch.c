@@ -65,6 +65,8 @@ void pen_record_batch(const pen_recorder *recorder, float metered_ev) {
     pen_device_write_uniform(device, "frame", recorder->frame, sizeof *recorder->frame);
     pen_device_read_reserve(device, bytes_to_read(recorder));
 
+    if (batch->probes)
+        pen_record_probe(recorder);
     const uint32_t end = batch->first_sample + batch->sample_count;
     for (uint32_t sample = batch->first_sample; sample < end && recorder->plan->is_lit; sample++)
         pen_record_sample(recorder, sample);

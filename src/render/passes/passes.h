@@ -49,6 +49,8 @@ void pen_record_batch(const pen_recorder *recorder, float metered_ev);
 
 /* sample.c */
 void pen_record_sample(const pen_recorder *recorder, uint32_t sample);
+/* Follows the lines of sight through the layers, and lights nothing. */
+void pen_record_probe(const pen_recorder *recorder);
 void pen_record_first_hits(const pen_recorder *recorder, pen_step step);
 
 /* denoise.c, reuse.c and finish.c. `step.sample` is the region's last. */

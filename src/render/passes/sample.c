@@ -48,9 +48,10 @@ void pen_record_first_hits(const pen_recorder *recorder, pen_step step) {
     /* Bands share one raster, but a spoiled last band leaves that of the data images behind. */
     if (rasterises && (step.band_start == 0 || recorder->batch->is_retry))
         pen_raster_draw(recorder->raster, recorder->device, recorder->frame, step, plan->features);
-    const pen_intersect_args args = {
-        .keeps_depth = plan->keeps_picture && !recorder->batch->meters_only && step.sample == 0,
-        .planes_to_clear = step.layer_count ? plan->plane_count : 0};
+    const pen_intersect_args args = {.keeps_depth = plan->keeps_picture &&
+                                                    !recorder->batch->meters_only &&
+                                                    !recorder->batch->probes && step.sample == 0,
+                                     .planes_to_clear = step.layer_count ? plan->plane_count : 0};
     pen_record_pixels(recorder, rasterises ? "intersect" : "visibility", "passes/intersect.wgsl",
                       PEN_WITH_ARGS(step, args));
 }
@@ -86,6 +87,22 @@ static void trace_paths(const pen_recorder *recorder, pen_step step) {
                         &narrowed, PEN_WITH_ARGS(step, args));
 }
 
+static void pass_layer(const pen_recorder *recorder, pen_step step) {
+    const pen_transmit_args args = {.counts_crossings = recorder->batch->probes};
+    pen_record_pixels(recorder, "layers", "passes/transmit.wgsl", PEN_WITH_ARGS(step, args));
+    pen_device_dispatch(recorder->device, "passes/next_layer.wgsl", 0, &step, 1, 1);
+}
+
+void pen_record_probe(const pen_recorder *recorder) {
+    pen_step step = {.layer_count = recorder->batch->depth.layers};
+    pen_record_first_hits(recorder, step);
+    pass_layer(recorder, step);
+    while (++step.layer < step.layer_count) {
+        pen_record_pixels(recorder, "layers", "passes/intersect.wgsl", &step);
+        pass_layer(recorder, step);
+    }
+}
+
 static void draw_layer(const pen_recorder *recorder, pen_step step) {
     const pen_features features = recorder->plan->features;
     if (step.layer)
@@ -97,10 +114,8 @@ static void draw_layer(const pen_recorder *recorder, pen_step step) {
     light_directly(recorder, step);
     if (features & PEN_PATH_FEATURES)
         trace_paths(recorder, step);
-    if (features & FEATURE_LAYERS && !(features & FEATURE_ILLUMINANCE)) {
-        pen_record_pixels(recorder, "layers", "passes/transmit.wgsl", &step);
-        pen_device_dispatch(recorder->device, "passes/next_layer.wgsl", 0, &step, 1, 1);
-    }
+    if (features & FEATURE_LAYERS && !(features & FEATURE_ILLUMINANCE))
+        pass_layer(recorder, step);
 }
 
 static void accumulate(const pen_recorder *recorder, uint32_t sample) {

@@ -1,6 +1,7 @@
 // Carries each line of sight through the current layer's surface, or ends it there. Reflections are
 // not followed here, so smooth glass has one way on, and no noise.
 
+#arguments TransmitArgs
 #include "lib/film/film.wgsl"
 #include "lib/frame/sequence.wgsl"
 #include "lib/frame/status.wgsl"
@@ -101,6 +102,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 #endif
     if goes_on {
         need_next_layer(pixel);
+        if current.args.counts_crossings != 0u {
+            atomicAdd(&status.crossings, current.layer + 1u);
+        }
         paths[index] = path;
     } else {
         paths[index].state = 0u;
