@@ -16,6 +16,7 @@ static pen_result open_renderer(const char *adapter, pen_renderer **renderer) {
 static pen_result draw(pen_renderer *renderer, const pen_scene *scene, void *picture) {
     pen_camera_desc camera = camera_at(vec(0, 2, 2), all(0));
     pen_render_desc desc = {.struct_size = sizeof desc, .width = SIDE, .height = SIDE};
+    desc.samples = 2, desc.bounces = 1; /* so that the denoiser starts its threads too */
     pen_image_desc image = {.struct_size = sizeof image,
                             .format = PEN_FORMAT_RGBA8,
                             .width = SIDE,
@@ -85,6 +86,26 @@ static void a_child_gets_an_error_from_webgpu_and_can_exit(void **state) {
     assert_child_succeeds(does_nothing);
 }
 
+static bool draws_the_same(void) {
+    pixels inherited, own;
+    pen_renderer *fresh = NULL;
+    const bool drew = !draw(parent.renderer, parent.scene, inherited) &&
+                      !open_renderer(parent.adapter, &fresh) && !draw(fresh, parent.scene, own);
+    pen_renderer_destroy(fresh);
+    pen_renderer_destroy(parent.renderer);
+    return drew && !memcmp(inherited, parent.picture, sizeof own) &&
+           !memcmp(own, parent.picture, sizeof own);
+}
+
+static void a_child_draws_on_the_cpu(void **state) {
+    assert_ok(pen_set_thread_count(4));
+    draw_in_parent("cpu", *state);
+    assert_child_succeeds(does_nothing);
+    assert_child_succeeds(draws_the_same);
+    pen_renderer_destroy(parent.renderer);
+    assert_child_succeeds(does_nothing);
+}
+
 static size_t environment_bytes(void) {
     size_t bytes = 0;
     for (char **entry = environ; *entry; entry++)
@@ -105,6 +126,7 @@ static void the_environment_stays_as_it_was(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        scene_test(a_child_draws_on_the_cpu),
         scene_test(a_child_gets_an_error_from_webgpu_and_can_exit),
         scene_test(the_environment_stays_as_it_was),
     };

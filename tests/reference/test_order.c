@@ -88,10 +88,11 @@ static void tiles_carry_their_data_images(void **state) {
 /* Makes every batch one row of tiles, and spoils the first try at each. */
 static int hinder(void *renderer, float fraction) {
     (void)fraction;
-    pen_job *job = &(*(pen_renderer **)renderer)->job;
-    job->pace = 1;
-    if (!job->retries)
-        job->rounds = 1;
+    pen_renderer *hindered = *(pen_renderer **)renderer;
+    pen_batch *batch = &hindered->job.schedule.batch;
+    hindered->pace.pixel_samples = 1;
+    if (!batch->is_retry)
+        batch->depth.rounds = 1;
     return 0;
 }
 
@@ -131,12 +132,12 @@ static void a_deep_pile_is_refused_where_it_would_take_hours(void **state) {
     lamp.position[1] = 30;
     assert_ok(pen_scene_add_lights(*state, &lamp, 1, NULL));
     const pen_camera_desc camera = camera_at(vec(0, 7, 1.1), vec(0, 0, 1));
-    pen_render_desc desc = shadowed(8, 2);
+    pen_render_desc desc = shadowed(3, 3);
     desc.background = PEN_BACKGROUND_TRANSPARENT;
     /* The first meets the pile on the way, and the last starts from the depth of the one before. */
     for (int round = 0; round < 2; round++) {
         pen_render_desc costly = desc;
-        costly.width = 640, costly.samples = 65536;
+        costly.width = costly.height = 16, costly.samples = 65536;
         assert_fails(pen_render(shared_renderer(), *state, &camera, &costly, NULL, 0),
                      PEN_ERROR_LIMIT, "see-through surfaces lie behind one another");
         if (!round)

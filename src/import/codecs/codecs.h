@@ -15,6 +15,8 @@ pen_codec_step pen_measure_jpeg, pen_decode_jpeg;
 pen_codec_step pen_measure_webp, pen_decode_webp;
 /* To RGBA32F. Each platform has its own. */
 pen_codec_step pen_measure_exr, pen_decode_exr;
+/* Natively: whether each chunk of an image of that size holds all of its pixels. */
+pen_result pen_check_exr_chunks(const uint8_t *bytes, size_t size, const pen_pixels *pixels);
 
 /* TGA and BMP, to RGBA8. */
 pen_codec_step pen_measure_bitmap, pen_decode_bitmap;

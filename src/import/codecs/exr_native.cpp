@@ -100,9 +100,12 @@ pen_result measure(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
     uint64_t channels = 0, area = uint64_t{pixels->width} * pixels->height;
     for (auto each = header.channels().begin(); each != header.channels().end(); ++each)
         channels++;
-    if (header.hasTileDescription())
-        area = std::max(area,
-                        uint64_t{header.tileDescription().xSize} * header.tileDescription().ySize);
+    if (header.hasTileDescription()) { // each band of the image gets room for a whole tile
+        const uint64_t tile = uint64_t{header.tileDescription().xSize} * header.tileDescription().ySize;
+        if (tile > std::max(4 * area, uint64_t{1} << 20))
+            return pen_fail(PEN_ERROR_LIMIT, "its tiles are far larger than the image");
+        area = std::max(area, tile);
+    }
     if (channels > 1024 || (channels && area > MOST_SAMPLES / channels))
         return pen_fail(PEN_ERROR_LIMIT, "it is past the limit of 1,024 channels and 2^30 samples");
     if (choose_channels(header.channels()).names[0].empty())
@@ -197,6 +200,7 @@ void run_band(void *context, size_t index) {
 }
 
 pen_result decode(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
+    PEN_TRY(pen_check_exr_chunks(bytes, size, pixels));
     int version;
     Imf::Header header = read_header(bytes, size, &version);
     decoder in{bytes, size, pixels, choose_channels(header.channels()), header.dataWindow(), {}};
