@@ -86,14 +86,15 @@ bool subject_face_opening(const subject *found, const float up[3], float orbit[2
         return false;
     side sides[SIDES];
     int walls = 0;
-    for (int s = 0; s < SIDES; s++) {
+    for (int s = BOTTOM; s >= 0; s--) {
         const float *axis = s >= TOP ? axes.up : s % 2 ? axes.right : axes.front;
         double sign = s == BACK || s == LEFT || s == BOTTOM ? -1 : 1;
         sides[s] = measure_side(found, (double[]){sign * axis[0], sign * axis[1], sign * axis[2]});
+        if (sides[BOTTOM].wall < CLOSED)
+            return false;
         walls += s < TOP && sides[s].wall > CLOSED;
     }
-    if (walls < 2 || sides[BOTTOM].wall < CLOSED ||
-        (sides[FRONT].hiding < CLOSED && sides[RIGHT].hiding < CLOSED))
+    if (walls < 2 || (sides[FRONT].hiding < CLOSED && sides[RIGHT].hiding < CLOSED))
         return false;
     for (const int *s = (const int[]){FRONT, BACK, RIGHT, LEFT, SIDES}; *s < SIDES; s++) {
         if (sides[*s].nearby > OPEN || sides[(*s + 2) % 4].wall < CLOSED)

@@ -1,6 +1,6 @@
 #include "device/webgpu/internal.h"
 
-enum { UPLOAD_PIECE = 2 << 20 };
+enum { UPLOAD_PIECE = 1 << 20 };
 
 static const WGPUTextureFormat formats[] = {
     [PEN_TEXEL_RGBA8_UNORM] = WGPUTextureFormat_RGBA8Unorm,

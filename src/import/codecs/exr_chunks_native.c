@@ -1,4 +1,5 @@
-/* Where a chunk unpacks to less than its pixels, OpenEXR 3.1 gives the heap's bytes for the rest. */
+/* Where a chunk unpacks to less than its pixels, OpenEXR 3.1 gives the heap's bytes for the rest.
+ */
 #include "base/cancel.h"
 #include "base/parallel.h"
 #include "import/codecs/codecs.h"
@@ -110,5 +111,6 @@ pen_result pen_check_exr_chunks(const uint8_t *bytes, size_t size, const pen_pix
         return pen_out_of_memory();
     if (!is_open)
         return pen_bad_image("its header is damaged");
-    return in.is_short ? pen_bad_image("some pixels are damaged, or the file ends too soon") : PEN_OK;
+    return in.is_short ? pen_bad_image("some pixels are damaged, or the file ends too soon")
+                       : PEN_OK;
 }

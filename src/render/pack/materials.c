@@ -121,15 +121,32 @@ static pen_result upload(pen_materials *materials, pen_device *gpu, const pen_sc
     return PEN_OK;
 }
 
+typedef struct census {
+    const pen_scene *scene;
+    const pen_features *features_of;
+    _Atomic pen_features found;
+} census;
+
+enum { INSTANCES_PER_JOB = 1 << 12 };
+
+static void note_features(void *context, size_t job) {
+    census *all = context;
+    const pen_scene *scene = all->scene;
+    const pen_instance *instances = scene->instances.items;
+    const size_t end = PEN_MIN((job + 1) * INSTANCES_PER_JOB, scene->instances.count);
+    pen_features features = 0;
+    for (size_t i = job * INSTANCES_PER_JOB; i < end; i++) {
+        uint32_t index = pen_pool_index(&scene->materials, instances[i].desc.material.value);
+        features |= all->features_of[index == PEN_INDEX_NONE ? 0 : index + 1];
+    }
+    all->found |= features;
+}
+
 /* Hidden instances count too, so that showing one compiles nothing. */
 static pen_features features_in_use(const pen_materials *materials, const pen_scene *scene) {
-    const pen_instance *instances = scene->instances.items;
-    pen_features features = 0;
-    for (size_t i = 0; i < scene->instances.count; i++) {
-        uint32_t index = pen_pool_index(&scene->materials, instances[i].desc.material.value);
-        features |= materials->features_of.items[index == PEN_INDEX_NONE ? 0 : index + 1];
-    }
-    return features;
+    census all = {scene, materials->features_of.items, 0};
+    pen_parallel_for(pen_divide_up(scene->instances.count, INSTANCES_PER_JOB), note_features, &all);
+    return all.found;
 }
 
 pen_result pen_materials_sync(pen_materials *materials, pen_device *gpu, const pen_scene *scene) {

@@ -142,6 +142,9 @@ void pen_light_tree_build(pen_lights *lights, pen_device *gpu, const pen_scene *
             gpu, "passes/light_build.wgsl", 0,
             PEN_WITH_ARGS((pen_step){0}, (pen_light_build_args){.level = level, .sorted = sorted}),
             (uint32_t)pen_divide_up(nodes_in(&tree, level), 64), 1);
+    /* The device can copy and sort so many while the host records the rest of the frame. */
+    if (count >= 1u << 17)
+        pen_device_submit(gpu);
 }
 
 void pen_lights_assign(pen_device *gpu, pen_features features, const pen_frame_uniform *frame,
