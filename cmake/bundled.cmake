@@ -2,6 +2,7 @@
 # else the copy that scripts/setup installs.
 set(native_prefix ${PROJECT_SOURCE_DIR}/.deps/native)
 set(roots ${WGPU_ROOT} $ENV{WGPU_ROOT} ${native_prefix})
+set(PENUMBRA_BUNDLED_ROOTS ${roots} CACHE INTERNAL "")
 foreach(file libwgpu_native.so libdraco.so.9 libmeshoptimizer.so libOpenImageDenoise.so.2)
   unset(found)
   find_file(found ${file} HINTS ${roots} PATH_SUFFIXES lib NO_DEFAULT_PATH NO_CACHE)

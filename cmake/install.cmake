@@ -72,11 +72,13 @@ install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents} OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${documents})
 
 # The licences of what is bundled, from conda's records, and of what is compiled in, from Debian's.
-cmake_path(GET wgpu_LIBRARY PARENT_PATH wgpu_folder)
 foreach(package wgpu-native webgpu-headers draco meshoptimizer openimagedenoise)
   set(kept ${generated}/licenses/${package})
-  file(GLOB record ${wgpu_folder}/../conda-meta/${package}-[0-9]*.json)
-  if(record)
+  list(TRANSFORM PENUMBRA_BUNDLED_ROOTS APPEND "/conda-meta/${package}-[0-9]*.json"
+    OUTPUT_VARIABLE patterns)
+  file(GLOB records ${patterns})
+  if(records)
+    list(GET records 0 record)
     file(READ ${record} record)
     string(JSON unpacked ERROR_VARIABLE ignored GET "${record}" extracted_package_dir)
     if(EXISTS ${unpacked}/info/licenses)
