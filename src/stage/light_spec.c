@@ -90,6 +90,12 @@ static param_set unit_of(const pen_light_desc *desc) {
                                                                        : "intensity");
 }
 
+/* The keys that a rect, disc or tube would make nothing of. */
+static param_set point_keys(void) {
+    return bit("inner") | bit("outer") | bit("cone") | bit("falloff") | bit("decay") |
+           bit("attenuation");
+}
+
 static bool has_direction(const pen_light_desc *desc) {
     return desc->type != PEN_LIGHT_POINT || desc->profile.value;
 }
@@ -184,6 +190,8 @@ bool light_spec_check(const light_spec *spec, app_error *error) {
         return app_fail(error, "radius: a rect has none; use size");
     if (light_spec_gives(spec, "length") && desc->type != PEN_LIGHT_TUBE)
         return app_fail(error, "length: only a tube has one");
+    if (spec->given & point_keys() && desc->type >= PEN_LIGHT_RECT)
+        return app_fail(error, "a rect, disc or tube has no cone, and no falloff but the true one");
     if (light_spec_gives(spec, "multiplier") && !*spec->ies)
         return app_fail(error, "multiplier: it scales an IES file, and the light names none");
     return light_spec_check_units(spec, error);
@@ -311,7 +319,7 @@ light_spec light_spec_difference(const pen_light_desc *desc, const pen_light_des
             (given & ~sizes) | bit(desc->type == PEN_LIGHT_DIRECTIONAL ? "angular-size" : "radius");
     if (given & (bit("decay") | bit("attenuation")))
         given |= bit("falloff");
-    spec.given = given;
+    spec.given = desc->type >= PEN_LIGHT_RECT ? given & ~point_keys() : given;
     return spec;
 }
 

@@ -61,6 +61,7 @@ static void bad_input_exits_with_1_and_keeps_the_output(void **state) {
     assert_exits(1, "light 1: a light whose luminance",
                  "penumbra render floor.gltf -o a.png --light 'point luminance=5'");
     assert_exits(2, "a rect has none", "penumbra render -o a.png --light 'rect radius=1'");
+    assert_exits(2, "has no cone", "penumbra render -o a.png --light 'disc outer=20'");
     assert_exits(1, "folder does not exist", "penumbra render absent.glb -o no/a.png");
 }
 

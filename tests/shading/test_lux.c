@@ -136,12 +136,36 @@ static void white_balance_shows_its_lamp_as_a_white_one(void **state) {
     require(shown[2][0] > shown[2][2] + 50, "the lamp is white without it");
 }
 
+static void the_suns_disc_in_the_sky_holds_the_light_that_it_gives(void **state) {
+    const pen_environment_desc day = {.struct_size = sizeof day,
+                                      .source = PEN_ENVIRONMENT_DAYLIGHT,
+                                      .intensity = 1,
+                                      .sun_elevation = (float)M_PI / 4};
+    bench *b = start_with_floor(state, lambertian(1));
+    assert_ok(pen_scene_set_environment(b->scene, &day));
+    draw(b);
+    const double sun_and_sky = M_PI * mean(b, 1);
+    add(b, lambertian(0), (placing){.shape = PEN_SHAPE_PLANE, .size = {2, 2}, .at = {0, 2, 2}});
+    b->desc.shadows = PEN_SHADOWS_LIGHTS;
+    draw(b);
+    const double lux = (sun_and_sky - M_PI * mean(b, 1)) / sin(M_PI / 4);
+    assert_true(lux > 50000);
+
+    b->camera = (pen_camera_desc){
+        .struct_size = sizeof b->camera, .eye = {9}, .target = {9, 1, 1}, .fov_y = 0.02f};
+    b->desc.background = PEN_BACKGROUND_ENVIRONMENT;
+    draw(b);
+    assert_near(mean(b, 1) * 0.02 * 0.02 / lux, 1, 0.01);
+    assert_true(b->pixels[0][0][1] < 1e5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lux_does_not_depend_on_the_surface_that_receives_it),
         cmocka_unit_test(lux_includes_the_bounces),
         cmocka_unit_test(false_colours_are_read_off_the_scale),
         cmocka_unit_test(white_balance_shows_its_lamp_as_a_white_one),
+        cmocka_unit_test(the_suns_disc_in_the_sky_holds_the_light_that_it_gives),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }

@@ -14,6 +14,10 @@ typedef struct Environment {
     float turn;                 /* the rotation, in whole turns */
     uint32_t importance_levels; /* 0 if the light is too even to be worth aiming at */
     uint32_t z_up;              /* see y_up() */
+    /* Daylight's sun is a light, and only the background shows it. The radius is 0 without one. */
+    wgsl_vec3f sun_direction;
+    float sun_radius;
+    wgsl_vec3f sun_irradiance;
 } pen_environment_uniform;
 
 #endif

@@ -1,6 +1,7 @@
 #include "render/pack/environment.h"
 
 #include "render/pack/panorama.h"
+#include "scene/daylight.h"
 
 #include <math.h>
 #include <string.h>
@@ -232,6 +233,16 @@ static pen_result upload_content(pen_environment *environment, pen_device *gpu,
     return result;
 }
 
+static void pack_sun(const pen_environment_desc *desc, pen_environment_uniform *uniform) {
+    const pen_light_desc sun =
+        desc->source == PEN_ENVIRONMENT_DAYLIGHT ? pen_daylight_sun(desc) : (pen_light_desc){0};
+    uniform->sun_radius = sun.radius;
+    for (int i = 0; i < 3; i++) {
+        uniform->sun_direction[i] = sun.direction[i];
+        uniform->sun_irradiance[i] = PEN_MIN(sun.color[i] * sun.intensity, 1e25f);
+    }
+}
+
 pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
                                 const pen_scene *scene, bool sampled) {
     const pen_environment_desc *desc = &scene->environment;
@@ -257,6 +268,7 @@ pen_result pen_environment_sync(pen_environment *environment, pen_device *gpu,
     environment->uniform.z_up = desc->up_axis == PEN_UP_Z;
     environment->uniform.turn = (float)(turns - floor(turns));
     environment->uniform.intensity = PEN_MIN(desc->intensity * environment->unit, 1e25f);
+    pack_sun(desc, &environment->uniform);
     pen_device_write_uniform(gpu, "environment", &environment->uniform,
                              sizeof environment->uniform);
     return pen_device_check(gpu);

@@ -111,7 +111,9 @@ fn finished_pixel(pixel: vec2u) -> vec4f {
     var is_plain = true;
 #if ENVIRONMENT
     if frame.background == PEN_BACKGROUND_ENVIRONMENT && open > 0.0 {
-        background = displayed(vec4f(environment_radiance(camera_path(pixel).direction), 1.0));
+        let direction = camera_path(pixel).direction;
+        let sun = select(sun_radiance(direction, frame.pixel_size), vec3f(0.0), frame.orthographic != 0u);
+        background = displayed(vec4f(environment_radiance(direction) + sun, 1.0));
         is_plain = false;
     }
 #endif

@@ -25,6 +25,14 @@ fn environment_radiance(direction: vec3f) -> vec3f {
     return environment_level(panorama_place(direction), 0u);
 }
 
+// The mean radiance of the sun's disc over a pixel of this angle.
+fn sun_radiance(direction: vec3f, pixel_angle: f32) -> vec3f {
+    let radius = max(environment.sun_radius, pixel_angle);
+    let covered = saturate(0.5 + (radius - length(direction + environment.sun_direction)) / pixel_angle);
+    let is_seen = environment.sun_radius > 0.0 && y_up(direction, environment.z_up).y > 0.0;
+    return environment.sun_irradiance * select(0.0, covered / (PI * radius * radius), is_seen);
+}
+
 // The mean radiance over a cosine lobe, which is what GGX's becomes at alpha 1.
 fn environment_diffuse(normal: vec3f) -> vec3f {
     return environment_level(panorama_place(normal), ENVIRONMENT_LEVELS - 1u);
