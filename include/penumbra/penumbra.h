@@ -865,7 +865,9 @@ typedef struct pen_render_desc {
     float white_balance; /* the kelvin of the light that byte images show as white; 0 for none */
     /* The ends of PEN_VIEW_ILLUMINANCE's scale. Zeros: three decades that suit the exposure. */
     float lux_range[2];
-    uint32_t reserved; /* 0 */
+    /* Of what stands on the ground at the camera's target, which sets the size of its contact
+     * shadow. 0 means the whole scene's. */
+    float subject_radius;
 } pen_render_desc;
 
 /* The command's picture: traced, denoised and metered. A zeroed desc has direct light alone. */

@@ -280,18 +280,20 @@ static float ground_height(const pen_scene_summary *scene, const pen_render_desc
 }
 
 /* On a plain background, shadows are gone by the picture's edge, so that it can be set on a page.
- * A close-up, which the scene overflows, keeps them. */
-static float border_fade(const pen_frame_uniform *frame) {
+ * A close-up, which the subject overflows, keeps them. */
+static float border_fade(const pen_frame_uniform *frame, const pen_camera_desc *camera) {
     if (frame->background != PEN_BACKGROUND_COLOR &&
         frame->background != PEN_BACKGROUND_TRANSPARENT)
         return 0;
     float depth = 0;
     for (int i = 0; i < 3; i++)
-        depth += (frame->scene_center[i] - frame->eye[i]) * frame->forward[i];
+        depth += frame->forward[i] * (frame->subject_radius < frame->scene_radius
+                                          ? camera->target[i] - camera->eye[i]
+                                          : frame->scene_center[i] - frame->eye[i]);
     const float half_diagonal =
         hypotf((float)frame->picture_size[0], (float)frame->picture_size[1]) / 2;
     const float in_view = half_diagonal * frame->pixel_size * (frame->orthographic ? 1 : depth);
-    return fminf(fmaxf(2.5f - frame->scene_radius / fmaxf(in_view, FLT_MIN), 0), 1);
+    return fminf(fmaxf(2.5f - frame->subject_radius / fmaxf(in_view, FLT_MIN), 0), 1);
 }
 
 /* In a cut-out, what lies behind glass is the page. But a refracted ray leaves the pixel, so where
@@ -314,12 +316,15 @@ static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
                       (float(*)[4])plan->frame.white_balance);
     describe_camera(&camera, input->scene.anchor, &plan->frame);
     describe_scene(&input->scene, &plan->frame);
-    plan->frame.border_fade = border_fade(&plan->frame);
+    plan->frame.subject_radius =
+        fminf(desc->subject_radius > 0 ? desc->subject_radius : FLT_MAX, plan->frame.scene_radius);
+    plan->frame.border_fade = border_fade(&plan->frame, &input->request.camera);
     plan->frame.cuts_walls_away = input->scene.is_dolls_house;
     plan->frame.glass_shows_environment = glass_shows_environment(&input->scene, desc);
     if (plan->features & FEATURE_GROUND)
         plan->frame.ground_height =
-            ground_height(&input->scene, desc) - 1e-4f * plan->frame.scene_radius;
+            ground_height(&input->scene, desc) -
+            fmaxf(1e-4f * plan->frame.subject_radius, 1e-6f * plan->frame.scene_radius);
     return PEN_OK;
 }
 

@@ -31,7 +31,6 @@ static pen_result check_desc(const pen_render_desc *desc) {
     CHECK(tonemap, 0, PEN_TONEMAP_NONE);
     CHECK(transfer, 0, PEN_TRANSFER_LINEAR);
     CHECK(background, 0, PEN_BACKGROUND_IMAGE);
-    CHECK(reserved, 0, 0);
     CHECK(visibility, 0, PEN_VISIBILITY_RAYS);
     if (!pen_view_traits_of(desc->view))
         return pen_invalid("pen_render_desc.view is %u, which is no PEN_VIEW_*", desc->view);
@@ -45,6 +44,8 @@ static pen_result check_desc(const pen_render_desc *desc) {
                            lux[0], lux[1]);
     if (!isfinite(desc->ground_y))
         return pen_invalid("pen_render_desc.ground_y is %g", desc->ground_y);
+    if (!(desc->subject_radius >= 0))
+        return pen_invalid("pen_render_desc.subject_radius is %g", desc->subject_radius);
     for (int channel = 0; channel < 3; channel++)
         if (!(desc->background_color[channel] >= 0 && desc->background_color[channel] <= 1))
             return pen_invalid("pen_render_desc.background_color[%d] is %g; it runs from 0 to 1",

@@ -197,8 +197,11 @@ pen_render_desc stage_render_desc(const stage *shown, const render_options *opti
     }
     subject framed;
     app_error unused;
-    if (options->ground && options->ground_y_auto &&
-        stage_get_subject(shown, options, &framed, &unused) && framed.outline) {
+    if (!options->ground || !stage_get_subject(shown, options, &framed, &unused) || !framed.outline)
+        return desc;
+    const float *low = framed.bounds.bounds_min, *high = framed.bounds.bounds_max;
+    desc.subject_radius = hypotf(hypotf(high[0] - low[0], high[1] - low[1]), high[2] - low[2]) / 2;
+    if (options->ground_y_auto) {
         desc.flags |= PEN_RENDER_FIXED_GROUND;
         desc.ground_y =
             subject_world_bounds(&framed).bounds_min[stage_z_is_up(shown, options) ? 2 : 1];

@@ -46,7 +46,18 @@ static void the_shadow_is_dark_at_the_feet_and_gone_before_the_edge(void **state
                     "%d at %d,%d", pixel[0], x, y);
             darkest = is_ground(pixel) ? PEN_MIN(darkest, pixel[0]) : darkest;
         }
-    require(darkest < 215, "the shadow is nowhere darker than %d", darkest);
+    require(darkest < 200, "the shadow is nowhere darker than %d", darkest);
+}
+
+static void a_stray_piece_changes_nothing_of_the_shadow(void **state) {
+    (void)state;
+    const shot alone = cube_with(BLUE, "--ground --background white");
+    put_text("crumb.obj", "v 900 0 0\nv 900.01 0 0\nv 900 0.01 0\nf 1 2 3\n");
+    const shot beside = cube_with(BLUE, "--ground --background white crumb.obj");
+    double difference = 0;
+    for (int i = 0; i < PIXELS; i++)
+        difference += abs(alone.at[i / SIDE][i % SIDE][0] - beside.at[i / SIDE][i % SIDE][0]);
+    assert_near(difference / PIXELS, 0, 0.5);
 }
 
 static void a_long_shadow_fades_before_the_edge(void **state) {
@@ -91,6 +102,7 @@ static void black_stays_black_and_white_white(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shadow_is_dark_at_the_feet_and_gone_before_the_edge),
+        cmocka_unit_test(a_stray_piece_changes_nothing_of_the_shadow),
         cmocka_unit_test(a_long_shadow_fades_before_the_edge),
         cmocka_unit_test(a_cut_out_over_white_is_the_picture_on_white),
         cmocka_unit_test(clear_glass_stays_see_through_in_a_cut_out),

@@ -79,6 +79,7 @@ typedef struct Frame {
     uint32_t cuts_walls_away;         /* see is_cut_away() */
     uint32_t glass_shows_environment; /* what it refracts, in place of the background */
     uint32_t seed;                    /* chooses the random numbers */
+    float subject_radius;             /* of what stands on the ground */
     wgsl_vec2f lux_range;
     wgsl_mat3x4f white_balance;                 /* the rows */
     wgsl_vec4u planes[(PLANE_COUNT + 3u) / 4u]; /* where each PLANE_* starts */

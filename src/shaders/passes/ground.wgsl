@@ -14,7 +14,7 @@
 @bind var<storage, read> hits: array<Hit>;
 
 const SKY_RAYS = 4u;
-// How far a surface darkens the sky for the ground, in radii of the scene.
+// How far a surface darkens the sky for the ground, in radii of the subject.
 const CONTACT_RADII = 1.0;
 // What lies within this share of that counts twice, since a wall alone hides only half of the sky.
 const FOOT_SHARE = 0.15;
@@ -40,7 +40,7 @@ fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
     let turn = 2.0 * PI * random.y;
     let direction = from_y_up(vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn)), frame.z_up);
     let farness = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel) + 1u).x;
-    return Beam(ShadowRay(direction, CONTACT_RADII * frame.scene_radius * (1.0 - sqrt(farness))),
+    return Beam(ShadowRay(direction, CONTACT_RADII * frame.subject_radius * (1.0 - sqrt(farness))),
                 PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
 }
 
@@ -67,7 +67,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     var sky_rays = 0u;
     var sum = vec4f(0.0, PI * luminance(frame.ambient), 1.0, 0.0) * f32(first_round);
 #if ENVIRONMENT
-    let is_near = distance(position, frame.scene_center) < (1.0 + CONTACT_RADII) * frame.scene_radius;
+    let is_near = distance(position, frame.scene_center) < frame.scene_radius + CONTACT_RADII * frame.subject_radius;
     sky_rays = select(0u, SKY_RAYS * first_round, is_near);
     sum.y += PI * luminance(environment_diffuse(ground_normal())) * f32(first_round);
 #endif

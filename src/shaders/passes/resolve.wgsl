@@ -60,10 +60,12 @@ fn ground_shadow(pixel: vec2u) -> f32 {
         let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));
         around += film_mean(PLANE_GROUND, pixel_index(other)).zw * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
     }
-    let contact = ground.z * around.y / around.x * border_fade(pixel, vec2f(0.07 * f32(min(frame.picture_size.x, frame.picture_size.y))));
+    let hidden = ground.z * around.y / (around.x * ground.y);
+    // What is near counts twice, so that can pass 1. The curve deepens it, and stops short of black.
+    let contact = 0.92 * (1.0 - exp(-hidden * (1.1 + 2.0 * hidden))) * border_fade(pixel, vec2f(0.07 * f32(min(frame.picture_size.x, frame.picture_size.y))));
     // A light's shadow may run far, and would seem cut off if it ended as quickly.
     let cast_by_lights = ground.x * border_fade(pixel, 0.2 * vec2f(frame.picture_size));
-    return ground.z * saturate((cast_by_lights + contact) / ground.y);
+    return ground.z * saturate(cast_by_lights / ground.y + contact);
 }
 
 // Colour and straight alpha, for premultiplied light and the share of a page that shows through it.
