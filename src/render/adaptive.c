@@ -1,7 +1,7 @@
 #include "render/adaptive.h"
 
 uint32_t pen_next_report(uint32_t samples) {
-    uint32_t next = PEN_FEWEST_SAMPLES;
+    uint32_t next = FEWEST_SAMPLES;
     while (next <= samples)
         next *= 2;
     return next;
@@ -20,7 +20,7 @@ static uint64_t samples_to_come(const uint32_t counts[URGENCY_LEVELS], uint32_t 
 
 bool pen_adapt(pen_adaptive *adaptive, uint64_t tiles, uint32_t samples,
                const uint32_t counts[URGENCY_LEVELS]) {
-    if (samples == PEN_FEWEST_SAMPLES)
+    if (samples == FEWEST_SAMPLES)
         adaptive->spent = tiles * samples;
     uint32_t least = 1;
     while (least < URGENCY_LEVELS &&

@@ -9,9 +9,8 @@
 #include <stdbool.h>
 
 enum {
-    PEN_FEWEST_SAMPLES = 8,
     PEN_MOST_SAMPLES = 128,
-    PEN_MEAN_SAMPLES = 32, /* the budget, over all of a region's tiles */
+    PEN_MEAN_SAMPLES = 24, /* the budget, over all of a region's tiles */
 };
 
 typedef struct pen_adaptive {

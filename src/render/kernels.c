@@ -49,7 +49,7 @@ static const pen_backend note_taker = {
 /* The small copy if there is one, and the first region, each with the fewest samples. */
 static void rehearse(pen_recorder recorder, const pen_plan *plan) {
     pen_plan brief = *plan;
-    brief.sample_count = plan->features & FEATURE_ADAPTIVE ? PEN_FEWEST_SAMPLES + 1 : 1;
+    brief.sample_count = plan->features & FEATURE_ADAPTIVE ? FEWEST_SAMPLES + 1 : 1;
     pen_schedule schedule;
     pen_schedule_begin(&schedule, &brief, NULL, (pen_depth){0});
     pen_budget budget = {0};

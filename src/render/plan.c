@@ -23,6 +23,7 @@ enum {
     MOST_UNLIMITED_LISTED = 64,
     MOST_UNLIMITED_TRACED = 16, /* the same for traced pictures */
     PATH_RUN = 32,
+    LEAST_CACHED_BOUNCES = 32,
     LIGHT_PICKS = 8,
     RESTING_SAMPLES = 1024, /* for sampled lights to settle */
 };
@@ -118,6 +119,15 @@ static void plan_samples(const pen_plan_input *input, pen_plan *plan) {
     if (plan->features & FEATURE_SAMPLED_ENVIRONMENT ||
         (plan->pattern_samples > 1 && desc->tonemap != PEN_TONEMAP_NONE))
         plan->features |= FEATURE_NOISELESS;
+}
+
+/* The cache holds light of any number of bounces, and blurs it a little. So a request for so many
+ * samples, for few bounces or for no denoising gets plain paths. */
+static bool should_cache_radiance(const pen_plan_input *input, pen_features features) {
+    const pen_features needed = FEATURE_ADAPTIVE | FEATURE_DENOISED;
+    /* The loop guard takes the last of the 8 buffers that WebGPU promises. */
+    return (features & needed) == needed && input->request.desc.bounces >= LEAST_CACHED_BOUNCES &&
+           !(features & FEATURE_LOOP_GUARD);
 }
 
 /* The budget is how many of four pixels bounce. A picture with more pixels needs fewer, since light
@@ -355,6 +365,7 @@ static uint64_t most_region_pixels(const pen_device_traits *device, const pen_pl
     const uint64_t in_all = film * (plan->pattern_samples > 1 ? 2 : 1) + OTHER_BYTES +
                             (plan->features & FEATURE_LAYERS ? sizeof(pen_sight_path) : 0) +
                             (plan->features & FEATURE_DENOISED ? 4 * ROW : 0) +
+                            (plan->features & FEATURE_RADIANCE_CACHE ? ROW : 0) +
                             (plan->host_denoises ? 2 * DENOISER_PLANES * ROW : 0);
     const uint64_t fit = PEN_MIN(device->binding_bytes / PEN_MAX(film, sizeof(pen_sight_path)),
                                  device->memory_bytes / in_all);
@@ -396,6 +407,8 @@ pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
     if (plan->is_lit)
         plan_lighting(input, plan);
     plan_samples(input, plan);
+    if (should_cache_radiance(input, plan->features))
+        plan->features |= FEATURE_RADIANCE_CACHE;
     if (should_rasterise(input, plan))
         plan->features |= FEATURE_RASTER;
     plan->traces = !(plan->features & FEATURE_RASTER) || lighting_traces(scene, plan->features);

@@ -100,6 +100,11 @@ static inline uint32_t pen_summed_planes(const pen_plan *plan) {
     return plan->plane_count + (plan->features & FEATURE_ADAPTIVE ? 1 : 0);
 }
 
+/* A moving frame has the feature all the same, so that coming to rest needs no other shader. */
+static inline bool pen_uses_cache(const pen_plan *plan) {
+    return plan->features & FEATURE_RADIANCE_CACHE && !plan->moving;
+}
+
 static inline uint32_t pen_region_count(const pen_plan *plan) {
     return plan->regions.counts[0] * plan->regions.counts[1];
 }

@@ -6,7 +6,7 @@ enum { METERING_SIDE = 256, PROBE_SIDE = 64 };
 static void start_region(pen_schedule *schedule, const pen_plan *plan, pen_sampling sampling,
                          pen_batch batch) {
     if (batch.meters_only && plan->features & FEATURE_ADAPTIVE)
-        sampling.total = PEN_FEWEST_SAMPLES;
+        sampling.total = FEWEST_SAMPLES;
     schedule->frame = batch.meters_only ? pen_small_frame(plan, METERING_SIDE)
                                         : pen_region_frame(plan, schedule->region);
     schedule->sampling = sampling;

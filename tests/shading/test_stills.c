@@ -63,10 +63,46 @@ static void samples_go_where_the_noise_is_and_repeat(void **state) {
     assert_memory_equal(b->pixels, first.pixels, sizeof first.pixels);
 }
 
+static void add_lit_room(bench *b) {
+    add(b, lambertian(0.8f), (placing){.shape = PEN_SHAPE_SPHERE, .size = {10}});
+    add_bulb(b, 0);
+    b->camera.projection = PEN_PROJECTION_PERSPECTIVE;
+}
+
+/* With an albedo of 0.8, four fifths of the light have bounced. */
+static void the_radiance_cache_keeps_the_light_at_any_scale(void **state) {
+    for (int decade = -9; decade <= 12; decade += 7) {
+        bench *b = start_still(state);
+        add(b, lambertian(0.8f), (placing){.shape = PEN_SHAPE_SPHERE, .size = {10}});
+        pen_light_desc bulb = PEN_LIGHT_DESC_INIT;
+        bulb.intensity = powf(10, (float)decade);
+        assert_ok(pen_scene_add_lights(b->scene, &bulb, 1, NULL));
+        b->camera.projection = PEN_PROJECTION_PERSPECTIVE;
+        draw(b);
+        assert_near(mean(b, 1) * 100 * M_PI / bulb.intensity / (0.8 / 0.2), 1, 0.02);
+    }
+}
+
+static void the_radiance_cache_owes_nothing_to_threads_or_earlier_pictures(void **state) {
+    bench *b = start_still(state);
+    add_lit_room(b);
+    draw(b);
+    const bench first = *b;
+    add_bulb(b, 3);
+    draw(b);
+    add_lit_room(start_still(state));
+    assert_ok(pen_set_thread_count(5));
+    draw(b);
+    assert_ok(pen_set_thread_count(0));
+    assert_memory_equal(b->pixels, first.pixels, sizeof first.pixels);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sky_enters_a_dolls_house_through_the_wall_that_is_cut_away),
         cmocka_unit_test(samples_go_where_the_noise_is_and_repeat),
+        cmocka_unit_test(the_radiance_cache_keeps_the_light_at_any_scale),
+        cmocka_unit_test(the_radiance_cache_owes_nothing_to_threads_or_earlier_pictures),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }

@@ -25,7 +25,12 @@ typedef struct EstimateFilterArgs {
 
 typedef struct PathArgs {
     uint32_t run; /* how many tiles of a row a workgroup takes */
+    uint32_t uses_cache;
 } pen_path_args;
+
+typedef struct CacheArgs {
+    uint32_t adds; /* else it claims slots */
+} pen_cache_args;
 
 #define REUSE_MOVING 1u
 #define REUSE_CHANGED 2u /* the scene has, so the history is checked */

@@ -36,6 +36,9 @@
 #define DENOISER_LIGHT 2u
 #define DENOISER_PLANES 3u
 
+/* An adaptive picture has these everywhere, before any tile is judged. */
+#define FEWEST_SAMPLES 8u
+
 /* How much a tile needs more samples, from 0 for not at all; twice the samples lower it by 4. */
 #define URGENCY_LEVELS 32u
 #define URGENCY_PER_DOUBLING 4u

@@ -1,4 +1,5 @@
 /* One submission, and the memory that it needs. */
+#include "render/layout/radiance_cache.h"
 #include "render/passes/passes.h"
 #include "render/views.h"
 
@@ -29,6 +30,8 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
                                 .width = (uint32_t)pen_divide_up(size[0], TILE_SIZE),
                                 .height = (uint32_t)pen_divide_up(size[1], TILE_SIZE),
                                 .stored_to = true});
+    if (plan->features & FEATURE_RADIANCE_CACHE)
+        pen_device_buffer(device, "radiance_cache", CACHE_FIRST_DEPOSIT * sizeof(float[4]) + plane);
     if (plan->features & FEATURE_DENOISED)
         pen_device_buffer(device, "denoised",
                           (plan->features & FEATURE_TRANSMISSION ? 4 : 3) * plane);

@@ -1,4 +1,5 @@
 /* The passes of one sample: for each layer of surfaces, find them, and light them in rounds. */
+#include "render/layout/radiance_cache.h"
 #include "render/pack/lights.h"
 #include "render/passes/passes.h"
 
@@ -78,7 +79,8 @@ static void light_directly(const pen_recorder *recorder, pen_step step) {
 }
 
 static void trace_paths(const pen_recorder *recorder, pen_step step) {
-    const pen_path_args args = {.run = step.layer ? 1 : recorder->plan->path_run};
+    const pen_path_args args = {.run = step.layer ? 1 : recorder->plan->path_run,
+                                .uses_cache = pen_uses_cache(recorder->plan)};
     pen_frame_uniform narrowed = *recorder->frame;
     const size_t unit = narrowed.groups_paths ? GROUPED_TILES * TILE_SIZE : 1;
     narrowed.size[0] = (uint32_t)(pen_divide_up(narrowed.size[0], unit * args.run) * unit);
@@ -124,6 +126,12 @@ static void accumulate(const pen_recorder *recorder, uint32_t sample) {
     pen_record_pixels(recorder, "resolve", "passes/accumulate.wgsl", PEN_WITH_ARGS(step, args));
 }
 
+static void update_cache(const pen_recorder *recorder, uint32_t sample) {
+    const pen_step step = {.sample = sample, .least_urgency = recorder->batch->least_urgency};
+    for (pen_cache_args args = {0}; args.adds <= 1; args.adds++)
+        pen_record_pixels(recorder, "paths", "passes/cache_update.wgsl", PEN_WITH_ARGS(step, args));
+}
+
 void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
     const pen_plan *plan = recorder->plan;
     const pen_batch *batch = recorder->batch;
@@ -143,8 +151,13 @@ void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
         place_sample(plan, sample, step.jitter);
     if (!(plan->features & FEATURE_ADAPTIVE))
         clear_band(recorder);
+    if (pen_uses_cache(plan) && sample == 0 && batch->band_start == 0)
+        pen_device_clear(recorder->device, "radiance_cache", 0,
+                         CACHE_FIRST_DEPOSIT * sizeof(float[4]) + pen_plane_bytes(recorder->frame));
     for (; step.layer < step.layer_count; step.layer++)
         draw_layer(recorder, step);
+    if (pen_uses_cache(plan) && batch->ends_samples)
+        update_cache(recorder, sample);
     if (plan->features & FEATURE_SUMMED && batch->ends_samples)
         accumulate(recorder, sample);
 }

@@ -10,6 +10,7 @@
 #include "lib/geometry/hit.wgsl"
 #include "lib/light/environment_sampling.wgsl"
 #include "lib/light/path_budget.wgsl"
+#include "lib/light/radiance_cache.wgsl"
 #include "lib/light/sampling.wgsl"
 #include "lib/material/bsdf_sampling.wgsl"
 #include "lib/material/lux_meter.wgsl"
@@ -22,6 +23,20 @@
 const MOST_PASSAGES = 12u;
 // Paths start to be ended at random when they carry less than the inverse of this.
 const ROULETTE = 2.5;
+const LEAST_ROUGH_WIDENING = 0.1;
+
+// A cell of the radiance cache is as wide as a path's cone, if that is at least this share of the
+// picture's height where the path starts. Smaller ones would be too many to fill.
+const CELL_IN_PICTURE = 1.0 / 64.0;
+// A cell with n times this many deposits lets one path in n go on, to add another.
+const FEWEST_DEPOSITS = 12.0;
+
+// From the cell that it will add to, a walk counts its light afresh.
+struct Deposit {
+    key: u32, // or 0
+    throughput: vec3f, // the walk's up to there
+    radiance: vec3f,
+}
 
 struct RandomWalk {
     origin: vec3f,
@@ -39,6 +54,8 @@ struct RandomWalk {
     widening: f32,
     ended: bool,
     sequence: Sequence,
+    least_cell: f32,
+    deposit: Deposit,
     vertices: u32,
     budget: PathBudget,
     index: u32,       // of its pixel
@@ -46,9 +63,16 @@ struct RandomWalk {
     past_wall: bool,  // it has left a doll's house, which no shadow ray can
 }
 
-fn next_random(walk: ptr<function, RandomWalk>) -> vec2f {
-    (*walk).sequence.stream += 1u;
-    return stratified_pair((*walk).sequence.sample, (*walk).sequence.stream);
+// What each of a vertex's pairs of random numbers is for.
+const FOR_ENVIRONMENT = 0u;
+const FOR_LAMP_POINT = 1u;
+const FOR_SCATTERING = 2u;
+const FOR_LAMP_CHOICE = 3u;
+const FOR_ENDING = 4u; // by roulette, and in the cache
+const FOR_ALPHA = 5u;
+
+fn random_for(walk: ptr<function, RandomWalk>, purpose: u32) -> vec2f {
+    return stratified_pair((*walk).sequence.sample, (*walk).sequence.stream + 8u * (*walk).vertices + purpose);
 }
 
 // Light that arrives if nothing is in the way.
@@ -120,9 +144,9 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
     const TO_ENVIRONMENT = 0u;
     const TO_LAMP = 1u;
     const ONWARD = 2u;
-    let b = softened_bsdf(s, m, (*walk).widening > 0.1);
+    let b = softened_bsdf(s, m, (*walk).widening > LEAST_ROUGH_WIDENING);
     let chances = lobe_chances(b, !first);
-    let onward = bsdf_sample(b, chances, next_random(walk));
+    let onward = bsdf_sample(b, chances, random_for(walk, FOR_SCATTERING));
     let last = (*walk).bounces == frame.bounces && !onward.refracted;
     let arriving = (*walk).throughput * select(conserving_share(m, b), 1.0, first);
     guide_through_mirror(walk, saturate(reflected_albedo(b) + b.transmitted + m.emissive), b.normal);
@@ -132,16 +156,15 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
     var lamp = LightSample();
     // One loop for all three, so that the BSDF and the traversal are compiled once.
     for (var kind = 0u; kind <= ONWARD; kind++) {
-        let random = next_random(walk);
         var to = Connection(); // wgpu does not clear a bare `var` on each pass of a loop
 #if SAMPLED_ENVIRONMENT
         if kind == TO_ENVIRONMENT {
-            to = aim_at_environment(random);
+            to = aim_at_environment(random_for(walk, FOR_ENVIRONMENT));
         }
 #endif
 #if BOUNCES || EMITTERS || SAMPLED_LIGHTS
         if kind == TO_LAMP && light_tree.shining_count + light_tree.emitter_count > 0u {
-            lamp = sample_lights(receiver, vec3f(next_random(walk).x, random));
+            lamp = sample_lights(receiver, vec3f(random_for(walk, FOR_LAMP_CHOICE).x, random_for(walk, FOR_LAMP_POINT)));
             to = Connection(lamp.direction, HUGE, lamp.radiance, 0.0, lamp.shadowed);
         }
 #endif
@@ -211,6 +234,12 @@ fn is_cut_away(s: Surface) -> bool {
         (dot(s.face_normal, to_eye) < 0.0) == s.front;
 }
 
+fn note_direct_light(walk: ptr<function, RandomWalk>) {
+    if (*walk).bounces == 1u && (*walk).pdf <= LEAST_SHARP_PDF && (*walk).deposit.key == 0u {
+        (*walk).direct = min((*walk).direct, (*walk).radiance);
+    }
+}
+
 // Adds what a surface sends along the walk by itself, and scatters there.
 fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path: Path) {
     let first = (*walk).vertices == 0u;
@@ -220,7 +249,7 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path:
         (*walk).throughput *= m.alpha;
     }
 #if LAYERS
-    let luck = next_random(walk).x;
+    let luck = random_for(walk, FOR_ALPHA).x;
     if !first && luck >= m.alpha {
         leave(walk, s, ray_origin_below(s));
         return;
@@ -239,9 +268,7 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path:
         }
         let own = select(emitted + m.base_color * frame.ambient * m.occlusion, m.base_color, m.unlit);
         (*walk).radiance += (*walk).throughput * own;
-        if (*walk).bounces == 1u && (*walk).pdf <= LEAST_SHARP_PDF {
-            (*walk).direct = min((*walk).direct, (*walk).radiance);
-        }
+        note_direct_light(walk);
     }
     (*walk).ended = m.unlit;
     if m.unlit {
@@ -251,8 +278,40 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path:
     }
 }
 
-// Follows the walk's ray to the next surface, or ends the walk in the environment.
-fn travel(walk: ptr<function, RandomWalk>) -> Hit {
+// What glows, passes light or mirrors it looks different to each path.
+fn is_cached(instance: u32) -> bool {
+    let record = material_record(instances[instance].material);
+    let uncached = INSTANCE_SEE_THROUGH | select(0u, INSTANCE_HOLLOW, frame.cuts_walls_away != 0u);
+    return ((instances[instance].flags & uncached) == 0u) & (greatest(record.emissive) <= 0.0) &
+        (record.shading != PEN_SHADING_UNLIT) & ((record.metallic < 0.5) | (record.roughness > 0.6));
+}
+
+// Ends the walk with the light that the cache has for this hit, or has it go on and add to that.
+fn visit_cache(walk: ptr<function, RandomWalk>, hit: Hit, corners: mat3x3f, luck: f32) {
+#if RADIANCE_CACHE
+    let width = (*walk).width;
+    if current.args.uses_cache == 0u || (*walk).widening <= LEAST_ROUGH_WIDENING || width < (*walk).least_cell || !is_cached(hit.instance) {
+        return;
+    }
+    let inverse = instances[hit.instance].mesh_from_world;
+    let normal = unit_or(mat3x3f(inverse[0].xyz, inverse[1].xyz, inverse[2].xyz) * cross(corners[1], corners[2]), (*walk).direction);
+    let key = cache_key(hit.instance, hit.position, normal * -sign(dot(normal, (*walk).direction)), width);
+    let cached = cached_radiance(key);
+    note_direct_light(walk);
+    let has_cell = (*walk).deposit.key != 0u;
+    if cached.count > FEWEST_DEPOSITS && (has_cell || luck * cached.count > FEWEST_DEPOSITS) {
+        (*walk).radiance += (*walk).throughput * cached.mean;
+        (*walk).ended = true;
+    } else if !has_cell {
+        (*walk).deposit = Deposit(key, (*walk).throughput, (*walk).radiance);
+        (*walk).throughput = vec3f(1.0);
+        (*walk).radiance = vec3f(0.0);
+    }
+#endif
+}
+
+// Follows the walk's ray to the next surface, or ends the walk in the environment or the cache.
+fn travel(walk: ptr<function, RandomWalk>, luck: f32) -> Hit {
     let met = trace_closest((*walk).origin, (*walk).direction, RayHit((*walk).start, NO_HIT, NO_HIT, vec2f(0.0)), HUGE, 0u);
     (*walk).radiance += (*walk).throughput * lamps_along((*walk).receiver, select((*walk).pdf, 0.0, (*walk).past_wall), (*walk).origin, (*walk).direction, met.t);
     if met.instance == NO_HIT {
@@ -276,16 +335,19 @@ fn travel(walk: ptr<function, RandomWalk>) -> Hit {
 #endif
     (*walk).length = met.t;
     (*walk).width += (*walk).widening * met.t;
-    return hit_on(met.instance, met.primitive, mesh_corners(met.instance, met.primitive), met.barycentrics, Path());
+    let corners = mesh_corners(met.instance, met.primitive);
+    let hit = hit_on(met.instance, met.primitive, corners, met.barycentrics, Path());
+    visit_cache(walk, hit, corners, luck);
+    return hit;
 }
 
 // Russian roulette, for paths that are over their budget or have grown dim.
-fn survives(walk: ptr<function, RandomWalk>) -> bool {
+fn survives(walk: ptr<function, RandomWalk>, luck: f32) -> bool {
     (*walk).budget = after_bounce((*walk).budget, (*walk).vertices, (*walk).pdf);
     (*walk).throughput *= (*walk).budget.gain;
     let chance = saturate(greatest((*walk).throughput) * select(1e6, ROULETTE, (*walk).bounces > 1u));
     (*walk).throughput /= max(chance, 1e-30);
-    return next_random(walk).x < chance;
+    return luck < chance;
 }
 
 fn start_walk_at(pixel: vec2u, path: Path) -> RandomWalk {
@@ -327,6 +389,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             hit = hits[walk.index];
             spread = path_spread(path, hit.distance);
             walk.width = length(spread[0]);
+            walk.least_cell = walk.width * (CELL_IN_PICTURE * f32(frame.picture_size.y) / frame.footprint_scale);
         }
         if walk.ended {
             break;
@@ -334,16 +397,23 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
         add_vertex(&walk, surface_at(hit, walk.direction, spread), hit.primitive, path);
 #if BOUNCES
+        let luck = random_for(&walk, FOR_ENDING);
         if !walk.ended {
-            walk.ended = !survives(&walk) | (walk.vertices > frame.bounces + MOST_PASSAGES);
+            walk.ended = !survives(&walk, luck.x) | (walk.vertices > frame.bounces + MOST_PASSAGES);
         }
         if !walk.ended {
-            hit = travel(&walk);
+            hit = travel(&walk, luck.y);
         }
 #else
         walk.ended = true;
 #endif
         if walk.ended {
+#if RADIANCE_CACHE
+            if walk.deposit.key != 0u {
+                deposit_radiance(walk.index, walk.deposit.key, max(walk.radiance, vec3f(0.0)));
+                walk.radiance = walk.deposit.radiance + walk.deposit.throughput * walk.radiance;
+            }
+#endif
             // The limit keeps the square of a sample finite.
             let light = clamp(walk.radiance, vec3f(0.0), vec3f(1e15));
             film_add(PLANE_NOISY, walk.index, vec4f(light, select(0.0, packed_bounced(light - walk.direct), current.layer == 0u)));

@@ -57,11 +57,19 @@ fn morton_code(place: vec2u) -> u32 {
     return bits.x | (bits.y << 1u);
 }
 
-// A moving frame has one sample a pixel, which is then averaged with its neighbours. So they share
-// one sequence, in Morton order (Ahmed and Wonka 2020), and each rank is stratified by itself.
+// Pixels take their runs of one sequence in Morton order, so that a block of them is stratified as a
+// whole, and their errors cancel in the denoiser (Ahmed and Wonka 2020).
 fn pixel_sequence(pixel: vec2u) -> Sequence {
-    if frame.bouncing_share == 0.0 {
-        return Sequence(current.seed, pixel_stream(pixel));
+    // A moving frame has one sample a pixel, and each rank is stratified by itself.
+    if frame.bouncing_share != 0.0 {
+        return Sequence(morton_code(pixel / 2u) | (rank_in_quad(pixel) << 30u), hash(pixel_stream(vec2u(0u)) + current.seed));
     }
-    return Sequence(morton_code(pixel / 2u) | (rank_in_quad(pixel) << 30u), hash(pixel_stream(vec2u(0u)) + current.seed));
+    var bits = firstLeadingBit(2u * frame.sample_count - 1u);
+#if ADAPTIVE
+    // A new run starts each time that the samples have doubled.
+    bits = firstLeadingBit(max(current.seed, FEWEST_SAMPLES));
+#endif
+    let code = morton_code(pixel + frame.origin);
+    let run = hash(hash(current.seed >> bits) + bits) + ((code >> 1u) >> (31u - bits));
+    return Sequence((code << bits) | (current.seed & ((1u << bits) - 1u)), hash(hash(run) + current.layer + hash(frame.seed)));
 }
