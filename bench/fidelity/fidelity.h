@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define LEAST_MEAN_DB 31.0
+#define LEAST_MEAN_DB 34.0
 #define MOST_DB_UNDER_PEERS 1.0
 
 typedef struct score {

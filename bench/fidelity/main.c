@@ -20,9 +20,8 @@ static const char usage[] =
     "FOLDER/index.html. Render flags, from the first that starts with --, override the usual "
     "ones.\n";
 
-static const char *const usual_flags[] = {"--samples", "32",   "--shadows",  "all",
-                                          "--bounces", "3",    "--exposure", "0",
-                                          "--tonemap", "aces", "--transfer", "gamma2.2"};
+static const char *const usual_flags[] = {"--exposure", "0",          "--tonemap",
+                                          "aces",       "--transfer", "gamma2.2"};
 
 enum { USUAL_FLAGS = sizeof usual_flags / sizeof *usual_flags, MOST_FLAGS = 64 };
 
