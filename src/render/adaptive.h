@@ -10,7 +10,7 @@
 
 enum {
     PEN_MOST_SAMPLES = 128,
-    PEN_MEAN_SAMPLES = 24, /* the budget, over all of a region's tiles */
+    PEN_MEAN_SAMPLES = 20, /* the budget, over all of a region's tiles */
 };
 
 typedef struct pen_adaptive {

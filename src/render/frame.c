@@ -61,8 +61,8 @@ static pen_result start_denoiser(pen_renderer *renderer, const pen_status *statu
                                  const unsigned char *planes) {
     pen_job *job = &renderer->job;
     const pen_frame_uniform *frame = &job->schedule.frame;
-    const pen_noisy_picture picture = {.width = frame->size[0],
-                                       .height = frame->size[1],
+    const pen_noisy_picture picture = {.width = frame->size[0] + 2 * DENOISER_APRON,
+                                       .height = frame->size[1] + 2 * DENOISER_APRON,
                                        .planes = planes,
                                        .exposure = exp2f(frame->exposure_ev + status->exposure_ev)};
     job->is_denoising = true;
@@ -154,7 +154,8 @@ static pen_result poll_denoiser(pen_renderer *renderer, bool block, bool *came) 
     PEN_TRY(pen_denoiser_poll(renderer->denoiser, block, &clean));
     if (!clean)
         return report_progress(renderer, pen_schedule_progress(&job->schedule, &job->plan));
-    const uint64_t bytes = pen_plane_bytes(&job->schedule.frame), uploaded = device->uploaded_bytes;
+    const uint64_t bytes = pen_denoiser_plane_bytes(job->schedule.frame.size);
+    const uint64_t uploaded = device->uploaded_bytes;
     pen_device_write(device, "denoised", DENOISER_LIGHT * bytes, clean, bytes);
     device->uploaded_bytes = uploaded; /* which counts scene data */
     if (device->timed)

@@ -23,6 +23,11 @@ static inline uint64_t pen_plane_bytes(const pen_frame_uniform *frame) {
     return pen_frame_pixels(frame) * sizeof(float[4]);
 }
 
+/* Of one plane of the denoiser's buffer, for a region of this size. */
+static inline uint64_t pen_denoiser_plane_bytes(const uint32_t size[2]) {
+    return sizeof(float[4]) * (size[0] + 2 * DENOISER_APRON) * (size[1] + 2 * DENOISER_APRON);
+}
+
 static inline uint32_t pen_tile_columns(const pen_frame_uniform *frame) {
     return (uint32_t)pen_divide_up(frame->size[0], TILE_SIZE);
 }

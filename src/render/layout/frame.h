@@ -35,6 +35,8 @@
 #define DENOISER_ALBEDO 1u
 #define DENOISER_LIGHT 2u
 #define DENOISER_PLANES 3u
+/* Those have this many more pixels on each side, since the network errs along its input's edges. */
+#define DENOISER_APRON 8u
 
 /* An adaptive picture has these everywhere, before any tile is judged. */
 #define FEWEST_SAMPLES 8u

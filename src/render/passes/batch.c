@@ -34,7 +34,8 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
         pen_device_buffer(device, "radiance_cache", CACHE_FIRST_DEPOSIT * sizeof(float[4]) + plane);
     if (plan->features & FEATURE_DENOISED)
         pen_device_buffer(device, "denoised",
-                          (plan->features & FEATURE_TRANSMISSION ? 4 : 3) * plane);
+                          (plan->features & FEATURE_TRANSMISSION ? 4 : 3) *
+                              pen_denoiser_plane_bytes(size));
     if (plan->features & FEATURE_LAYERS) {
         pen_device_buffer(device, "paths", pixels * sizeof(pen_sight_path));
         pen_device_buffer(device, "live_tiles", sizeof(pen_live_tiles));
@@ -44,7 +45,7 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
 static uint64_t bytes_to_read(const pen_recorder *recorder) {
     uint64_t bytes = sizeof(pen_status);
     if (recorder->batch->hands_over)
-        bytes += DENOISER_PLANES * pen_plane_bytes(recorder->frame);
+        bytes += DENOISER_PLANES * pen_denoiser_plane_bytes(recorder->frame->size);
     for (size_t i = 0; recorder->batch->finishes && i < recorder->images->count; i++)
         bytes +=
             pen_frame_pixels(recorder->frame) * pen_format_bytes(recorder->images->items[i].format);

@@ -32,8 +32,13 @@ static void smooth_beyond(const pen_recorder *recorder, pen_step *step) {
 }
 
 static void exchange(const pen_recorder *recorder, pen_step step, bool takes_back) {
-    pen_record_pixels(recorder, "denoise", "passes/denoiser_exchange.wgsl",
-                      PEN_WITH_ARGS(step, (pen_exchange_args){.takes_back = takes_back}));
+    pen_frame_uniform widened = *recorder->frame;
+    widened.size[0] += 2 * DENOISER_APRON;
+    widened.size[1] += 2 * DENOISER_APRON;
+    pen_device_pass(recorder->device, "denoise");
+    pen_dispatch_pixels(recorder->device, "passes/denoiser_exchange.wgsl", recorder->plan->features,
+                        &widened,
+                        PEN_WITH_ARGS(step, (pen_exchange_args){.takes_back = takes_back}));
 }
 
 void pen_record_smoothing_beyond(const pen_recorder *recorder, pen_step step) {
@@ -44,7 +49,7 @@ void pen_record_handing_over(const pen_recorder *recorder, pen_step step) {
     pen_record_smoothing_beyond(recorder, step);
     exchange(recorder, step, false);
     pen_device_read_copy(recorder->device, "denoised", sizeof(pen_status),
-                         DENOISER_PLANES * pen_plane_bytes(recorder->frame));
+                         DENOISER_PLANES * pen_denoiser_plane_bytes(recorder->frame->size));
 }
 
 void pen_record_denoising(const pen_recorder *recorder, pen_step step) {

@@ -10,7 +10,7 @@
 // Pixels around a tile count too, so that what it just missed is not left out.
 const MARGIN = 1u;
 // The squared error for each sample, below which a tile has enough.
-const ENOUGH = 4e-7;
+const ENOUGH = 8e-7;
 // Of the variance of sampled light, what is left after denoising; and of the ground's, after its blur.
 const DENOISED_SHARE = 0.02;
 const BLURRED_SHARE = 0.02;

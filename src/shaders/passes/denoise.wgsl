@@ -23,7 +23,7 @@ struct Guide {
 }
 
 fn scratch_index(plane: u32, pixel: vec2u) -> u32 {
-    return plane * frame.size.x * frame.size.y + pixel_index(pixel);
+    return denoised_index(plane, pixel_index(pixel));
 }
 
 fn light_in(plane: u32, pixel: vec2u) -> vec4f {

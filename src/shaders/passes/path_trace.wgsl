@@ -29,7 +29,7 @@ const LEAST_ROUGH_WIDENING = 0.1;
 // picture's height where the path starts. Smaller ones would be too many to fill.
 const CELL_IN_PICTURE = 1.0 / 64.0;
 // A cell with n times this many deposits lets one path in n go on, to add another.
-const FEWEST_DEPOSITS = 12.0;
+const FEWEST_DEPOSITS = 16.0;
 
 // From the cell that it will add to, a walk counts its light afresh.
 struct Deposit {

@@ -273,5 +273,5 @@ fn spread(@builtin(global_invocation_id) id: vec3u) {
         result = mix(resting_light[index].rgb, result, select(current.args.result_share, 0.0, is_idle(index)));
     }
     resting_light[index] = vec4f(result, 0.0);
-    denoised[DENOISED_LIGHT * frame.size.x * frame.size.y + index] = vec4f(result, 0.0);
+    denoised[denoised_index(DENOISED_LIGHT, index)] = vec4f(result, 0.0);
 }

@@ -6,8 +6,13 @@
 @bind(film) var<storage, read> only_sample: array<vec4f>;
 @bind(denoised) var<storage, read> smoothed: array<vec4f>;
 
+fn denoised_index(plane: u32, index: u32) -> u32 {
+    let size = frame.size + 2u * DENOISER_APRON;
+    return plane * size.x * size.y + index;
+}
+
 fn smoothed_mean(denoised_plane: u32, index: u32) -> vec3f {
-    return smoothed[denoised_plane * frame.size.x * frame.size.y + index].rgb;
+    return smoothed[denoised_index(denoised_plane, index)].rgb;
 }
 
 fn film_mean(plane: u32, index: u32) -> vec4f {
