@@ -162,8 +162,8 @@ function save(run) {
 /** @returns {Run} */
 function measureAll() {
     const { adapter } = benchField({ lights: 1, width: 16, height: 16, frames: 1 });
-    const software = /llvmpipe|swiftshader/i.test(adapter);
-    // The peers get the very driver that Penumbra brings.
+    const software = /^CPU |llvmpipe|swiftshader/i.test(adapter);
+    // With no GPU, the peers get the lavapipe that the build brings, which is the faster one.
     if (software && !process.env.VK_DRIVER_FILES && !process.env.VK_ICD_FILENAMES) {
         process.env.VK_ICD_FILENAMES = resolve(
             options.penumbra,

@@ -1,4 +1,4 @@
-// Times whole processes, from a model file to a 512x512 PNG on the software adapter, for Penumbra
+// Times whole processes, from a model file to a 512x512 PNG on the CPU, for Penumbra
 // and for f3d. It needs hyperfine, and a display for f3d, whose own start is not counted.
 
 import { execFileSync } from "node:child_process";
@@ -25,7 +25,7 @@ function casesFor(model) {
         "render",
         model,
         "--size=512x512",
-        "--adapter=software",
+        "--adapter=cpu",
         "-o",
         join(options.out, "penumbra.png"),
     ];

@@ -6,7 +6,7 @@ STARTUP_MODELS ?= $(addprefix $(PENUMBRA_TEST_DATA)/corpus/,gltf/Suzanne/Suzanne
 BENCH_ENV = PATH="$(CURDIR)/.deps/bench/bin:$$PATH"
 BENCH_DAWN = $(BUILD)/bench/node_modules/webgpu
 
-.PHONY: bench bench-build bench-meshes bench-startup lint-bench
+.PHONY: bench bench-build bench-cpu bench-meshes bench-startup lint-bench
 bench: bench-build
 	@$(BENCH_ENV) node $(BUILD)/bench/run.js $(BENCH_FLAGS)
 
@@ -29,6 +29,15 @@ bench-startup: all
 	@scripts/setup bench startup
 	@$(BENCH_ENV) xvfb-run -a node bench/startup.js --penumbra $(BUILD)/bin/penumbra \
 	  --out $(BUILD)/bench/results $(BENCH_FLAGS) $(STARTUP_MODELS)
+
+# Name the tables in BENCH_FLAGS.
+bench-cpu: all
+	@scripts/setup bench python
+	@$(CC) -O3 -march=native -ffast-math -fno-strict-aliasing -fopenmp -I.deps/bench/include \
+	  bench/cpu/floor.c -o $(BUILD)/bench/floor -L.deps/bench/lib \
+	  -Wl,-rpath,"$(CURDIR)/.deps/bench/lib" -lembree4 -lm
+	@bench/cpu/compare.py --penumbra $(BUILD)/bin/penumbra --floor $(BUILD)/bench/floor \
+	  --corpus $(PENUMBRA_TEST_DATA)/corpus --folder $(BUILD)/bench/results $(or $(BENCH_FLAGS),field)
 
 bench-meshes: all
 	@scripts/setup bench startup

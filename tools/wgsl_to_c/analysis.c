@@ -117,7 +117,7 @@ static void classify_write(Node *node, bool *changed) {
 }
 
 static void classify(Node *node, void *changed) {
-    if (!node->live || node->op == OP_ACROSS_LANES)
+    if (!node->live)
         return;
     for (int i = 0; i < MOST_ARGUMENTS && node->arguments[i]; i++)
         raise_flag(&node->varying, node->arguments[i]->varying, changed);
@@ -134,7 +134,7 @@ static void classify(Node *node, void *changed) {
 static bool can_move(const Node *node) {
     if (node->op == OP_LOAD || node->op == OP_TEXTURE_READ)
         return !node->memory->writable;
-    return node->op <= OP_BYTES;
+    return node->op <= OP_PART;
 }
 
 static void add_user(Node *operand, void *region) {

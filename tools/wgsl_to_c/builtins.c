@@ -111,27 +111,6 @@ static Value four_parts(Builder *b, Node node) {
     return vector_value(parts, 4);
 }
 
-static Value bytes_as_floats(const Call *c) {
-    return four_parts(c->b,
-                      (Node){.op = OP_BYTES, .type = F32, .arguments = {leaves_of(c, 0).items[0]}});
-}
-
-/* ---- Lanes ---- */
-
-static const char *const across_lanes[] = {"any", "first", "least", "greatest", "count"};
-
-static Node *across_lanes_leaf(Builder *b, int which, Node *const *leaves) {
-    const Scalar type = concrete_scalar(leaves[0]->type);
-    return add_node(b, (Node){.op = OP_ACROSS_LANES,
-                              .type = same(across_lanes[which], "count") ? U32 : type,
-                              .text = across_lanes[which],
-                              .arguments = {convert(b, leaves[0], type)}});
-}
-
-static Value subgroup(const Call *c) {
-    return for_each_leaf(c->b, c->at, across_lanes_leaf, c->detail, c->arguments.items, 1);
-}
-
 static Value barrier(const Call *c) {
     add_node(c->b, (Node){.op = OP_BARRIER});
     return (Value){0};
@@ -266,10 +245,6 @@ static const struct {
     {"bitcast", 1, bitcast, 0},
     {"dot", 2, dot, 0},
     {"transpose", 1, transpose, 0},
-    {"subgroupAny", 1, subgroup, 0},
-    {"subgroupBroadcastFirst", 1, subgroup, 1},
-    {"subgroupMin", 1, subgroup, 2},
-    {"subgroupMax", 1, subgroup, 3},
     {"workgroupBarrier", 0, barrier, 0},
     {"storageBarrier", 0, barrier, 0},
     {"arrayLength", 1, array_length, 0},
@@ -289,11 +264,9 @@ static const struct {
     {"textureLoad", ANY_COUNT, texture_read, U32},
     {"textureSampleLevel", ANY_COUNT, texture_read, F32},
     {"textureStore", 3, texture_store, 0},
-    /* Our own, for builtins.wgsl and for code under #if PACKETS. */
+    /* Our own, for builtins.wgsl. */
     {"atomicReplace", 3, atomic_change, 0}, /* if it is the second argument, by the third */
     {"bitcastLike", 2, bitcast_like, 0},    /* the second argument, to the first's scalar */
-    {"subgroupCount", 1, subgroup, 4},      /* of the lanes where it is true */
-    {"unpack4x8float", 1, bytes_as_floats, 0},
 };
 
 bool call_builtin(Lowering *l, const Expression *call, Values arguments, Value *result) {

@@ -138,7 +138,7 @@ fn pack2x16unorm(v) { return pack_halves(level_of(v, 0.0, 65535.0)); }
 fn pack2x16snorm(v) { return pack_halves(level_of(v, -1.0, 32767.0)); }
 
 fn unpack4xU8(word: u32) { return (word >> vec4u(0u, 8u, 16u, 24u)) & 255u; }
-fn unpack4x8unorm(word: u32) { return unpack4x8float(word) * (1.0 / 255.0); }
+fn unpack4x8unorm(word: u32) { return f32(i32(unpack4xU8(word))) * (1.0 / 255.0); }
 fn unpack4x8snorm(word: u32) { return max(f32(i32(word << vec4u(24u, 16u, 8u, 0u)) >> 24u) * (1.0 / 127.0), -1.0); }
 fn unpack2x16unorm(word: u32) { return f32(i32(vec2u(word & 0xffffu, word >> 16u))) * (1.0 / 65535.0); }
 fn unpack2x16snorm(word: u32) { return max(f32(i32(word << vec2u(16u, 0u)) >> 16u) * (1.0 / 32767.0), -1.0); }
@@ -176,5 +176,3 @@ fn workgroupUniformLoad(pointer) {
     workgroupBarrier();
     return value;
 }
-
-fn subgroupAll(x) { return !subgroupAny(!x); }

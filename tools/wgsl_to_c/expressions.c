@@ -93,8 +93,7 @@ static bool is_costly(const Lowering *l, const Expression *e) {
     bool costly = e->kind == EXPRESSION_INDEX;
     if (e->kind == EXPRESSION_CALL) {
         const Declaration *found = find_declaration(l, e->text);
-        costly = starts_with(e->text, "atomic") || starts_with(e->text, "subgroup") ||
-                 (found && found->type);
+        costly = starts_with(e->text, "atomic") || (found && found->type);
     }
     for (uint32_t i = 0; i < e->operands.count && !costly; i++)
         costly = is_costly(l, e->operands.items[i]);

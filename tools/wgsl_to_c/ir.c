@@ -23,7 +23,7 @@ Builder *new_builder(void) {
 static bool can_be_shared(const Node *node) {
     if (node->op == OP_LOAD || node->op == OP_TEXTURE_READ)
         return !node->memory->writable;
-    return node->op <= OP_BYTES;
+    return node->op <= OP_PART;
 }
 
 static uint64_t bits_of_double(double value) {

@@ -12,9 +12,10 @@
     X(MUL, "mul")                                                                                  \
     X(DIV, "div")                                                                                  \
     X(FMA, "fma")                                                                                  \
-    X(NEG, "neg") X(AND, "and") X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq")  \
-        X(NE, "ne") X(LT, "lt") X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs")              \
-            X(SQRT, "sqrt") X(FLOOR, "floor") X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc")  \
+    X(NEG, "neg")                                                                                  \
+    X(AND, "and") X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne")    \
+        X(LT, "lt") X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt")          \
+            X(FLOOR, "floor") X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc")                  \
                 X(COUNT_ONES, "count_ones") X(TRAILING_ZEROS, "trailing_zeros")                    \
                     X(SELECT, "select") X(TO_F32, "to_f32") X(TO_U32, "to_u32")                    \
                         X(TO_I32, "to_i32") X(BITCAST, "bitcast")
@@ -24,11 +25,9 @@ typedef enum Op {
     ARITHMETIC_OPS(AS_ENUMERATOR)
 #undef AS_ENUMERATOR
         OP_CONSTANT,
-    OP_INPUT,        /* the C expression `text` */
-    OP_PART,         /* word `offset` of an operation that gives several */
-    OP_BYTES,        /* gives a word's bytes as four floats */
-    OP_ACROSS_LANES, /* the runtime's function `text`, over the active lanes */
-    OP_READ,         /* of a variable */
+    OP_INPUT, /* the C expression `text` */
+    OP_PART,  /* word `offset` of an operation that gives several */
+    OP_READ,  /* of a variable */
     OP_WRITE,
     OP_LOAD,          /* from memory, at the first argument plus `offset` */
     OP_STORE,         /* of the further arguments, side by side */

@@ -42,7 +42,7 @@ static bool is_short_and_plain(const Region *arm) {
     for (uint32_t i = 0; i < arm->nodes.count; i++) {
         const Node *node = arm->nodes.items[i];
         const Op op = node->op;
-        if (op > OP_BYTES && op != OP_READ && op != OP_WRITE && op != OP_EXIT)
+        if (op > OP_PART && op != OP_READ && op != OP_WRITE && op != OP_EXIT)
             return false;
         cost += op == OP_DIV || op == OP_SQRT ? 8 : op != OP_READ && op != OP_BITCAST;
     }

@@ -103,13 +103,6 @@ static const char *arithmetic(const Node *node) {
                    operands(node, 0, varying));
 }
 
-static const char *across_lanes(const Writer *w, const Node *node) {
-    const Node *x = node->arguments[0];
-    if (!x->varying && !same(node->text, "count"))
-        return operand(x, false);
-    return text_of("%s_%s(%s, %s)", node->text, SUFFIXES[x->type], operand(x, true), w->mask);
-}
-
 /* ---- Memory ---- */
 
 static const char *resource_of(const Memory *memory) {
@@ -266,19 +259,14 @@ static const char *write_call(Writer *w, const Node *call) {
 
 static const char *write_four(Writer *w, const Node *node) {
     const char *name = declare(w, c_type(node->type, node->varying), 4, NULL);
-    if (node->op == OP_BYTES)
-        line(w, "%c_bytes(%s, %s);", node->varying ? 'v' : 's', name, operands(node, 0, false));
-    else
-        line(w, "WIDE(texture_%s)((U *)%s, &%s, %s, %s);", node->text, name,
-             resource_of(node->memory), operands(node, 0, true), w->mask);
+    line(w, "WIDE(texture_%s)((U *)%s, &%s, %s, %s);", node->text, name, resource_of(node->memory),
+         operands(node, 0, true), w->mask);
     return name;
 }
 
 static const char *value_of(Writer *w, const Region *region, uint32_t index) {
     const Node *node = region->nodes.items[index];
     switch (node->op) {
-    case OP_ACROSS_LANES:
-        return across_lanes(w, node);
     case OP_READ:
         return node->variable->name;
     case OP_LOAD:
@@ -312,7 +300,6 @@ void write_operation(Writer *w, const Region *region, uint32_t index) {
     case OP_PART:
         node->name = text_of("%s[%u]", node->arguments[0]->name, node->offset);
         break;
-    case OP_BYTES:
     case OP_TEXTURE_READ:
         node->name = write_four(w, node);
         break;

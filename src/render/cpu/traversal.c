@@ -370,8 +370,9 @@ HELPER void enter_instance(search *s, const space *world, const pen_wide_instanc
         return;
     F origin[3];
     space mesh;
-    UNROLLED for (int i = 0; i < 3; i++) origin[i] =
-        v_select_f32(world->origin[i], world->origin[i] + (F)QUERY(lift)[i], is_source);
+    UNROLLED for (int i = 0; i < 3; i++) {
+        origin[i] = v_select_f32(world->origin[i], world->origin[i] + (F)QUERY(lift)[i], is_source);
+    }
     UNROLLED for (int i = 0; i < 3; i++) {
         const float *m = instance->mesh_from_world[i];
         const F line[3] = {splat_f32(m[0]), splat_f32(m[1]), splat_f32(m[2])};
@@ -443,8 +444,9 @@ void WIDE(trace_rays)(const pen_cpu_context *k, M m, const U *query, U *result,
     s->found = result;
     s->waiting = 0;
     s->is_shadow = any(m & has_bits(*QUERY(options), TRACE_SHADOW));
-    UNROLLED for (size_t i = 0; i < WORDS(0, pen_ray_result, barycentrics) + 2; i++) result[i] =
-        (U){0};
+    UNROLLED for (size_t i = 0; i < WORDS(0, pen_ray_result, barycentrics) + 2; i++) {
+        result[i] = (U){0};
+    }
     *FOUND(t) = *QUERY(t_max);
     *FOUND(instance) = *FOUND(primitive) = splat_u32(NO_HIT);
 

@@ -32,10 +32,6 @@
 #define v_later(a, b) ((F)v_max_i32(a, b))
 
 #define v_permute(x, lanes) _mm256_permutevar8x32_ps(x, (__m256i)(lanes))
-#define first_u32(x, m)                                                                            \
-    (((U)ON_INTEGERS(permutevar8x32_epi32, x, splat_i32(__builtin_ctz(bits_of(m)))))[0])
-#define bytes_as_floats(word)                                                                      \
-    ((row)_mm_cvtepi32_ps(_mm_cvtepu8_epi32(_mm_cvtsi32_si128((int)(word)))))
 
 /* The rows at every fourth index. */
 INLINE U gather_row(const uint32_t *words, const uint32_t *index) {

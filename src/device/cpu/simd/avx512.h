@@ -44,9 +44,6 @@ typedef __mmask16 M;
 #define v_le_i32(a, b) ON_INTEGERS(cmple_epi32_mask, a, b)
 
 #define v_permute(x, lanes) _mm512_permutexvar_ps((__m512i)(lanes), x)
-#define first_u32(x, m) (((U)_mm512_maskz_compress_epi32(m, (__m512i)(x)))[0])
-#define bytes_as_floats(word)                                                                      \
-    ((row)_mm_cvtepi32_ps(_mm_cvtepu8_epi32(_mm_cvtsi32_si128((int)(word)))))
 
 /* The rows at every fourth index. */
 INLINE U gather_row(const uint32_t *words, const uint32_t *index) {

@@ -121,38 +121,6 @@ INLINE U v_trailing_zeros_u32(U x) {
 #define v_count_ones_i32(x) ((I)v_count_ones_u32((U)(x)))
 #define v_trailing_zeros_i32(x) ((I)v_trailing_zeros_u32((U)(x)))
 
-INLINE void v_bytes(F *out, U word) {
-    out[0] = v_to_f32_i32((I)(word & 255u));
-    out[1] = v_to_f32_i32((I)(word >> 8 & 255u));
-    out[2] = v_to_f32_i32((I)(word >> 16 & 255u));
-    out[3] = v_to_f32_i32((I)(word >> 24));
-}
-
-/* Through memory, from which a float is broadcast for free. */
-INLINE void s_bytes(float *out, uint32_t word) {
-    *(row *)out = bytes_as_floats(word);
-    __asm__("" : "+m"(*(row *)out));
-}
-
-/* ---- Across the active lanes ---- */
-
-#define any_bool(x, m) any((x) & (m))
-#define count_bool(x, m) ((uint32_t)__builtin_popcount(bits_of((x) & (m))))
-#define first_f32(x, m) as_f32(first_u32((U)(x), m))
-#define first_i32(x, m) ((int32_t)first_u32((U)(x), m))
-
-#define REDUCTION(name, Lanes, Scalar, choose)                                                     \
-    HELPER Scalar name(Lanes x, M m) {                                                             \
-        Scalar best = x[__builtin_ctz(bits_of(m))];                                                \
-        FOR_EACH_LANE (lane, m)                                                                    \
-            best = choose(best, x[lane]);                                                          \
-        return best;                                                                               \
-    }
-REDUCTION(least_f32, F, float, s_min_f32)
-REDUCTION(least_u32, U, uint32_t, s_min_u32)
-REDUCTION(greatest_f32, F, float, s_max_f32)
-REDUCTION(greatest_u32, U, uint32_t, s_max_u32)
-
 /* ---- Memory. Lanes often share an index, and then need no gathering. ---- */
 
 typedef union lane_words {

@@ -48,16 +48,10 @@ CHOICE(v_max_f32, F, >)
 BY_LANE(v_sqrt_f32, __builtin_sqrtf)
 #endif
 
-#define first_u32(x, m) ((x)[__builtin_ctz(bits_of(m))])
 #define gather_row(words, index) ((U) * (const row *)((words) + *(index)))
 
 INLINE F v_permute(F x, U lanes) {
     return (F){x[lanes[0] % 4], x[lanes[1] % 4], x[lanes[2] % 4], x[lanes[3] % 4]};
-}
-
-INLINE row bytes_as_floats(uint32_t word) {
-    return (row) __builtin_convertvector((I)((U){word, word >> 8, word >> 16, word >> 24} & 255u),
-                                         F);
 }
 
 INLINE void transpose(U a, U b, U c, U d, U *out) {

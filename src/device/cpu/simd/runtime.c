@@ -30,7 +30,7 @@ static uint32_t changed(atomic_op op, uint32_t old, uint32_t value, uint32_t sec
 
 U WIDE(atomic)(atomic_op op, bool contended, uint32_t *words, U index, U value, U second, M m) {
     lane_words olds = {{0}};
-    FOR_EACH_LANE(lane, m) {
+    FOR_EACH_LANE (lane, m) {
         uint32_t *word = words + index[lane], old = __atomic_load_n(word, __ATOMIC_RELAXED), next;
         while ((next = changed(op, old, value[lane], second[lane])) != old && contended &&
                !__atomic_compare_exchange_n(word, &old, next, true, __ATOMIC_RELAXED,
@@ -73,6 +73,14 @@ INLINE F srgb_channel(U texel, int channel) {
                         v_lt_f32(splat_f32(244.5f), below_white));
 }
 
+/* Neighbouring lanes seldom share a texel, so this does not ask. */
+INLINE void load_texels(U out[4], const uint32_t *words, U index, M m) {
+    lane_words at = {v_where(m, index)};
+    IN_MEMORY(at);
+    transpose(gather_row(words, at.words), gather_row(words, at.words + 1),
+              gather_row(words, at.words + 2), gather_row(words, at.words + 3), out);
+}
+
 void WIDE(texture_load)(U out[4], const pen_cpu_resource *texture, U x, U y, U layer, U level,
                         M m) {
     level = at_most(level, texture->levels - 1);
@@ -80,8 +88,9 @@ void WIDE(texture_load)(U out[4], const pen_cpu_resource *texture, U x, U y, U l
     const U height = v_max_u32(splat_u32(texture->height) >> level, splat_u32(1u));
     const U line = at_most(layer, texture->layers - 1) * height + v_min_u32(y, height - 1u);
     const U texel = line * width + v_min_u32(x, width - 1u);
-    load_rows(out, 1, texture->words,
-              load_word(texture->level_starts, level, m) + texel * texture->texel_words, m);
+    const U start = texture->levels == 1 ? splat_u32((uint32_t)PEN_CPU_MARGIN_WORDS)
+                                         : load_word(texture->level_starts, level, m);
+    load_rows(out, 1, texture->words, start + texel * texture->texel_words, m);
     const U first = out[0];
     for (int channel = 0; channel < 4 && texture->texel != PEN_CPU_WORDS; channel++)
         out[channel] = (U)(texture->texel == PEN_CPU_UNORM_BYTES ? (U)byte_of(first, channel)
@@ -113,9 +122,9 @@ void WIDE(texture_sample)(U out[4], const pen_cpu_resource *texture, F u, F v, U
     const U start = at_most(layer, texture->layers - 1) * texture->height;
     const uint32_t *texels = texture->words + PEN_CPU_MARGIN_WORDS;
     U upper[4], lower[4];
-    load_rows(upper, 1, texels, (start + y) * texture->width + x, m);
-    load_rows(lower, 1, texels, (start + at_most(y + 1u, texture->height - 1)) * texture->width + x,
-              m);
+    load_texels(upper, texels, (start + y) * texture->width + x, m);
+    load_texels(lower, texels, (start + at_most(y + 1u, texture->height - 1)) * texture->width + x,
+                m);
     if (texture->texel == PEN_CPU_RGB9E5) {
         for (int channel = 0; channel < 3; channel++)
             BLEND(shared_exponent_channel, channel);
