@@ -6,7 +6,7 @@ STARTUP_MODELS ?= $(addprefix $(PENUMBRA_TEST_DATA)/corpus/,gltf/Suzanne/Suzanne
 BENCH_ENV = PATH="$(CURDIR)/.deps/bench/bin:$$PATH"
 BENCH_DAWN = $(BUILD)/bench/node_modules/webgpu
 
-.PHONY: bench bench-build bench-cpu bench-meshes bench-startup lint-bench
+.PHONY: bench bench-build bench-cpu bench-lights bench-meshes bench-startup lint-bench
 bench: bench-build
 	@$(BENCH_ENV) node $(BUILD)/bench/run.js $(BENCH_FLAGS)
 
@@ -24,6 +24,11 @@ bench-build: all
 	@cp -r bench/node_modules/pngjs $(BUILD)/bench/node_modules/
 	@cp -r bench/node_modules/webgpu/package.json bench/node_modules/webgpu/index.js $(BENCH_DAWN)/
 	@cp -r bench/node_modules/webgpu/dist/linux-$$($(BENCH_ENV) node -p process.arch) $(BENCH_DAWN)/dist/
+
+bench-lights: all
+	@scripts/setup startup cycles
+	@for table in noise counts; do $(PYTHON) -B bench/rooms/lights.py $$table \
+	  --penumbra $(BUILD)/bin/penumbra --folder $(BUILD)/bench/results $(BENCH_FLAGS) || exit; done
 
 bench-startup: all
 	@scripts/setup bench startup

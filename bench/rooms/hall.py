@@ -15,6 +15,7 @@ Triple = tuple[float, float, float]
 
 LENGTH, WIDTH, HEIGHT = 24.0, 12.0, 5.0
 TINTS = [(1.0, 0.72, 0.42), (1.0, 0.93, 0.85), (0.55, 0.75, 1.0)]
+LOWEST, HIGHEST = 2.2, 4.6  # of the lamps
 CANDELAS = 160.0  # of all the lamps together
 
 
@@ -50,10 +51,10 @@ def building() -> list[tuple[Triple, Floats]]:
     ]
 
 
-def hall(count: int, kind: str) -> dict[str, Any]:
+def hall(count: int, kind: str, lowest: float = LOWEST) -> dict[str, Any]:
     """The lamps are glowing tetrahedra, or point lights with no range; their sum is fixed."""
     places = np.random.default_rng(1).uniform(
-        (0.4, 2.2, 0.4), (WIDTH - 0.4, 4.6, LENGTH - 0.4), (count, 3)
+        (0.4, lowest, 0.4), (WIDTH - 0.4, HIGHEST, LENGTH - 0.4), (count, 3)
     )
     radius = 0.5 / np.sqrt(count)
     corners = radius * np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])

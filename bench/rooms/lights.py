@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
-from hall import hall
+from hall import HIGHEST, LOWEST, hall
 from score import score
 
 HERE = Path(__file__).parent
@@ -20,9 +20,9 @@ def run(*command: object) -> str:
     return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def write_hall(folder: Path, lamps: int, kind: str) -> Path:
+def write_hall(folder: Path, lamps: int, kind: str, lowest: float = LOWEST) -> Path:
     path = folder / f"hall-{lamps}-{kind}.gltf"
-    path.write_text(json.dumps(hall(lamps, kind)))
+    path.write_text(json.dumps(hall(lamps, kind, lowest)))
     return path
 
 
@@ -49,10 +49,16 @@ def compare_noise(flags: argparse.Namespace) -> None:
 def compare_counts(flags: argparse.Namespace) -> None:
     """A whole process is timed: loading, building the trees, and the default picture."""
     print("| The hall under | 100 | 100,000 | Ratio |\n|---|---:|---:|---:|")
-    for name, kind, each in (("Glowing triangles", "meshes", 4), ("Point lights", "points", 1)):
+    for name, kind, each, lowest in (
+        ("Point lights with no range", "points", 1, LOWEST),
+        ("Glowing triangles, at one height", "meshes", 4, HIGHEST),
+        ("Glowing triangles, all through the air", "meshes", 4, LOWEST),
+    ):
         command = f"{flags.penumbra} render {{room}} -q -o {flags.folder}/picture.png --camera 0"
-        command += " --env none --size 480x320 --samples 16"
-        rooms = [str(write_hall(flags.folder, count // each, kind)) for count in (100, 100_000)]
+        command += " --env none --size 480x320"
+        rooms = [
+            str(write_hall(flags.folder, count // each, kind, lowest)) for count in (100, 100_000)
+        ]
         times = flags.folder / "times.json"
         run("hyperfine", "-Nr3", "--export-json", times, "-L", "room", ",".join(rooms), command)
         results = json.loads(times.read_text())["results"]
