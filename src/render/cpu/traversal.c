@@ -407,6 +407,9 @@ INLINE visit *stack_children(const search *s, const space *in, const F *node, ui
     FOR_EACH_LANE (child, has_bits(meeting, ~0u) & has_bits((U)node[WIDE_RAYS], s->kinds)) {
         const visit added = {((const any_u32 *)&node[WIDE_LINKS])[child], meeting[child],
                              ((U)nearest)[child]};
+        const char *record = pen_wide_record(s->heap, added.link);
+        UNROLLED for (size_t at = 0; at < WIDE_NODE_ROWS * sizeof(F); at += 64)
+            __builtin_prefetch(record + at);
         insert(s->is_shadow ? top : first, top, added);
         top++;
     }
