@@ -26,7 +26,7 @@ bench-build: all
 	@cp -r bench/node_modules/webgpu/dist/linux-$$($(BENCH_ENV) node -p process.arch) $(BENCH_DAWN)/dist/
 
 bench-lights: all
-	@scripts/setup startup cycles
+	@scripts/setup cycles
 	@for table in noise counts; do $(PYTHON) -B bench/rooms/lights.py $$table \
 	  --penumbra $(BUILD)/bin/penumbra --folder $(BUILD)/bench/results $(BENCH_FLAGS) || exit; done
 
