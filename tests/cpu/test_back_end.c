@@ -1,5 +1,5 @@
 /* What the CPU back end promises beyond right pictures, which the reference tests check. */
-#include "yard.h"
+#include "sample_scene.h"
 
 #include "base/cancel.h"
 #include "device/cpu/backend.h"
@@ -16,7 +16,7 @@ typedef struct picture {
 } picture;
 
 static struct {
-    yard place;
+    sample_scene place;
     pen_renderer *renderer;
     picture first;
 } the;
@@ -64,7 +64,7 @@ static bool draws_the_first(pen_renderer *renderer, pen_render_desc desc) {
 
 static int set_up(void **state) {
     open_scene(state);
-    the.place = make_yard(*state, CURVED);
+    the.place = make_sample_scene(*state, CURVED);
     scatter_lights(&the.place, 1, 40, 9);
     pen_material_desc veil = ggx(vec(1, 0.5, 0.2), 0, 0.5);
     veil.alpha_mode = PEN_ALPHA_BLEND;

@@ -1,4 +1,4 @@
-add_library(test_comparing STATIC comparing.c yard.c)
+add_library(test_comparing STATIC comparing.c sample_scene.c)
 target_link_libraries(test_comparing PUBLIC test_support)
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.c)

@@ -1,6 +1,6 @@
 /* What a host program relies on: errors as results, threads, and its own device. */
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 #include <penumbra_webgpu.h>
 #include <pthread.h>
@@ -9,14 +9,14 @@
 enum { WIDTH = 64, HEIGHT = 48 };
 #define SMALL shadowed(WIDTH, HEIGHT)
 
-static yard lit_yard(pen_scene *scene, uint64_t seed) {
-    yard place = make_yard(scene, BOXES);
+static sample_scene lit_sample_scene(pen_scene *scene, uint64_t seed) {
+    sample_scene place = make_sample_scene(scene, BOXES);
     scatter_lights(&place, seed, 20, 9);
     return place;
 }
 
 static void bad_arguments_are_results(void **state) {
-    yard place = lit_yard(*state, 1);
+    sample_scene place = lit_sample_scene(*state, 1);
     const pen_image_desc whole = image_of(blank_picture(WIDTH, HEIGHT));
     pen_image_desc image = whole;
     pen_camera_desc camera = place.camera;
@@ -53,7 +53,7 @@ static void an_empty_scene_is_its_background(void **state) {
 static void the_scene_may_go_while_its_frame_is_under_way(void **state) {
     pen_scene *scene;
     assert_ok(pen_scene_create(&scene));
-    yard place = lit_yard(scene, 2);
+    sample_scene place = lit_sample_scene(scene, 2);
     pen_render_desc desc = SMALL;
     picture drawn = blank_picture(WIDTH, HEIGHT),
             wanted = draw_reference(scene, place.camera, desc);
@@ -68,7 +68,7 @@ static void the_scene_may_go_while_its_frame_is_under_way(void **state) {
 }
 
 typedef struct worker {
-    yard place;
+    sample_scene place;
     picture drawn;
     pen_result result;
 } worker;
@@ -88,8 +88,8 @@ static void *work(void *context) {
 static void two_renderers_work_on_two_threads(void **state) {
     pen_scene *other;
     assert_ok(pen_scene_create(&other));
-    worker workers[] = {{lit_yard(*state, 3), blank_picture(WIDTH, HEIGHT), PEN_OK},
-                        {lit_yard(other, 4), blank_picture(WIDTH, HEIGHT), PEN_OK}};
+    worker workers[] = {{lit_sample_scene(*state, 3), blank_picture(WIDTH, HEIGHT), PEN_OK},
+                        {lit_sample_scene(other, 4), blank_picture(WIDTH, HEIGHT), PEN_OK}};
     pthread_t threads[2];
     for (int i = 0; i < 2; i++)
         assert_int_equal(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
@@ -187,7 +187,7 @@ static void read_and_release(const host *own, WGPUTexture target, void *texels) 
     wgpuTextureRelease(target);
 }
 
-static void check_presented_depth(const yard *place, const float *depths) {
+static void check_presented_depth(const sample_scene *place, const float *depths) {
     pen_render_desc desc = SMALL;
     float clip[16];
     assert_ok(pen_camera_get_matrices(&place->camera, (float)WIDTH / HEIGHT, NULL, clip));
@@ -204,7 +204,7 @@ static void check_presented_depth(const yard *place, const float *depths) {
 static void presenting_gives_a_host_the_bytes_and_the_depth(void **state) {
     static uint8_t bytes[WIDTH * HEIGHT * 4], shown[WIDTH * HEIGHT * 4];
     static float depths[WIDTH * HEIGHT];
-    yard place = lit_yard(*state, 5);
+    sample_scene place = lit_sample_scene(*state, 5);
     host own = open_host();
     pen_render_desc desc = SMALL;
     pen_image_desc image = {.struct_size = sizeof image,
@@ -262,7 +262,7 @@ static void a_hosts_texture_draws_as_its_pixels_would(void **state) {
 }
 
 static void a_frame_under_way_cannot_be_presented(void **state) {
-    yard place = lit_yard(*state, 7);
+    sample_scene place = lit_sample_scene(*state, 7);
     host own = {.renderer = shared_renderer()};
     assert_ok(pen_renderer_get_device(own.renderer, NULL, NULL, &own.device));
     WGPUTexture color = make_target(&own, WGPUTextureFormat_RGBA8Unorm);
@@ -278,7 +278,7 @@ static void a_frame_under_way_cannot_be_presented(void **state) {
 }
 
 static void a_lost_device_is_a_result_and_spares_the_scene(void **state) {
-    yard place = lit_yard(*state, 6);
+    sample_scene place = lit_sample_scene(*state, 6);
     pen_render_desc desc = SMALL;
     pen_image_desc image = image_of(blank_picture(WIDTH, HEIGHT));
     host own = open_host();

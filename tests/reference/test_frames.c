@@ -1,11 +1,11 @@
 /* What a frame gives besides its light, and what it costs. */
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 #define SMALL shadowed(64, 48)
 
 static void the_same_input_gives_the_same_bytes(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     scatter_lights(&place, 1, 1500, 2);
     pen_light_desc soft = sun_light(vec(1, -1, 0), 2);
     soft.radius = 0.1f;
@@ -20,7 +20,7 @@ static void the_same_input_gives_the_same_bytes(void **state) {
 }
 
 static void changing_the_lights_compiles_nothing(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     pen_renderer *fresh;
     pen_render_desc desc = shadowed(16, 16);
     pen_frame_stats before = {.struct_size = sizeof before}, after = before;
@@ -48,7 +48,7 @@ static void a_frame_uploads_what_changed_and_allocates_nothing(void **state) {
     enum { LIGHTS = 20000 };
     static pen_light_id ids[LIGHTS];
     static float positions[LIGHTS][3];
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 2, LIGHTS, 0.5);
     assert_ok(pen_scene_list_lights(*state, ids, LIGHTS));
     pen_render_desc desc = shadowed(32, 24);
@@ -75,7 +75,7 @@ static void a_frame_uploads_what_changed_and_allocates_nothing(void **state) {
 }
 
 static void edited_lights_show_in_the_next_picture(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     pen_light_id ids[60];
     scatter_lights(&place, 3, COUNT_OF(ids), 5);
     assert_ok(pen_scene_list_lights(*state, ids, COUNT_OF(ids)));
@@ -91,7 +91,7 @@ static void edited_lights_show_in_the_next_picture(void **state) {
 }
 
 static void views_hold_the_values_themselves(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     scatter_lights(&place, 4, 100, 4);
     pen_render_desc desc = SMALL;
     desc.background = PEN_BACKGROUND_TRANSPARENT;
@@ -103,7 +103,7 @@ static void data_images_are_taken_at_centres_and_never_blended(void **state) {
     enum { WIDTH = 64, HEIGHT = 48, COUNT = WIDTH * HEIGHT };
     static float depths[COUNT];
     static uint32_t ids[COUNT];
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     add_light(*state, sun_light(all(-1), 1));
     picture albedo = blank_picture(WIDTH, HEIGHT), normal = blank_picture(WIDTH, HEIGHT);
     pen_image_desc images[] = {image_of(blank_picture(WIDTH, HEIGHT)), image_of(albedo),
@@ -151,7 +151,7 @@ static void samples_measure_how_much_of_a_pixel_is_covered(void **state) {
 }
 
 static void pictures_larger_than_a_texture_have_no_seams(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 5, 10, 12);
     assert_matches_reference(*state, place.camera, shadowed(2, 33000));
     place.camera.fov_y = 1e-4f;
@@ -164,7 +164,7 @@ static int count_calls_and_cancel(void *calls, float fraction) {
 }
 
 static void a_cancelled_picture_leaves_the_renderer_usable(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     add_light(*state, sun_light(all(-1), 1));
     int calls = 0;
     pen_renderer_desc hooks = {

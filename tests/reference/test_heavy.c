@@ -1,17 +1,17 @@
 /* Thousands of lights and long rays. An argument names a driver's file: without it, this skips. */
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 #include <unistd.h>
 
 static void five_thousand_scattered_lights(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 1, 5000, 1.5);
     assert_matches_reference(*state, place.camera, shadowless(64, 48));
 }
 
 static void two_thousand_lights_over_one_spot(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     for (int i = 0; i < 2000; i++) {
         /* Half of them are at the very same point. */
         pen_light_desc light = point_light(vec(1.4 + i % 2 * 1e-4 * i, 2.5, 1.3), 0.01);
@@ -24,7 +24,7 @@ static void two_thousand_lights_over_one_spot(void **state) {
 }
 
 static void lights_with_no_range_are_never_cut_off(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 2, 3000, PEN_RANGE_UNLIMITED);
     add_light(*state, point_light(vec(1e6, 2e6, 0), 2e14));
     assert_matches_reference(*state, place.camera, shadowless(32, 24));
@@ -45,7 +45,8 @@ static void five_hundred_shadows_at_any_scale_and_place(void **state) {
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         pen_scene *scene;
         assert_ok(pen_scene_create(&scene));
-        yard place = make_yard_at(scene, BOXES, scales[i], i == 3 ? vec(1e5, -2e4, 3e5) : all(0));
+        sample_scene place =
+            make_sample_scene_at(scene, BOXES, scales[i], i == 3 ? vec(1e5, -2e4, 3e5) : all(0));
         scatter_lights(&place, 3 + i, 490, 4);
         scatter_lights(&place, 9, 7, PEN_RANGE_UNLIMITED);
         for (int k = 0; k < 3; k++)

@@ -1,5 +1,5 @@
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 static pen_render_desc interactive(uint32_t width, uint32_t height) {
     pen_render_desc desc = shadowed(width, height);
@@ -19,7 +19,7 @@ static picture draw_until_converged(const pen_scene *scene, pen_camera_desc came
 }
 
 static void a_resting_view_converges_to_the_exact_picture(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 1, 300, 4);
     pen_render_desc desc = interactive(48, 32);
     for (int move = 0; move < 2; move++) {
@@ -35,7 +35,7 @@ static void a_resting_view_converges_to_the_exact_picture(void **state) {
 }
 
 /* The camera trembles, so that every frame is a first one and stays within its budget. */
-static picture mean_of_moving_frames(const yard *place, pen_render_desc desc, int frames) {
+static picture mean_of_moving_frames(const sample_scene *place, pen_render_desc desc, int frames) {
     picture mean = blank_picture(desc.width, desc.height);
     pen_camera_desc camera = place->camera;
     for (int frame = 0; frame < frames; frame++) {
@@ -48,9 +48,9 @@ static picture mean_of_moving_frames(const yard *place, pen_render_desc desc, in
 }
 
 static void thousands_of_rangeless_lights_are_sampled_without_bias(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     /* Above the boxes: a light that all but touches a surface has no bound on its variance. */
-    yard overhead = place;
+    sample_scene overhead = place;
     overhead.origin.y = 2.5;
     scatter_lights(&overhead, 2, 1000, PEN_RANGE_UNLIMITED);
     /* A faint, distant crowd that a cut-off would lose. It gives much of the light. */
@@ -67,7 +67,7 @@ static void thousands_of_rangeless_lights_are_sampled_without_bias(void **state)
 }
 
 static void a_light_that_goes_leaves_no_ghost(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 3, 100, 5);
     pen_light_id sun = add_light(*state, sun_light(vec(1, -1, 0), 50));
     pen_render_desc desc = interactive(48, 32);

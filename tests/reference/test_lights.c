@@ -1,6 +1,6 @@
 /* Direct light without shadows, against the reference renderer. */
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 #define SMALL shadowless(64, 48)
 
@@ -11,7 +11,7 @@ static void check_lone_light(pen_scene *scene, pen_camera_desc camera, pen_light
 }
 
 static void each_falloff_with_and_without_a_range(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     pen_light_desc light = point_light(vec(1, 2.5, 1.5), 20);
     to_floats(vec(1, 0.6, 0.3), light.color);
     to_floats(vec(1, 0.18, 0.22), light.attenuation);
@@ -24,7 +24,7 @@ static void each_falloff_with_and_without_a_range(void **state) {
 }
 
 static void each_cone_at_each_width(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     const double angles[][2] = {{0, 0.5},      {0.3, 0.6},       {0.5, 0.5}, {0.7, 0.4},
                                 {0.2, M_PI_2}, {M_PI_2, M_PI_2}, {1, 2.4},   {0, M_PI}};
     for (size_t i = 0; i < 2 * COUNT_OF(angles); i++) {
@@ -47,7 +47,7 @@ static void a_spot_of_two_milliradians_lights_a_dot(void **state) {
 }
 
 static void several_directional_lights_add_up(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     for (int i = 0; i < 9; i++) {
         pen_light_desc sun = sun_light(vec(5 * sin(i), 2 - i, 5 * cos(i)), 1 + i);
         sun.color[i % 3] = 0.2f;
@@ -81,7 +81,7 @@ static void conserving_blinn_phong_takes_its_color_as_albedo(void **state) {
 }
 
 static void diffuse_and_specular_views_split_the_light(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     scatter_lights(&place, 1, 30, 8);
     pen_render_desc desc = SMALL;
     for (desc.view = PEN_VIEW_DIFFUSE; desc.view <= PEN_VIEW_SPECULAR; desc.view++)
@@ -89,7 +89,7 @@ static void diffuse_and_specular_views_split_the_light(void **state) {
 }
 
 static void ambient_counts_once_and_unlit_not_at_all(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     pen_environment_desc environment = {.struct_size = sizeof environment,
                                         .ambient = {0.07f, 0.08f, 0.11f}};
     assert_ok(pen_scene_set_environment(*state, &environment));
@@ -106,7 +106,7 @@ static void ambient_counts_once_and_unlit_not_at_all(void **state) {
 }
 
 static void hidden_dark_and_reachless_lights_add_nothing(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     add_light(*state, sun_light(all(-1), 1));
     picture before = draw(*state, place.camera, SMALL);
     pen_light_desc lights[] = {point_light(all(2), 9), sun_light(all(-1), 9),
@@ -118,7 +118,7 @@ static void hidden_dark_and_reachless_lights_add_nothing(void **state) {
 }
 
 static void cameras_project_and_clip(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     scatter_lights(&place, 3, 200, 4);
     pen_render_desc desc = shadowless(61, 47);
     for (int i = 0; i < 8; i++) {
@@ -142,7 +142,8 @@ static void scale_and_place_change_nothing(void **state) {
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
         pen_scene *scene;
         assert_ok(pen_scene_create(&scene));
-        yard place = make_yard_at(scene, CURVED, scales[i], i == 2 ? vec(1e5, -2e4, 3e5) : all(0));
+        sample_scene place =
+            make_sample_scene_at(scene, CURVED, scales[i], i == 2 ? vec(1e5, -2e4, 3e5) : all(0));
         scatter_lights(&place, 4, 200, 4);
         assert_matches_reference(scene, place.camera, SMALL);
         pen_scene_destroy(scene);
@@ -163,7 +164,7 @@ static void lights_under_scaled_and_mirrored_nodes(void **state) {
         "\"extensions\":{\"KHR_lights_punctual\":{\"light\":1}}},"
         "{\"rotation\":[0.6,0,0,0.8],\"scale\":[3,3,-3],"
         "\"extensions\":{\"KHR_lights_punctual\":{\"light\":2}}}]}";
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     pen_light_desc meant[] = {point_light(vec(-2, 2, 1), 20),
                               spot_light(vec(1, 4, 0), vec(1, 4 - 0.96 * 20, 0.28 * 5), 40, 0, 0.7),
                               sun_light(vec(0, -0.96 * 20, -0.28 * 5), 0.5)};
@@ -212,7 +213,7 @@ static void culling_loses_no_light(void **state) {
         pen_scene *scene;
         uint64_t random = seed;
         assert_ok(pen_scene_create(&scene));
-        yard place = make_yard(scene, seed % 2 ? CURVED : BOXES);
+        sample_scene place = make_sample_scene(scene, seed % 2 ? CURVED : BOXES);
         scatter_lights(&place, seed, (size_t)random_between(&random, 1, 900), 1.5);
         scatter_lights(&place, ~seed, 1 + seed, seed % 3 ? 20 : PEN_RANGE_UNLIMITED);
         place.camera.eye[1] = (float)random_between(&random, 0.3, 9);

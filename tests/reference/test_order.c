@@ -1,7 +1,7 @@
 /* A still owes nothing to what its renderer drew before, nor to how its work was divided. */
 #include "comparing.h"
 #include "render/renderer.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 typedef struct shot {
     const pen_scene *scene;
@@ -26,7 +26,8 @@ static void stills_are_the_same_in_any_order(void **state) {
     pen_scene *distant, *empty;
     assert_ok(pen_scene_create(&distant));
     assert_ok(pen_scene_create(&empty));
-    yard crowded = make_yard(*state, BOXES), far = make_yard_at(distant, BOXES, 1, all(5000));
+    sample_scene crowded = make_sample_scene(*state, BOXES),
+                 far = make_sample_scene_at(distant, BOXES, 1, all(5000));
     scatter_lights(&crowded, 1, 700, PEN_RANGE_UNLIMITED);
     scatter_lights(&far, 2, 1, 30);
     add_veils(*state, 5, 0.3f);
@@ -54,7 +55,7 @@ static void stills_are_the_same_in_any_order(void **state) {
 }
 
 static void a_resting_view_ends_with_the_stills_bytes(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 3, 300, 20);
     add_veils(*state, 3, 0.3f);
     pen_render_desc desc = shadowed(11, 9);
@@ -70,7 +71,7 @@ static void a_resting_view_ends_with_the_stills_bytes(void **state) {
 }
 
 static void tiles_carry_their_data_images(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     add_light(*state, sun_light(all(-1), 1));
     pen_render_desc desc = shadowed(2, 17000);
     picture normals = blank_picture(desc.width, desc.height);
@@ -97,7 +98,7 @@ static int hinder(void *renderer, float fraction) {
 }
 
 static void bands_and_retries_change_no_byte(void **state) {
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     scatter_lights(&place, 4, 300, PEN_RANGE_UNLIMITED);
     pen_render_desc desc = shadowed(24, 16);
     desc.samples = 2;

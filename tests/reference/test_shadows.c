@@ -1,10 +1,10 @@
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 #define SMALL shadowed(64, 48)
 
 static void each_kind_of_light_casts_a_shadow(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     pen_light_desc lights[] = {sun_light(vec(1, -0.7, 0.4), 3), point_light(vec(1.5, 1.8, 1.2), 20),
                                spot_light(vec(-5, 4, 4), all(0), 90, 0.3, 0.6)};
     for (size_t i = 0; i < COUNT_OF(lights); i++) {
@@ -18,7 +18,7 @@ static void each_kind_of_light_casts_a_shadow(void **state) {
 }
 
 static void lights_and_instances_have_switches(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     pen_light_desc fill = point_light(vec(-1.5, 2, 1.2), 20);
     fill.flags = 0;
     add_light(*state, fill);
@@ -138,7 +138,7 @@ static void a_penumbra_has_the_analytic_profile(void **state) {
 }
 
 static void shadows_follow_what_moves_bends_and_goes(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 1, 12, 12);
     float corners[][3] = {{-2, 2, 3}, {2, 2, 3}, {0, 3, 0}};
     pen_mesh_desc desc = {.struct_size = sizeof desc, .vertex_count = 3, .positions = *corners};

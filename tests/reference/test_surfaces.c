@@ -1,6 +1,6 @@
 /* Textures, normal maps, vertex colours, alpha masks and blending. */
 #include "comparing.h"
-#include "yard.h"
+#include "sample_scene.h"
 
 #define SMALL shadowless(64, 48)
 
@@ -167,7 +167,7 @@ static void masks_and_blends_cast_their_own_shadows(void **state) {
 }
 
 static void blended_layers_are_ordered_and_lit_by_every_light(void **state) {
-    yard place = make_yard(*state, BOXES);
+    sample_scene place = make_sample_scene(*state, BOXES);
     scatter_lights(&place, 1, 300, 5);
     pen_mesh_id pane = add_shape(*state, PEN_SHAPE_PLANE, all(5), 0, 0);
     for (int i = 0; i < 12; i++) {

@@ -1,6 +1,6 @@
-#include "yard.h"
+#include "sample_scene.h"
 
-static vector in_yard(const yard *place, vector at) {
+static vector in_sample_scene(const sample_scene *place, vector at) {
     return plus(place->origin, scaled(at, place->scale));
 }
 
@@ -13,10 +13,11 @@ static pen_material_desc material_for(size_t index) {
     return kinds[index % COUNT_OF(kinds)];
 }
 
-yard make_yard_at(pen_scene *scene, yard_things things, double scale, vector origin) {
-    yard place = {.scene = scene, .scale = scale, .origin = origin};
-    place.camera =
-        camera_at(in_yard(&place, vec(3.1, 6.3, 8.2)), in_yard(&place, vec(0.2, 0, 0.6)));
+sample_scene make_sample_scene_at(pen_scene *scene, sample_scene_things things, double scale,
+                                  vector origin) {
+    sample_scene place = {.scene = scene, .scale = scale, .origin = origin};
+    place.camera = camera_at(in_sample_scene(&place, vec(3.1, 6.3, 8.2)),
+                             in_sample_scene(&place, vec(0.2, 0, 0.6)));
     add_level_square(scene, add_material(scene, ggx(all(0.6), 0, 0.7)), origin, 12 * scale);
     pen_mesh_id box = add_shape(scene, PEN_SHAPE_BOX, vec(1, 1.4, 0.8), 0, 0);
     pen_mesh_id curved[] = {
@@ -26,7 +27,7 @@ yard make_yard_at(pen_scene *scene, yard_things things, double scale, vector ori
         /* The mesh carries the scale of the curved things, and the transform that of the boxes. */
         vector stretch = scaled(vec(i % 4 == 1 ? -1 : 1, 1 + 0.3 * (i % 3), 1), things ? 1 : scale);
         int row = i / 3;
-        vector at = in_yard(&place, vec(2.9 * (i % 3 - 1), 0.65, 2.7 * (row - 1)));
+        vector at = in_sample_scene(&place, vec(2.9 * (i % 3 - 1), 0.65, 2.7 * (row - 1)));
         add_instance(scene,
                      placed(things ? curved[i % 2] : box, add_material(scene, material_for(i)), at,
                             i % 2 * 0.4, i * 0.7, stretch));
@@ -34,8 +35,8 @@ yard make_yard_at(pen_scene *scene, yard_things things, double scale, vector ori
     return place;
 }
 
-yard make_yard(pen_scene *scene, yard_things things) {
-    return make_yard_at(scene, things, 1, all(0));
+sample_scene make_sample_scene(pen_scene *scene, sample_scene_things things) {
+    return make_sample_scene_at(scene, things, 1, all(0));
 }
 
 static vector random_within(uint64_t *seed, vector low, vector high) {
@@ -43,11 +44,11 @@ static vector random_within(uint64_t *seed, vector low, vector high) {
     return vec(x, y, random_between(seed, low.z, high.z));
 }
 
-void scatter_lights(const yard *place, uint64_t seed, size_t count, double range) {
+void scatter_lights(const sample_scene *place, uint64_t seed, size_t count, double range) {
     double scale = place->scale, highest = fmin(range / 2, 4);
     for (size_t i = 0; i < count; i++) {
         vector at = random_within(&seed, vec(-6, 0.2, -6), vec(6, 0.2 + highest, 6));
-        pen_light_desc light = point_light(in_yard(place, at), scale * scale);
+        pen_light_desc light = point_light(in_sample_scene(place, at), scale * scale);
         to_floats(random_within(&seed, all(0), all(1)), light.color);
         if (range < PEN_RANGE_UNLIMITED)
             light.range = (float)(scale * range * random_between(&seed, 0.5, 1));
