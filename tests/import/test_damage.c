@@ -72,7 +72,8 @@ static void read_damaged(reader *read, const char *path, const char *name) {
         memcpy(bytes, whole, size);
         for (long i = 0; i < round % 3; i++) {
             uint8_t *byte = bytes + (size_t)random_between(&seed, 0, (double)size);
-            *byte = (uint8_t)(round & 4 ? *byte + 1 - (round & 2) : random_between(&seed, 0, 256));
+            const long any = (long)random_between(&seed, 0, 256);
+            *byte = (uint8_t)(round & 4 ? *byte + 1 - (round & 2) : any);
         }
         const bool is_cut = round && round % 3 == 0;
         const size_t kept = is_cut ? (size_t)random_between(&seed, 1, (double)size) : size;
