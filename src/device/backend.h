@@ -15,7 +15,7 @@ typedef struct pen_dispatch {
     const char *kernel;
     pen_features features;
     const void *step;
-    uint32_t groups_x, groups_y;
+    uint32_t groups_x, groups_y, groups_z;
     const pen_resource *counts; /* if set, it holds the counts of groups */
 } pen_dispatch;
 

@@ -72,11 +72,16 @@ void pen_device_pass(pen_device *device, const char *name) {
     device->pass_name = name;
 }
 
-void pen_device_dispatch(pen_device *device, const char *kernel, pen_features features,
-                         const void *step, uint32_t groups_x, uint32_t groups_y) {
+void pen_device_dispatch_3d(pen_device *device, const char *kernel, pen_features features,
+                            const void *step, const uint32_t groups[3]) {
     if (pen_device_usable(device))
         device->backend->dispatch(
-            device, &(pen_dispatch){kernel, features, step, groups_x, groups_y, NULL});
+            device, &(pen_dispatch){kernel, features, step, groups[0], groups[1], groups[2], NULL});
+}
+
+void pen_device_dispatch(pen_device *device, const char *kernel, pen_features features,
+                         const void *step, uint32_t groups_x, uint32_t groups_y) {
+    pen_device_dispatch_3d(device, kernel, features, step, (uint32_t[]){groups_x, groups_y, 1});
 }
 
 void pen_device_dispatch_indirect(pen_device *device, const char *kernel, pen_features features,

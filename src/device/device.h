@@ -149,6 +149,9 @@ void pen_device_pass(pen_device *device, const char *name);
  * PEN_DEVICE_STEP_SIZE bytes, which the shader reads as its uniform of the name `current`. */
 void pen_device_dispatch(pen_device *device, const char *kernel, pen_features features,
                          const void *step, uint32_t groups_x, uint32_t groups_y);
+/* The same in three dimensions. On the CPU the third must be 1. */
+void pen_device_dispatch_3d(pen_device *device, const char *kernel, pen_features features,
+                            const void *step, const uint32_t groups[3]);
 /* The same, with the counts of groups from the start of a buffer. */
 void pen_device_dispatch_indirect(pen_device *device, const char *kernel, pen_features features,
                                   const void *step, const char *counts);

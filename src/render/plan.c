@@ -46,6 +46,7 @@ pen_device_traits pen_device_traits_of(const pen_device *device) {
         .is_software = is_software,
         .can_rasterise = pen_device_can_draw(device),
         .prefers_rays = !strcmp(device->info.backend, "CPU") || is_data_centre_gpu(&device->info),
+        .has_many_lanes = device->info.kind == PEN_ADAPTER_DISCRETE,
         .has_few_lanes = is_software && !pen_device_is_old_lavapipe(device),
         .cuts_loops = pen_device_is_old_lavapipe(device),
         .storage_buffers = device->limits.storage_buffers,
@@ -395,6 +396,31 @@ static void divide_into_regions(const pen_device_traits *device, pen_plan *plan)
     }
 }
 
+/* The rasteriser has one target, so it draws one sample at a time. So does a resting view,
+ * unless it needs a still's stacks to fill the cache as that does. */
+static void plan_stacks(const pen_device_traits *device, pen_plan *plan) {
+    enum { LOWEST = 4, HIGHEST = 32, SHARE_OF_MEMORY = 4, OTHER_BYTES = sizeof(pen_hit) + 24 };
+    plan->stack_height = 1;
+    if (!device->has_many_lanes || plan->features & FEATURE_RASTER ||
+        (plan->interactive && !(plan->features & FEATURE_RADIANCE_CACHE)) ||
+        pen_region_count(plan) > 1)
+        return;
+    const uint64_t pixels = (uint64_t)plan->frame.picture_size[0] * plan->frame.picture_size[1];
+    const uint64_t film = sizeof(float[4]) * plan->plane_count;
+    const uint64_t in_all =
+        film + OTHER_BYTES + (plan->features & FEATURE_LAYERS ? sizeof(pen_sight_path) : 0);
+    const uint64_t fit = PEN_MIN(device->binding_bytes / PEN_MAX(film, sizeof(pen_sight_path)),
+                                 device->memory_bytes / SHARE_OF_MEMORY / in_all) /
+                         pixels;
+    uint32_t height = HIGHEST;
+    while (height > fit || height / 2 >= plan->sample_count)
+        height /= 2;
+    if (height < LOWEST)
+        return;
+    plan->stack_height = height;
+    plan->features |= FEATURE_STACKED;
+}
+
 pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
     const pen_scene_summary *scene = &input->scene;
     *plan = (pen_plan){.features = scene->features,
@@ -417,6 +443,7 @@ pen_result pen_plan_make(const pen_plan_input *input, pen_plan *plan) {
     number_planes(plan);
     divide_into_regions(&input->device, plan);
     plan_interaction(input, plan);
+    plan_stacks(&input->device, plan);
     if (plan->sample_count > 1 || plan->interactive)
         plan->features |= FEATURE_SUMMED;
     plan->lights_are_noiseless = !(plan->features & FEATURE_BUDGET) && !scene->soft_lights;

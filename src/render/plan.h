@@ -33,7 +33,8 @@ typedef struct pen_device_traits {
     bool can_rasterise;
     bool prefers_rays; /* it traces a picture's rays faster than it rasterises it */
     bool cuts_loops;
-    bool has_few_lanes; /* so that each can take many pixels in turn */
+    bool has_many_lanes; /* so that one sample of a small picture leaves most of them idle */
+    bool has_few_lanes;  /* so that each can take many pixels in turn */
     bool host_can_denoise;
     uint32_t storage_buffers, texture_size;
     uint64_t binding_bytes;
@@ -67,6 +68,7 @@ typedef struct pen_plan {
 
     uint32_t pattern_samples; /* how many sample positions a pixel has, or typically has */
     uint32_t sample_count;    /* in the finished picture; with FEATURE_ADAPTIVE, at most */
+    uint32_t stack_height;    /* the most samples that are drawn at once: a power of two */
     uint32_t path_run;        /* see PathArgs */
     double most_crossings;    /* see Status.crossings; for a mean pixel, or 0 for any number */
     double most_rays;         /* that one sample of one pixel can cost a submission, roughly */
@@ -76,7 +78,7 @@ typedef struct pen_plan {
     bool lights_are_noiseless;
     bool denoises_penumbras;
 
-    bool interactive; /* a call draws one sample */
+    bool interactive; /* a call draws one sample, or one stack */
     bool can_budget;  /* and that one may have FEATURE_BUDGET */
     bool reuses;      /* its sampled light is cleaned with that of earlier calls */
     bool moving;      /* it does one of the two, and its request is new */
@@ -103,6 +105,15 @@ static inline uint32_t pen_summed_planes(const pen_plan *plan) {
 /* A moving frame has the feature all the same, so that coming to rest needs no other shader. */
 static inline bool pen_uses_cache(const pen_plan *plan) {
     return plan->features & FEATURE_RADIANCE_CACHE && !plan->moving;
+}
+
+/* Where the stack that starts with this sample ends, unless the samples end first. The cache learns
+ * between stacks, so with it the first ones are low. */
+static inline uint32_t pen_stack_end(const pen_plan *plan, uint32_t sample) {
+    uint32_t height = plan->moving || plan->features & FEATURE_BUDGET ? 1 : plan->stack_height;
+    while (pen_uses_cache(plan) && height > PEN_MAX(sample, 2))
+        height /= 2;
+    return sample / height * height + height;
 }
 
 static inline uint32_t pen_region_count(const pen_plan *plan) {

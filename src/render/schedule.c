@@ -1,6 +1,8 @@
 #include "render/schedule.h"
 
-enum { MOST_LAYERS = 1024, LAYERS_FOR_GLASS = 12, MOST_IN_BATCH = 64, FEWEST_LIGHTS_PER_ROUND = 8 };
+#include "render/layout/step.h"
+
+enum { MOST_LAYERS = 1024, LAYERS_FOR_GLASS = 12, FEWEST_LIGHTS_PER_ROUND = 8 };
 enum { METERING_SIDE = 256, PROBE_SIDE = 64 };
 
 static void start_region(pen_schedule *schedule, const pen_plan *plan, pen_sampling sampling,
@@ -10,8 +12,9 @@ static void start_region(pen_schedule *schedule, const pen_plan *plan, pen_sampl
     schedule->frame = batch.meters_only ? pen_small_frame(plan, METERING_SIDE)
                                         : pen_region_frame(plan, schedule->region);
     schedule->sampling = sampling;
-    schedule->last_sample =
-        plan->interactive ? PEN_MIN(sampling.done + 1, sampling.total) : sampling.total;
+    schedule->last_sample = plan->interactive
+                                ? PEN_MIN(pen_stack_end(plan, sampling.done), sampling.total)
+                                : sampling.total;
     schedule->batch = batch;
 }
 
@@ -78,12 +81,19 @@ static void size_batch(pen_schedule *schedule, const pen_plan *plan, double pixe
     const double row_pixels = drawn_share * schedule->frame.size[0] * TILE_SIZE;
     const uint32_t rows = pen_tile_rows(&schedule->frame);
     const double samples = batch->band_start ? 1 : pixel_samples / (row_pixels * rows);
-    batch->sample_count =
-        PEN_MIN((uint32_t)PEN_MAX(PEN_MIN(samples, MOST_IN_BATCH), 1), end - batch->first_sample);
+    const uint32_t first = batch->first_sample;
+    const uint32_t most = first + (uint32_t)PEN_MIN(samples, MOST_BATCH_SAMPLES);
+    /* Whole stacks, and at least one. */
+    uint32_t reached = PEN_MIN(pen_stack_end(plan, first), end);
+    const uint32_t height = reached - first;
+    while (reached < end && PEN_MIN(pen_stack_end(plan, reached), end) <= most)
+        reached = PEN_MIN(pen_stack_end(plan, reached), end);
+    batch->sample_count = reached - first;
     batch->band_height = rows - batch->band_start;
     /* The budget's filter reads across bands, and a data view has no samples to divide. */
     if (!(plan->features & FEATURE_BUDGET) && plan->is_lit && batch->sample_count)
-        batch->band_height = (uint32_t)PEN_MIN(pixel_samples / row_pixels + 1, batch->band_height);
+        batch->band_height =
+            (uint32_t)PEN_MIN(pixel_samples / (row_pixels * height) + 1, batch->band_height);
     batch->ends_samples = batch->band_start + batch->band_height == rows;
 }
 

@@ -18,7 +18,7 @@ typedef struct pen_sampling {
     bool host_has_denoised;
 } pen_sampling;
 
-/* One submission: whole samples of a region, or one band of a slow sample, or none. */
+/* One submission: whole stacks of a region's samples, or one band of a slow stack, or none. */
 typedef struct pen_batch {
     uint32_t first_sample, sample_count;
     uint32_t band_start, band_height; /* in rows of tiles */

@@ -115,6 +115,33 @@ static void bands_and_retries_change_no_byte(void **state) {
     assert_same_bytes(drawn, whole);
 }
 
+/* Lavapipe stands in for a discrete GPU. There are several rounds and layers, and the second
+ * picture is adaptive. */
+static void stacked_samples_give_the_same_picture(void **state) {
+    pen_renderer *renderer = shared_renderer();
+    if (!strcmp(renderer->device.info.backend, "CPU"))
+        skip();
+    yard place = make_yard(*state, CURVED);
+    scatter_lights(&place, 4, 300, 30);
+    add_veils(*state, 3, 0.3f);
+    for (uint32_t adapts = 0; adapts <= 1; adapts++) {
+        pen_render_desc desc = shadowed(11, 9);
+        desc.samples = adapts ? 0 : 5, desc.bounces = adapts;
+        desc.flags = PEN_RENDER_NO_DENOISE;
+        desc.visibility = PEN_VISIBILITY_RAYS;
+        const uint32_t kind = renderer->device.info.kind;
+        renderer->device.info.kind = PEN_ADAPTER_INTEGRATED;
+        const picture one_by_one = draw(*state, place.camera, desc);
+        const uint32_t drawn = last_stats().samples;
+        renderer->device.info.kind = PEN_ADAPTER_DISCRETE;
+        const picture stacked = draw(*state, place.camera, desc);
+        renderer->device.info.kind = kind;
+        assert_true(renderer->job.plan.stack_height >= 8);
+        assert_int_equal(last_stats().samples, drawn);
+        assert_alike(stacked, one_by_one, 1e-5, 1);
+    }
+}
+
 static void layers_are_drawn_up_to_their_limit(void **state) {
     pen_camera_desc camera = camera_at(vec(0.3, 20, 1.1), vec(0.3, 0, 1.1));
     pen_render_desc desc = shadowed(1, 1);
@@ -151,6 +178,7 @@ int main(void) {
                                        scene_test(a_resting_view_ends_with_the_stills_bytes),
                                        scene_test(tiles_carry_their_data_images),
                                        scene_test(bands_and_retries_change_no_byte),
+                                       scene_test(stacked_samples_give_the_same_picture),
                                        scene_test(a_deep_pile_is_refused_where_it_would_take_hours),
                                        scene_test(layers_are_drawn_up_to_their_limit)};
     return run_with_renderer(tests);

@@ -156,6 +156,38 @@ static void batches_draw_each_row_of_each_sample_once_at_any_pace(void **state) 
     }
 }
 
+/* The radiance cache learns between stacks, so they decide the picture. */
+static void stacks_are_the_same_at_any_pace_and_at_rest(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    pen_plan_input input = desktop(512, 512);
+    input.device.has_many_lanes = input.at_rest = true;
+    input.scene.features |= FEATURE_ENVIRONMENT;
+    input.request.desc.bounces = 32;
+    for (int trial = 0; trial < 50; trial++) {
+        input.request.desc.flags = trial % 2 ? PEN_RENDER_INTERACTIVE : 0;
+        const pen_plan plan = plan_of(input);
+        assert_true(plan.stack_height >= 8 && pen_uses_cache(&plan));
+        pen_schedule schedule = {.sampling.total = plan.sample_count};
+        uint32_t drawn = 0;
+        while (schedule.sampling.done < schedule.sampling.total) {
+            const pen_sampling so_far = schedule.sampling;
+            pen_schedule_begin(&schedule, &plan, &so_far, (pen_depth){0});
+            while (!pen_schedule_is_done(&schedule, &plan)) {
+                pen_schedule_next(&schedule, &plan, exp2(random_between(&seed, 14, 26)));
+                const pen_batch batch = schedule.batch;
+                const uint32_t end = batch.first_sample + batch.sample_count;
+                assert_true(end > 1 && (end % plan.stack_height == 0 || !(end & (end - 1))));
+                assert_true(batch.band_height == 64 || !batch.sample_count ||
+                            end == pen_stack_end(&plan, batch.first_sample));
+                drawn += batch.sample_count * batch.band_height;
+                pen_schedule_accept(&schedule, &plan, &(pen_status){.urgent_tiles[31] = 9});
+            }
+        }
+        assert_int_equal(drawn, 128 * 64);
+    }
+}
+
 static void a_spoiled_sample_is_drawn_again_with_more(void **state) {
     (void)state;
     pen_plan_input input = desktop(64, 64);
@@ -244,6 +276,7 @@ int main(void) {
         cmocka_unit_test(only_a_moving_view_is_budgeted),
         cmocka_unit_test(regions_cover_each_pixel_once_within_the_memory),
         cmocka_unit_test(batches_draw_each_row_of_each_sample_once_at_any_pace),
+        cmocka_unit_test(stacks_are_the_same_at_any_pace_and_at_rest),
         cmocka_unit_test(a_spoiled_sample_is_drawn_again_with_more),
         cmocka_unit_test(a_heavy_scene_never_holds_the_device_for_a_second),
         cmocka_unit_test(a_fast_device_soon_takes_a_frame_at_once),

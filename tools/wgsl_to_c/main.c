@@ -145,8 +145,9 @@ static void translate_passes(Program *program, const char *folder, char **shader
 int main(int count, char **arguments) {
     if (count < 4)
         fail((Location){"wgsl_to_c", 0}, "it takes the builtins, an output and shaders");
-    Program program = {.builtins = read_builtins(arguments[1]),
-                       .features = {.on = FEATURE_PACKETS, .off = FEATURE_LOOP_GUARD}};
+    Program program = {
+        .builtins = read_builtins(arguments[1]),
+        .features = {.on = FEATURE_PACKETS, .off = FEATURE_LOOP_GUARD | FEATURE_STACKED}};
     if (count == 5 && same(arguments[3], "--kernel")) {
         translate(&program, text_of("%s\n", require_file(arguments[4])));
         write_file(arguments[2], &program, NULL, true);

@@ -70,7 +70,7 @@ void pen_webgpu_dispatch(pen_device *device, const pen_dispatch *dispatch) {
         wgpuComputePassEncoderDispatchWorkgroupsIndirect(gpu->compute, dispatch->counts->handle, 0);
     else
         wgpuComputePassEncoderDispatchWorkgroups(gpu->compute, dispatch->groups_x,
-                                                 dispatch->groups_y, 1);
+                                                 dispatch->groups_y, dispatch->groups_z);
 }
 
 static WGPUTextureView first_level(WGPUTexture texture) {

@@ -48,7 +48,8 @@ typedef struct TransmitArgs {
 } pen_transmit_args;
 
 typedef struct AccumulateArgs {
-    uint32_t plane_count; /* of the film */
+    uint32_t plane_count;  /* of the film */
+    uint32_t sample_count; /* in the stack */
 } pen_accumulate_args;
 
 #define DENOISE_DIVIDE 0u

@@ -47,6 +47,7 @@
 #define FEATURE_RASTER_POINTS METHOD_FEATURE(12)
 #define FEATURE_ADAPTIVE METHOD_FEATURE(13) /* tiles stop at different numbers of samples */
 #define FEATURE_RADIANCE_CACHE METHOD_FEATURE(14) /* paths may end in it */
+#define FEATURE_STACKED METHOD_FEATURE(15)  /* see lib/frame/stack.wgsl */
 #define FEATURE_ILLUMINANCE METHOD_FEATURE(26)    /* the first surface is a lux meter */
 #define FEATURE_SAMPLED_LIGHTS METHOD_FEATURE(27) /* paths sample lights with no range; no tile lists them */
 

@@ -19,8 +19,9 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
     const uint64_t pixels = (uint64_t)size[0] * size[1], plane = pixels * sizeof(float[4]);
     reserve_picture(device, plan);
     pen_device_buffer(device, "status", sizeof(pen_status));
-    pen_device_buffer(device, "hits", pixels * sizeof(pen_hit));
-    pen_device_buffer(device, "film", plan->plane_count * plane);
+    const uint64_t height = plan->stack_height;
+    pen_device_buffer(device, "hits", height * pixels * sizeof(pen_hit));
+    pen_device_buffer(device, "film", height * plan->plane_count * plane);
     if (plan->features & FEATURE_SUMMED)
         pen_device_buffer(device, "sums", pen_summed_planes(plan) * plane);
     if (plan->features & FEATURE_ADAPTIVE)
@@ -31,13 +32,14 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan) {
                                 .height = (uint32_t)pen_divide_up(size[1], TILE_SIZE),
                                 .stored_to = true});
     if (plan->features & FEATURE_RADIANCE_CACHE)
-        pen_device_buffer(device, "radiance_cache", CACHE_FIRST_DEPOSIT * sizeof(float[4]) + plane);
+        pen_device_buffer(device, "radiance_cache",
+                          CACHE_FIRST_DEPOSIT * sizeof(float[4]) + height * plane);
     if (plan->features & FEATURE_DENOISED)
         pen_device_buffer(device, "denoised",
                           (plan->features & FEATURE_TRANSMISSION ? 4 : 3) *
                               pen_denoiser_plane_bytes(size));
     if (plan->features & FEATURE_LAYERS) {
-        pen_device_buffer(device, "paths", pixels * sizeof(pen_sight_path));
+        pen_device_buffer(device, "paths", height * pixels * sizeof(pen_sight_path));
         pen_device_buffer(device, "live_tiles", sizeof(pen_live_tiles));
     }
 }
@@ -69,12 +71,11 @@ void pen_record_batch(const pen_recorder *recorder, float metered_ev) {
     pen_device_write_uniform(device, "frame", recorder->frame, sizeof *recorder->frame);
     pen_device_read_reserve(device, bytes_to_read(recorder));
 
+    if (recorder->plan->is_lit)
+        pen_record_samples(recorder);
     if (batch->probes)
         pen_record_probe(recorder);
-    const uint32_t end = batch->first_sample + batch->sample_count;
-    for (uint32_t sample = batch->first_sample; sample < end && recorder->plan->is_lit; sample++)
-        pen_record_sample(recorder, sample);
-    const pen_step last = {.sample = end - 1};
+    const pen_step last = {.sample = batch->first_sample + batch->sample_count - 1};
     if (batch->reuses)
         pen_record_reuse(recorder, last);
     if (batch->reports || batch->hands_over || batch->finishes)

@@ -35,8 +35,9 @@ static inline void pen_dispatch_pixels(pen_device *gpu, const char *kernel, pen_
     if (step->layer)
         pen_device_dispatch_indirect(gpu, kernel, features, step, "live_tiles");
     else
-        pen_device_dispatch(gpu, kernel, features, step, columns,
-                            step->band_height ? step->band_height : rows);
+        pen_device_dispatch_3d(gpu, kernel, features, step,
+                               (uint32_t[]){columns, step->band_height ? step->band_height : rows,
+                                            PEN_MAX(step->stack_height, 1)});
 }
 
 #endif

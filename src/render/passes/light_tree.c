@@ -151,9 +151,12 @@ void pen_lights_assign(pen_device *gpu, pen_features features, const pen_frame_u
                        const pen_step *step, uint32_t count) {
     size_t columns = pen_divide_up(frame->size[0], TILE_SIZE);
     size_t rows = pen_divide_up(frame->size[1], TILE_SIZE);
-    pen_device_buffer(gpu, "light_lists", columns * rows * LIGHT_LIST_WORDS * sizeof(uint32_t));
+    const uint32_t height = PEN_MAX(step->stack_height, 1);
+    pen_device_buffer(gpu, "light_lists",
+                      columns * rows * height * LIGHT_LIST_WORDS * sizeof(uint32_t));
     pen_device_pass(gpu, "assign lights");
-    pen_device_dispatch(gpu, "passes/light_assign.wgsl", features,
-                        PEN_WITH_ARGS(*step, (pen_light_assign_args){.count = count}),
-                        (uint32_t)pen_divide_up(columns, 8), (uint32_t)pen_divide_up(rows, 4));
+    pen_device_dispatch_3d(gpu, "passes/light_assign.wgsl", features,
+                           PEN_WITH_ARGS(*step, (pen_light_assign_args){.count = count}),
+                           (uint32_t[]){(uint32_t)pen_divide_up(columns, 8),
+                                        (uint32_t)pen_divide_up(rows, 4), height});
 }

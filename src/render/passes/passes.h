@@ -48,7 +48,7 @@ void pen_reserve_frame(pen_device *device, const pen_plan *plan);
 void pen_record_batch(const pen_recorder *recorder, float metered_ev);
 
 /* sample.c */
-void pen_record_sample(const pen_recorder *recorder, uint32_t sample);
+void pen_record_samples(const pen_recorder *recorder);
 /* Follows the lines of sight through the layers, and lights nothing. */
 void pen_record_probe(const pen_recorder *recorder);
 void pen_record_first_hits(const pen_recorder *recorder, pen_step step);

@@ -18,7 +18,7 @@ static void sobol_point(uint32_t index, uint32_t bits[2]) {
 /* A known number of samples are centred in their cells, so a single one lies in the middle. The
  * first two change places, since a moving frame and pen_present()'s depth have only the first,
  * which should lie near the middle. A run that may end at any power of two is shifted by a third,
- * which is near the centre of cells of every size. */
+ * which is near the centre of cells of every size. Lux is measured at the pixel's centre. */
 static void place_sample(const pen_plan *plan, uint32_t sample, float jitter[2]) {
     uint32_t bits[2], shift = 0x55555555, index = sample;
     if (!(plan->features & FEATURE_ADAPTIVE)) {
@@ -30,7 +30,9 @@ static void place_sample(const pen_plan *plan, uint32_t sample, float jitter[2])
     }
     sobol_point(index, bits);
     for (int axis = 0; axis < 2; axis++)
-        jitter[axis] = (float)(bits[axis] ^ shift) * 0x1p-32f - 0.5f;
+        jitter[axis] = plan->features & FEATURE_ILLUMINANCE
+                           ? 0
+                           : (float)(bits[axis] ^ shift) * 0x1p-32f - 0.5f;
 }
 
 static void clear_band(const pen_recorder *recorder) {
@@ -120,19 +122,21 @@ static void draw_layer(const pen_recorder *recorder, pen_step step) {
         pass_layer(recorder, step);
 }
 
-static void accumulate(const pen_recorder *recorder, uint32_t sample) {
+static void accumulate(const pen_recorder *recorder, uint32_t sample, uint32_t count) {
     const pen_step step = {.sample = sample, .least_urgency = recorder->batch->least_urgency};
-    const pen_accumulate_args args = {.plane_count = recorder->plan->plane_count};
+    const pen_accumulate_args args = {.plane_count = recorder->plan->plane_count,
+                                      .sample_count = count};
     pen_record_pixels(recorder, "resolve", "passes/accumulate.wgsl", PEN_WITH_ARGS(step, args));
 }
 
-static void update_cache(const pen_recorder *recorder, uint32_t sample) {
-    const pen_step step = {.sample = sample, .least_urgency = recorder->batch->least_urgency};
+static void update_cache(const pen_recorder *recorder, uint32_t sample, uint32_t height) {
+    const pen_step step = {
+        .sample = sample, .least_urgency = recorder->batch->least_urgency, .stack_height = height};
     for (pen_cache_args args = {0}; args.adds <= 1; args.adds++)
         pen_record_pixels(recorder, "paths", "passes/cache_update.wgsl", PEN_WITH_ARGS(step, args));
 }
 
-void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
+static void draw_stack(const pen_recorder *recorder, uint32_t sample, uint32_t height) {
     const pen_plan *plan = recorder->plan;
     const pen_batch *batch = recorder->batch;
     pen_step step = {.sample = sample,
@@ -143,21 +147,38 @@ void pen_record_sample(const pen_recorder *recorder, uint32_t sample) {
                      .round_count = batch->depth.rounds,
                      .band_start = batch->band_start,
                      .band_height = batch->band_height,
-                     .least_urgency = batch->least_urgency};
-    /* Lux is measured where the other data is: on the first surface, at the pixel's centre. */
+                     .least_urgency = batch->least_urgency,
+                     .stack_height = height};
+    /* Lux is measured where the other data is: on the first surface. */
     if (plan->features & FEATURE_ILLUMINANCE)
         step.layer_count = 1;
-    else
-        place_sample(plan, sample, step.jitter);
-    if (!(plan->features & FEATURE_ADAPTIVE))
+    place_sample(plan, sample, step.jitter);
+    if (!(plan->features & (FEATURE_ADAPTIVE | FEATURE_STACKED)))
         clear_band(recorder);
     if (pen_uses_cache(plan) && sample == 0 && batch->band_start == 0)
         pen_device_clear(recorder->device, "radiance_cache", 0,
-                         CACHE_FIRST_DEPOSIT * sizeof(float[4]) + pen_plane_bytes(recorder->frame));
+                         CACHE_FIRST_DEPOSIT * sizeof(float[4]) +
+                             plan->stack_height * pen_plane_bytes(recorder->frame));
     for (; step.layer < step.layer_count; step.layer++)
         draw_layer(recorder, step);
     if (pen_uses_cache(plan) && batch->ends_samples)
-        update_cache(recorder, sample);
+        update_cache(recorder, sample, height);
     if (plan->features & FEATURE_SUMMED && batch->ends_samples)
-        accumulate(recorder, sample);
+        accumulate(recorder, sample, height);
+}
+
+void pen_record_samples(const pen_recorder *recorder) {
+    const pen_plan *plan = recorder->plan;
+    const uint32_t first = recorder->batch->first_sample,
+                   end = first + recorder->batch->sample_count;
+    if (plan->features & FEATURE_STACKED) {
+        pen_jitters jitters = {0};
+        for (uint32_t sample = first; sample < end; sample++)
+            place_sample(plan, sample, jitters.of_sample[sample % MOST_BATCH_SAMPLES]);
+        pen_device_write_uniform(recorder->device, "jitters", &jitters, sizeof jitters);
+    }
+    for (uint32_t sample = first, next; sample < end; sample = next) {
+        next = PEN_MIN(pen_stack_end(plan, sample), end);
+        draw_stack(recorder, sample, next - sample);
+    }
 }

@@ -27,7 +27,7 @@ struct Beam {
 }
 
 fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
-    let aim = light_sample(light, position, spread_point(pixel, light, current.seed));
+    let aim = light_sample(light, position, spread_point(pixel, light, sample_seed()));
     var ray = shadow_ray(position, aim.direction, aim.distance, position);
     ray.length *= f32(aim.shadowed);
     return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, ground_normal()), 0.0) / max(aim.pdf, 1e-30));
@@ -36,10 +36,10 @@ fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
 // Its length is random, so that a surface counts for less the farther it is, by (1 - t / reach)^2:
 // the shadow is dark where the scene stands, and soon gone.
 fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
-    let random = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel));
+    let random = stratified_pair(sample_seed() * SKY_RAYS + number, pixel_stream(pixel));
     let turn = 2.0 * PI * random.y;
     let direction = from_y_up(vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn)), frame.z_up);
-    let farness = stratified_pair(current.seed * SKY_RAYS + number, pixel_stream(pixel) + 1u).x;
+    let farness = stratified_pair(sample_seed() * SKY_RAYS + number, pixel_stream(pixel) + 1u).x;
     return Beam(ShadowRay(direction, CONTACT_RADII * frame.subject_radius * (1.0 - sqrt(farness))),
                 PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
 }
@@ -87,7 +87,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
 #endif
         } else if picks > 0u {
             picks--;
-            let random = (f32(picks) + spread_point(pixel, 0xffff0000u, current.seed).x) / f32(pick_count);
+            let random = (f32(picks) + spread_point(pixel, 0xffff0000u, sample_seed()).x) / f32(pick_count);
             let picked = pick_light_for(Receiver(position, ground_normal(), false, vec3f(0.0, 1.0, 0.0)), random);
             beam = beam_of_light(picked.index, position, pixel);
             beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(pick_count)), picked.probability > 0.0);

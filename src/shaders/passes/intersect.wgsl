@@ -123,14 +123,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(pixel) {
         return;
     }
-#if ADAPTIVE
+#if ADAPTIVE || STACKED
     for (var plane = 0u; plane < current.args.planes_to_clear; plane++) {
-        film[plane * frame.size.x * frame.size.y + pixel_index(pixel)] = vec4f(0.0);
+        film[in_own_film(plane * frame.size.x * frame.size.y + pixel_index(pixel))] = vec4f(0.0);
     }
 #endif
     let hit = next_hit(pixel);
     hits[pixel_index(pixel)] = hit;
-    if current.args.keeps_depth != 0u {
+    if current.args.keeps_depth != 0u && id.z == 0u {
         let depth = select(view_depth(hit.position), -1.0, hit.instance == NO_HIT);
         textureStore(picture_depth, pixel + frame.origin, vec4f(depth));
     }

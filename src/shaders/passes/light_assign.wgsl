@@ -51,6 +51,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !in_region(id.xy * TILE_SIZE) || !tile_is_live(id.xy) {
         return;
     }
+    enter_stack(id.z);
     let list = tile_index(id.xy) * LIGHT_LIST_WORDS;
     let count = current.args.count;
     var group = select(light_lists[list + 1u], 0u, current.round == 0u);

@@ -8,6 +8,6 @@
 fn main() {
     let first = ~vec2u(atomicExchange(&status.live[0], 0u), atomicExchange(&status.live[1], 0u));
     let end = vec2u(atomicExchange(&status.live[2], 0u), atomicExchange(&status.live[3], 0u));
-    live_tiles.counts = vec3u(end - min(first, end), 1u);
+    live_tiles.counts = vec3u(end - min(first, end), max(current.stack_height, 1u));
     live_tiles.first = min(first, end);
 }

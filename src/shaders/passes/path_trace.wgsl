@@ -377,7 +377,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var spread = mat2x3f(across[0], across[1]);
         var pixel = frame.size;
         while walk.ended && column < end && !in_region(pixel) {
-            pixel = pixel_of_path(live_pixel(vec3u(column, id.y, 0u)));
+            pixel = pixel_of_path(live_pixel(vec3u(column, id.yz)));
             column += TILE_SIZE;
             if in_region(pixel) {
                 pixel = select(pixel, frame.size, hits[pixel_index(pixel)].instance == NO_HIT);

@@ -52,14 +52,14 @@ fn pass_surface(path: ptr<function, Path>, hit: Hit, pixel: vec2u) {
     var passes = vec3f(1.0 - m.alpha);
     var open = 1.0 - m.alpha;
     let stream = pixel_stream(pixel) ^ 0x80000000u;
-    let luck = stratified_pair(current.seed, stream);
+    let luck = stratified_pair(sample_seed(), stream);
 #if TRANSMISSION
     if m.transmission > 0.0 && !m.unlit {
         let b = bsdf_prepare(s, m);
         if !b.solid && is_smooth(b.through) {
             passes += b.transmitted * m.alpha;
         } else if luck.x < m.alpha {
-            bend(path, s, m, b, hit.distance, stratified_pair(current.seed, stream + 1u));
+            bend(path, s, m, b, hit.distance, stratified_pair(sample_seed(), stream + 1u));
             passes = b.transmitted;
             open = 0.0;
         } else {

@@ -6,7 +6,7 @@
 @bind var<storage, read_write> film: array<vec4f>;
 
 fn film_add(plane: u32, index: u32, value: vec4f) {
-    film[plane_index(plane, index)] += value;
+    film[in_own_film(plane_index(plane, index))] += value;
 }
 
 // Light that comes along a path; what rough glass has scattered is noisy.

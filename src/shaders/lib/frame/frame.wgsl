@@ -1,6 +1,6 @@
 // What every pass knows about the frame.
 
-#include "lib/frame/step.wgsl"
+#include "lib/frame/stack.wgsl"
 #include "lib/maths/maths.wgsl"
 #include "render/layout/frame.h"
 
@@ -11,15 +11,22 @@ fn in_region(pixel: vec2u) -> bool {
 }
 
 fn pixel_index(pixel: vec2u) -> u32 {
-    return pixel.y * frame.size.x + pixel.x;
+    return (place_in_stack() * frame.size.y + pixel.y) * frame.size.x + pixel.x;
 }
 
 fn tile_index(tile: vec2u) -> u32 {
-    return tile.y * ((frame.size.x + TILE_SIZE - 1u) / TILE_SIZE) + tile.x;
+    let tiles = (frame.size + TILE_SIZE - 1u) / TILE_SIZE;
+    return (place_in_stack() * tiles.y + tile.y) * tiles.x + tile.x;
 }
 
 fn plane_index(plane: u32, index: u32) -> u32 {
     return frame.planes[plane / 4u][plane % 4u] + index;
+}
+
+// Each sample of a stack has all of the film's planes. This turns a plane's start plus a
+// pixel_index() into a place in the buffer.
+fn in_own_film(at: u32) -> u32 {
+    return at + place_in_stack() * (plane_index(PLANE_MOMENTS, 0u) - frame.size.x * frame.size.y);
 }
 
 fn view_depth(position: vec3f) -> f32 {
@@ -38,7 +45,7 @@ fn ground_remoteness(position: vec3f) -> f32 {
 }
 
 fn camera_path(pixel: vec2u) -> Path {
-    let place = vec2f(pixel + frame.origin) + 0.5 - frame.principal_point + current.jitter;
+    let place = vec2f(pixel + frame.origin) + 0.5 - frame.principal_point + sample_jitter();
     let across = (frame.right * (place.x * frame.pixel_aspect) - frame.up * place.y) * frame.pixel_size;
     var path = Path(frame.eye + across, PATH_ALIVE, frame.forward, 0.0, vec3f(1.0), 1.0,
                     0.0, NO_HIT, NO_HIT, frame.eye_medium);

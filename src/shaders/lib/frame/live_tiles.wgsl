@@ -25,8 +25,9 @@ fn first_live_tile() -> vec2u {
     return vec2u(0u, current.band_start);
 }
 
-// It lies outside the region where there is nothing to draw.
+// Also enters the invocation's sample. The pixel lies outside the region where there is nothing to draw.
 fn live_pixel(invocation: vec3u) -> vec2u {
+    enter_stack(invocation.z);
     let pixel = invocation.xy + first_live_tile() * TILE_SIZE;
 #if ADAPTIVE
     return select(pixel, frame.size, has_enough_samples(pixel / TILE_SIZE));

@@ -40,7 +40,7 @@ struct Sequence {
 // Which of a square's four pixels this is. The first two lie on a diagonal, and a pixel takes each
 // rank in turn.
 fn rank_in_quad(pixel: vec2u) -> u32 {
-    let turn = (reverseBits(current.seed) >> 30u) ^ hash(tile_index(pixel / TILE_SIZE));
+    let turn = (reverseBits(sample_seed()) >> 30u) ^ hash(tile_index(pixel / TILE_SIZE));
     return ((((pixel.x ^ pixel.y) << 1u) | (pixel.y & 1u)) ^ turn) & 3u;
 }
 
@@ -62,14 +62,14 @@ fn morton_code(place: vec2u) -> u32 {
 fn pixel_sequence(pixel: vec2u) -> Sequence {
     // A moving frame has one sample a pixel, and each rank is stratified by itself.
     if frame.bouncing_share != 0.0 {
-        return Sequence(morton_code(pixel / 2u) | (rank_in_quad(pixel) << 30u), hash(pixel_stream(vec2u(0u)) + current.seed));
+        return Sequence(morton_code(pixel / 2u) | (rank_in_quad(pixel) << 30u), hash(pixel_stream(vec2u(0u)) + sample_seed()));
     }
     var bits = firstLeadingBit(2u * frame.sample_count - 1u);
 #if ADAPTIVE
     // A new run starts each time that the samples have doubled.
-    bits = firstLeadingBit(max(current.seed, FEWEST_SAMPLES));
+    bits = firstLeadingBit(max(sample_seed(), FEWEST_SAMPLES));
 #endif
     let code = morton_code(pixel + frame.origin);
-    let run = hash(hash(current.seed >> bits) + bits) + ((code >> 1u) >> (31u - bits));
-    return Sequence((code << bits) | (current.seed & ((1u << bits) - 1u)), hash(hash(run) + current.layer + hash(frame.seed)));
+    let run = hash(hash(sample_seed() >> bits) + bits) + ((code >> 1u) >> (31u - bits));
+    return Sequence((code << bits) | (sample_seed() & ((1u << bits) - 1u)), hash(hash(run) + current.layer + hash(frame.seed)));
 }

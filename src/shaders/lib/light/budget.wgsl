@@ -49,7 +49,7 @@ fn offer(choices: ptr<function, Choices>, light: u32, weight: f32) {
 // Returns the light that needs no ray, and leaves the rest in `estimates`.
 fn budgeted_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf, throughput: vec3f, color: vec3f,
                   light_picks: u32) -> vec3f {
-    let random = spread_point(pixel, 0xffff0000u + current.round, current.seed);
+    let random = spread_point(pixel, 0xffff0000u + current.round, sample_seed());
     let rays = frame.ray_budget;
     var choices = Choices(vec4u(0u), fract(random.x + vec4f(0.0, 1.0, 2.0, 3.0) / f32(rays)), 0.0);
     var certain = vec3f(0.0);
@@ -92,7 +92,7 @@ fn budgeted_light(tile: vec2u, pixel: vec2u, s: Surface, bsdf: Bsdf, throughput:
         added *= throughput * (choices.total / (max(weight_of(added), 1e-37) * f32(rays)));
         estimate.whole += added;
 #if SHADOWS
-        let aim = light_sample(chosen.x, s.position, spread_point(pixel, chosen.x, current.seed));
+        let aim = light_sample(chosen.x, s.position, spread_point(pixel, chosen.x, sample_seed()));
         if aim.shadowed {
             added *= visibility(s, aim.direction, aim.distance);
         }

@@ -12,7 +12,7 @@ fn point_contribution(light: u32, pixel: vec2u, s: Surface, bsdf: Bsdf) -> Contr
     var added = Contribution(arrival.irradiance * lobes_in_view(bsdf_eval(bsdf, arrival.direction)), arrival.direction, arrival.distance);
 #if SHADOWS
     if (light_flags(light) & LIGHT_DIRECTIONAL) != 0u {
-        added.direction = directional_sample(light_at(light), spread_point(pixel, light, current.seed));
+        added.direction = directional_sample(light_at(light), spread_point(pixel, light, sample_seed()));
     }
 #endif
 #if AREA_LIGHTS

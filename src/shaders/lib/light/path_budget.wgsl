@@ -44,7 +44,7 @@ fn path_budget(pixel: vec2u, sequence: Sequence) -> PathBudget {
     }
     var within = vec2f(stratified_pair(sequence.sample, sequence.stream).x);
     if groups_paths() {
-        within.x = spread_point(pixel / vec2u(GROUP_WIDTH, TILE_SIZE / 2u), 0u, current.seed / 4u).x;
+        within.x = spread_point(pixel / vec2u(GROUP_WIDTH, TILE_SIZE / 2u), 0u, sample_seed() / 4u).x;
     }
     let lots = 0.25 * (f32(rank_in_quad(pixel)) + 0.99999 * within);
     return PathBudget(lots.x, lots.y, 1.0, 1.0);
