@@ -36,7 +36,7 @@ static void nothing_far_off_is_suggested(void **state) {
         "--zoom 2",   "--scale 2", "--tonemap filmic", "--light 'spot power=3'",
         "--light sun"};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_exits(2, "", "penumbra render -o a.png %s", cases[i]);
+        assert_exits(2, "penumbra", "penumbra render -o a.png %s", cases[i]);
         require(!strstr(last_run.err, "did you mean"), "%s", last_run.err);
     }
 }
