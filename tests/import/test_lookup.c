@@ -199,6 +199,14 @@ static void the_textures_folder_gives_images_alone(void **state) {
     model = put_points(in_folder("site/a.gltf"), "../textures/a.bin");
     assert_fails(load_model(model, 0), PEN_ERROR_IO, "--asset-root");
     assert_ok(load_confined(model, "."));
+
+    put_text(in_folder("textures/a.ies"), "TILT=NONE\n1 -1 1 2 1 1 2 0 0 0 1 1 9 0 180 0 100 50\n");
+    model = put_text(
+        in_folder("site/lamp.gltf"),
+        "{\"asset\": {\"version\": \"2.0\"}, \"scenes\": [{\"nodes\": [0]}],"
+        "\"nodes\": [{\"extensions\": {\"EXT_lights_ies\": {\"light\": 0}}}],"
+        "\"extensions\": {\"EXT_lights_ies\": {\"lights\": [{\"uri\": \"../textures/a.ies\"}]}}}");
+    assert_fails(load_model(model, PEN_LOAD_STRICT), PEN_ERROR_IO, "--asset-root");
 }
 
 static void a_refusal_does_not_tell_what_exists(void **state) {

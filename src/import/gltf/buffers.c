@@ -71,7 +71,7 @@ bool pen_gltf_is_data_uri(pen_json uri) {
     return length >= 5 && !strncasecmp(source, "data:", 5);
 }
 
-bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, bool essential, pen_gltf_span *bytes) {
+bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, pen_gltf_file kind, pen_gltf_span *bytes) {
     *bytes = (pen_gltf_span){0};
     char *text = pen_json_string(uri);
     if (!text)
@@ -83,9 +83,10 @@ bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, bool essential, pen_gltf_sp
         return decode_data_uri(gltf, uri, text, bytes);
 
     pen_bytes file;
-    pen_result result = essential ? pen_import_read(gltf->import, text, NULL, &file, NULL)
-                                  : pen_import_read_image(gltf->import, text, NULL, &file, NULL);
-    if (result == PEN_ERROR_IO && !essential)
+    pen_result result = kind != GLTF_IMAGE_FILE
+                            ? pen_import_read(gltf->import, text, NULL, &file, NULL)
+                            : pen_import_read_image(gltf->import, text, NULL, &file, NULL);
+    if (result == PEN_ERROR_IO && kind != GLTF_BUFFER_FILE)
         return pen_gltf_warn(gltf, result, uri, "%s", pen_last_error());
     if (result)
         return pen_gltf_fail(gltf, result, uri, "%s", pen_last_error());
@@ -105,7 +106,7 @@ static bool read_buffer(pen_gltf *gltf, uint32_t index, pen_gltf_span *bytes) {
     pen_json length = pen_gltf_get(gltf, buffer, "byteLength", PEN_JSON_NUMBER);
     uint32_t claimed = pen_gltf_whole(gltf, length, 0);
     if (pen_json_exists(uri) && !pen_json_equals(uri, "")) {
-        if (!pen_gltf_read_uri(gltf, uri, true, bytes))
+        if (!pen_gltf_read_uri(gltf, uri, GLTF_BUFFER_FILE, bytes))
             return false;
     } else if (gltf->binary_chunk.data && index == 0) {
         *bytes = gltf->binary_chunk;

@@ -13,7 +13,9 @@ typedef struct pen_gltf_view {
 const pen_gltf_view *pen_gltf_need_view(pen_gltf *gltf, pen_json object);
 
 bool pen_gltf_is_data_uri(pen_json uri);
-/* A file that cannot be read is a warning unless it is `essential`; its data is then NULL. */
-bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, bool essential, pen_gltf_span *bytes);
+typedef enum pen_gltf_file { GLTF_BUFFER_FILE, GLTF_IMAGE_FILE, GLTF_PROFILE_FILE } pen_gltf_file;
+
+/* A file that cannot be read is a warning unless it is a buffer; its data is then NULL. */
+bool pen_gltf_read_uri(pen_gltf *gltf, pen_json uri, pen_gltf_file kind, pen_gltf_span *bytes);
 
 #endif

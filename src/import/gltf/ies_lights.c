@@ -18,7 +18,7 @@ static const pen_gltf_property properties[] = {
 static bool find_bytes(pen_gltf *gltf, pen_json object, pen_gltf_span *bytes) {
     pen_json uri = pen_gltf_get(gltf, object, "uri", PEN_JSON_STRING);
     if (pen_json_exists(uri))
-        return pen_gltf_read_uri(gltf, uri, false, bytes) && bytes->data;
+        return pen_gltf_read_uri(gltf, uri, GLTF_PROFILE_FILE, bytes) && bytes->data;
     const pen_gltf_view *view = pen_gltf_need_view(gltf, object);
     if (view)
         *bytes = view->bytes;

@@ -135,7 +135,7 @@ static bool fetch(pen_gltf *gltf, const image *source, uint32_t index, pen_image
         if (view)
             bytes = view->bytes;
     } else if (pen_json_exists(source->uri)) {
-        pen_gltf_read_uri(gltf, source->uri, false, &bytes);
+        pen_gltf_read_uri(gltf, source->uri, GLTF_IMAGE_FILE, &bytes);
     } else {
         pen_gltf_warn(gltf, PEN_ERROR_BAD_FILE, source->object, "has no \"uri\" or \"bufferView\"");
     }
