@@ -84,7 +84,9 @@ static pen_result load(pen_stage *self) {
 
 /* A sequence is planned again at its first frame, and holds steady after that. */
 static pen_result plan(pen_stage *self, uint32_t frame) {
-    if (!self || !self->is_planned || !frame)
+    if (!self)
+        return pen_invalid("stage is NULL");
+    if (!self->is_planned || !frame)
         PEN_TRY(load(self));
     if (!self->is_planned)
         PEN_TRY(ATTEMPT(self, PEN_ERROR_INVALID_ARGUMENT,

@@ -217,7 +217,7 @@ bool stage_turn_models(stage *shown, const double pivot[3], const float axis[3],
             return false;
     }
     memcpy(shown->turn, turn, sizeof turn);
-    shown->turn[15] = angle != 0;
+    shown->turn[15] = (float)(angle != 0);
     return true;
 }
 

@@ -174,7 +174,8 @@ float studio_turn(const stage *shown, const render_options *options) {
     const bool z_is_up = stage_z_is_up(shown, options);
     float orbit[2] = {0};
     if (options->framing == OPTION_FRAMING_ALL ||
-        !subject_face_opening(&shown->subjects->at_rest, (float[]){0, !z_is_up, z_is_up}, orbit))
+        !subject_face_opening(&shown->subjects->at_rest,
+                              (float[]){0, (float)!z_is_up, (float)z_is_up}, orbit))
         return 0;
     return (float)(round(orbit[0] / M_PI_2) * M_PI_2);
 }
