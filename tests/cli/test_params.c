@@ -109,7 +109,7 @@ static pen_render_desc desc_with(const char *assignment) {
 
 static void defaults_follow_other_options(void **state) {
     (void)state;
-    assert_int_equal(desc_with("shadows=all").bounces, 3);
+    assert_int_equal(desc_with("shadows=all").bounces, 32);
     assert_int_equal(desc_with("shadows=lights").bounces, 0);
     assert_true(desc_with("samples=4").flags & PEN_RENDER_DITHER);
     assert_false(desc_with("samples=1").flags & PEN_RENDER_DITHER);
