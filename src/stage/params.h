@@ -46,7 +46,7 @@ typedef struct param {
     /* Ends with NULL. On a number, colour or size, these are words that may stand in its place,
      * such as "auto": the uint32_t at word_offset is then 1 + the word's index, and else 0. */
     const char *const *choices;
-    size_t word_offset;      /* PARAM_WORD */
+    size_t word_offset; /* PARAM_WORD */
     /* If not 0, an image's path may stand in its place too. It goes to the char[PARAM_TEXT_MAX]
      * here, and counts as the word after the last. */
     size_t image_offset;

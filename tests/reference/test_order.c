@@ -121,7 +121,7 @@ static void stacked_samples_give_the_same_picture(void **state) {
     pen_renderer *renderer = shared_renderer();
     if (!strcmp(renderer->device.info.backend, "CPU"))
         skip();
-    yard place = make_yard(*state, CURVED);
+    sample_scene place = make_sample_scene(*state, CURVED);
     scatter_lights(&place, 4, 300, 30);
     add_veils(*state, 3, 0.3f);
     for (uint32_t adapts = 0; adapts <= 1; adapts++) {

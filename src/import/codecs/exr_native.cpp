@@ -101,7 +101,8 @@ pen_result measure(const uint8_t *bytes, size_t size, pen_pixels *pixels) {
     for (auto each = header.channels().begin(); each != header.channels().end(); ++each)
         channels++;
     if (header.hasTileDescription()) { // each band of the image gets room for a whole tile
-        const uint64_t tile = uint64_t{header.tileDescription().xSize} * header.tileDescription().ySize;
+        const uint64_t tile =
+            uint64_t{header.tileDescription().xSize} * header.tileDescription().ySize;
         if (tile > std::max(4 * area, uint64_t{1} << 20))
             return pen_fail(PEN_ERROR_LIMIT, "its tiles are far larger than the image");
         area = std::max(area, tile);

@@ -21,7 +21,7 @@ typedef struct pen_geometry {
     uint64_t drawn_primitives, stored_primitives; /* of visible instances, and of their meshes */
     uint64_t instances_version;                   /* changes when any of the above does */
     uint64_t bvh_bytes;
-    float lowest; /* see pen_geometry_lowest() */
+    float lowest;    /* see pen_geometry_lowest() */
     int lowest_axis; /* along which that was found; 0 if it is out of date */
     struct pen_geometry_state *state;
 } pen_geometry;
