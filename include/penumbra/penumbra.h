@@ -825,7 +825,7 @@ enum {
     /* Meter the picture, then add exposure_ev. For a steady sequence, meter one frame and pass
      * its pen_frame_stats.exposure_ev to the others. */
     PEN_RENDER_AUTO_EXPOSURE = 1 << 0,
-    /* Draw one quick sample a call, with a budget of shadow rays, filtered over space and time.
+    /* Draw one quick sample of the still's light a call, with few rays, reused over space and time.
      * While scene, camera and desc stay the same, calls refine the picture towards the exact one,
      * until pen_frame_stats.converged. A picture that needs tiles is drawn as a still. */
     PEN_RENDER_INTERACTIVE = 1 << 1,
@@ -848,7 +848,7 @@ typedef struct pen_render_desc {
     uint32_t samples;          /* a pixel; 1 is one, at its centre; 0 spends them as needed */
     uint32_t shadows;          /* PEN_SHADOWS_* */
     uint32_t bounces;          /* of indirect light, up to 32; any also shadows the environment */
-    uint32_t ray_budget;       /* shadow rays a pixel in an interactive frame, up to 4; 0 means 2 */
+    uint32_t ray_budget;       /* shadow rays and bounces of a moving frame, up to 4; 0 means 2 */
     float exposure_ev;         /* stops: 0 multiplies by 1 */
     uint32_t tonemap;          /* PEN_TONEMAP_* */
     uint32_t transfer;         /* PEN_TRANSFER_* */
