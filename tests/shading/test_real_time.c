@@ -165,6 +165,28 @@ static void a_light_that_goes_out_leaves_no_glow(void **state) {
     assert_near(mean(b, 1) / lit, 0, 0.01);
 }
 
+/* The lamp that stays lights a spot of the ceiling, whose noise hides the bulb's bounced light. */
+static void nor_does_a_bulb_beside_a_noisy_lamp(void **state) {
+    pen_instance_id quad;
+    bench *b = start_in_room(state, &quad);
+    move_to(b, quad, vec(0, 0, 5));
+    add_light(b->scene, lamp(PEN_LIGHT_RECT, vec(0.3, 0, 0.88), vec(0, 0, 1), 0.1, 0.1));
+    const bench wanted = converged(b);
+    pen_light_desc bulb = PEN_LIGHT_DESC_INIT;
+    bulb.type = PEN_LIGHT_POINT;
+    bulb.intensity = 0.002f;
+    to_floats(vec(-0.3, 0, 0.4), bulb.position);
+    double sum = 0;
+    for (int trial = 0; trial < 16; trial++) {
+        const pen_light_id id = add_light(b->scene, bulb);
+        walk(b, 4);
+        assert_ok(pen_scene_remove_lights(b->scene, &id, 1));
+        draw(b);
+        sum += mean(b, 1);
+    }
+    assert_near(sum / 16 / mean(&wanted, 1), 1, 0.15);
+}
+
 /* From some size on, paths are dealt to the threads in groups. Its sides here fit none. */
 static void a_large_moving_frame_has_all_the_light_up_to_its_borders(void **state) {
     enum { WIDTH = 421, HEIGHT = 315, BORDER = 3 };
@@ -244,6 +266,7 @@ int main(void) {
         cmocka_unit_test(stopping_under_area_lights_keeps_the_bounced_light),
         cmocka_unit_test(a_scene_that_never_stops_changing_keeps_its_light),
         cmocka_unit_test(a_light_that_goes_out_leaves_no_glow),
+        cmocka_unit_test(nor_does_a_bulb_beside_a_noisy_lamp),
         cmocka_unit_test(a_large_moving_frame_has_all_the_light_up_to_its_borders),
         cmocka_unit_test(a_mirror_shows_an_area_lights_shape_while_moving),
         cmocka_unit_test(a_resting_view_never_gets_noisy_and_ends_in_the_still),

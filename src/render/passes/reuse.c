@@ -20,7 +20,7 @@ pen_reuse pen_reuse_begin(const pen_reuse *last, pen_device *device, const pen_p
     pen_device_buffer(device, "light_steps", 2 * halves);
     bool fresh = pen_device_buffer(device, "light_history", 2 * halves);
     fresh |= pen_device_buffer(device, "guide_history", halves);
-    pen_device_buffer(device, "resting_light", halves / 2);
+    pen_device_buffer(device, "last_result", halves / 2);
     pen_device_write_uniform(device, "reused_frame", &last->frame, sizeof last->frame);
     next.has_history = !fresh && last->scene.identity == scene.identity &&
                        last->lighting == next.lighting && last->frame.view == next.frame.view &&
@@ -44,23 +44,28 @@ static uint32_t widest_stride(const pen_frame_uniform *frame) {
 static void reuse_over_time(const pen_recorder *recorder, pen_step step, pen_reuse_args args) {
     const pen_frame_uniform *frame = recorder->frame;
     pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:reproject", PEN_WITH_ARGS(step, args));
-    /* With no history it is of no use, but is compiled then, and not at the first change. */
-    if (args.flags & REUSE_CHANGED || !recorder->reuse->has_history)
+    /* With no history they are of no use, but are compiled then, and not at the first change. */
+    if (args.flags & REUSE_CHANGED || !recorder->reuse->has_history) {
         pen_device_dispatch(recorder->device, "passes/reuse.wgsl:compare", recorder->plan->features,
                             PEN_WITH_ARGS(step, args),
                             (uint32_t)pen_divide_up(pen_tile_columns(frame), TILE_SIZE),
                             (uint32_t)pen_divide_up(pen_tile_rows(frame), TILE_SIZE));
+        pen_device_dispatch(recorder->device, "passes/reuse.wgsl:survey", recorder->plan->features,
+                            PEN_WITH_ARGS(step, args), 1, 1);
+    }
     pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:blend", PEN_WITH_ARGS(step, args));
 }
 
 static void reuse_over_space(const pen_recorder *recorder, pen_step step, pen_reuse_args args) {
     const uint32_t widest = widest_stride(recorder->frame);
     for (args.stride = 1; args.stride <= widest; args.stride *= 2) {
-        if (args.stride == widest)
-            args.result_share = 2 / ((float)step.sample + 2);
         pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:spread", PEN_WITH_ARGS(step, args));
         args.source = 1 - args.source;
     }
+    /* Wide steps leave a lattice where some of their taps are blocked. */
+    args.stride = 1;
+    args.result_share = 2 / ((float)step.sample + 2);
+    pen_record_pixels(recorder, "reuse", "passes/reuse.wgsl:spread", PEN_WITH_ARGS(step, args));
 }
 
 void pen_record_reuse(const pen_recorder *recorder, pen_step step) {

@@ -8,8 +8,10 @@
 #include "lib/film/mean.wgsl"
 #include "lib/frame/status.wgsl"
 
+// Until the result comes, plane 0 holds what compare() tells survey(), and plane 2 the answer.
 @bind var<storage, read_write> denoised: array<vec4f>;
-@bind var<storage, read_write> resting_light: array<vec4f>;
+// In w, the exact_light_at() of that frame.
+@bind var<storage, read_write> last_result: array<vec4f>;
 @bind var<uniform> reused_frame: Frame;
 
 // Neighbours count as alike up to about this many deviations of their difference. Direct light
@@ -39,6 +41,11 @@ fn sample_at(index: u32) -> Parts {
     let bounced = unpacked_bounced(sample.w);
     let scale = 1.0 / divisor_at(index);
     return Parts(with_square((sample.rgb - bounced) * scale), with_square(bounced * scale));
+}
+
+// What listed lights add without noise. It needs no history, but tells when they change.
+fn exact_light_at(index: u32) -> f32 {
+    return length(min(only_sample[plane_index(PLANE_LIT, index)].rgb / divisor_at(index), vec3f(1e15)));
 }
 
 // Its tile has enough samples, so the film holds an old one, and the pixel keeps what it had.
@@ -117,17 +124,38 @@ fn compare(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     var sums = Parts();
+    var exact = vec2f(0.0); // before and now
+    var direct = vec3f(0.0);
     for (var i = 0u; i < TILE_SIZE * TILE_SIZE; i++) {
         let pixel = id.xy * TILE_SIZE + vec2u(i % TILE_SIZE, i / TILE_SIZE);
-        if in_region(pixel) {
+        let guide = guide_at(min(pixel, frame.size - 1u));
+        if in_region(pixel) && guide.counts.x > 0.0 {
             let before = history_in(current.args.half, pixel_index(pixel));
             let now = sample_at(pixel_index(pixel));
-            let is_known = f32(guide_at(pixel).counts.x > 0.0);
-            sums.direct += change_from(before.direct, now.direct.rgb) * is_known;
-            sums.bounced += change_from(before.bounced, now.bounced.rgb) * is_known;
+            sums.direct += change_from(before.direct, now.direct.rgb);
+            sums.bounced += change_from(before.bounced, now.bounced.rgb);
+            direct += max(before.direct.rgb, now.direct.rgb);
+            let place = min(vec2u(max(projected(reused_frame, point_under(frame, pixel, guide.depth)).xy, vec2f(0.0))), reused_frame.size - 1u);
+            exact += vec2f(last_result[place.y * reused_frame.size.x + place.x].w, exact_light_at(pixel_index(pixel)));
         }
     }
     set_step(1u, tile_index(id.xy), sums);
+    let changed = max(length(sums.direct.rgb) - 2.0 * sqrt(sums.direct.w), 0.0) + abs(exact.x - exact.y);
+    let total = length(direct) + max(exact.x, exact.y);
+    denoised[tile_index(id.xy)] = vec4f(changed / max(total, 1e-30), f32(total > 0.0), 0.0, 0.0);
+}
+
+// Finds what share of the picture's direct light has changed. Much of it means a change everywhere,
+// also where the light is too noisy to show one, as bounced light often is.
+@compute @workgroup_size(1)
+fn survey() {
+    let tiles = (frame.size + TILE_SIZE - 1u) / TILE_SIZE;
+    let grid = min(tiles, vec2u(24u));
+    var sums = vec2f(0.0);
+    for (var i = 0u; i < grid.x * grid.y; i++) {
+        sums += denoised[tile_index((2u * vec2u(i % grid.x, i / grid.x) + 1u) * tiles / (2u * grid))].xy;
+    }
+    denoised[2u * frame.size.x * frame.size.y] = vec4f(sums.x / max(sums.y, 1e-30));
 }
 
 // Sums of changes, in deviations of their noise.
@@ -135,7 +163,7 @@ fn deviations(sums: Parts) -> vec2f {
     return vec2f(length(sums.direct.rgb), length(sums.bounced.rgb)) * inverseSqrt(vec2f(sums.direct.w, sums.bounced.w) + 1e-36);
 }
 
-// 0 where the light has changed by more than its noise explains, in the pixel's tile or around it.
+// 0 where the light has changed by more than its noise explains, in the pixel's tile, around it or overall.
 fn trust_in_history(pixel: vec2u) -> vec2f {
     let tile = pixel / TILE_SIZE;
     var around = Parts();
@@ -146,7 +174,8 @@ fn trust_in_history(pixel: vec2u) -> vec2f {
             around = Parts(around.direct + sums.direct, around.bounced + sums.bounced);
         }
     }
-    let doubt = smoothstep(vec2f(2.0), vec2f(3.5), max(deviations(around), deviations(step_in(1u, tile_index(tile)))));
+    var doubt = smoothstep(vec2f(2.0), vec2f(3.5), max(deviations(around), deviations(step_in(1u, tile_index(tile)))));
+    doubt = max(doubt, smoothstep(vec2f(0.1, 0.05), vec2f(0.3), denoised[2u * frame.size.x * frame.size.y].xx));
     return (1.0 - doubt) * (1.0 - doubt);
 }
 
@@ -234,7 +263,7 @@ fn smoothed_light(center: vec2u, here: Guide) -> Parts {
         let offset = vec2i(tap % 3, tap / 3) - 1;
         let pixel = vec2u(vec2i(center) + offset * i32(stride));
         let bit = 1u << u32(tap);
-        if (bitcast<u32>(own.direct.w) & bit) != 0u {
+        if select((bitcast<u32>(own.direct.w) & bit) != 0u, tap != 4 && in_region(pixel), stride == 1u) {
             let there = guide_at(pixel);
             let other = step_in(current.args.source, pixel_index(pixel));
             let gap = gap_between(here, there, point_under(frame, pixel, there.depth) - point, flatness);
@@ -270,8 +299,8 @@ fn spread(@builtin(global_invocation_id) id: vec3u) {
     var result = select(only_sample[plane_index(PLANE_NOISY, index)].rgb, (light.direct.rgb + light.bounced.rgb) * divisor_at(index), here.depth > 0.0);
     // A resting view averages its results, which smooths their edges.
     if current.args.result_share < 1.0 {
-        result = mix(resting_light[index].rgb, result, select(current.args.result_share, 0.0, is_idle(index)));
+        result = mix(last_result[index].rgb, result, select(current.args.result_share, 0.0, is_idle(index)));
     }
-    resting_light[index] = vec4f(result, 0.0);
+    last_result[index] = vec4f(result, exact_light_at(index));
     denoised[denoised_index(DENOISED_LIGHT, index)] = vec4f(result, 0.0);
 }
