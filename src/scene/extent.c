@@ -1,5 +1,7 @@
 #include "scene/extent.h"
 
+#include "base/parallel.h"
+
 #include <math.h>
 
 /* Vertices read for one direction before boxes stand in for them: some tens of milliseconds. */
@@ -108,12 +110,30 @@ static bool measure(const pen_scene *scene, const pen_instance_list *only,
     return true;
 }
 
+typedef struct survey {
+    const pen_scene *scene;
+    pen_extent *extent;
+    bool found[PEN_EXTENT_DIRECTIONS];
+} survey;
+
+static void measure_direction(void *context, size_t i) {
+    survey *all = context;
+    pen_extent *extent = all->extent;
+    double reach = 0, point[3] = {0};
+    all->found[i] = measure(all->scene, extent->only, extent->directions[i], &reach, point);
+    extent->reach[i] = reach;
+    memcpy(extent->points[i], point, sizeof point);
+}
+
 bool pen_scene_extent(const pen_scene *scene, pen_extent *extent) {
-    for (int i = 0; i < PEN_EXTENT_DIRECTIONS; i++)
-        if (!measure(scene, extent->only, extent->directions[i], &extent->reach[i],
-                     extent->points[i]))
-            return false;
-    return true;
+    enum { WORTH_THREADS = 1 << 14 }; /* instances */
+    survey all = {.scene = scene, .extent = extent};
+    if ((extent->only ? extent->only->count : scene->instances.count) >= WORTH_THREADS)
+        pen_parallel_for(PEN_EXTENT_DIRECTIONS, measure_direction, &all);
+    else
+        for (size_t i = 0; i < PEN_EXTENT_DIRECTIONS; i++)
+            measure_direction(&all, i);
+    return all.found[0];
 }
 
 double pen_scene_lowest(const pen_scene *scene) {
