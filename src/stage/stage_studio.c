@@ -183,7 +183,7 @@ float studio_turn(const stage *shown, const render_options *options) {
 bool stage_may_be_dark(const stage *shown, const render_options *options) {
     return options->shadows == OPTION_SHADOWS_AUTO && options->bounces_auto &&
            !strcmp(options->env, "studio") && shown->lighting.kind == LIGHTS_OWN_SUNS &&
-           camera_is_indoors(shown, options);
+           (camera_is_indoors(shown, options) || shown->subjects->at_rest.has_strays);
 }
 
 pen_render_desc stage_render_desc(const stage *shown, const render_options *options) {

@@ -169,7 +169,8 @@ static void leave_out_strays(finder *search, double scene_size) {
 /* A piece, or its largest facets, or the rest of them: a mesh may hold its own ground. */
 typedef struct part {
     box bounds;
-    double size, volume; /* which is negative if its faces turn inwards */
+    double size, volume;           /* which is negative if its faces turn inwards */
+    double count, area, facing[3]; /* sums over its facets; the last of their normals */
     uint32_t piece;
     bool is_whole;
 } part;
@@ -178,10 +179,25 @@ typedef APP_LIST(part) part_list;
 
 static void add_to_part(part *to, const facet *one, const box *bounds, const box *piece_bounds) {
     box_join(&to->bounds, bounds);
-    for (int axis = 0; axis < 3; axis++)
+    to->count += one->weight, to->area += one->weight * one->area;
+    for (int axis = 0; axis < 3; axis++) {
+        to->facing[axis] += one->weight * one->normal[axis];
         to->volume +=
             one->weight * one->normal[axis] / 3 *
             (one->corners[0][axis] - (piece_bounds->low[axis] + piece_bounds->high[axis]) / 2);
+    }
+}
+
+/* Parts a piece into the facets that are larger than `least`, and the others. */
+static void split(const finder *search, const facet *first, const facet *end, const box *all,
+                  double least, part *large, part *small) {
+    *large = *small = (part){BOX_EMPTY, .piece = first->piece};
+    for (const facet *one = first; one < end; one++) {
+        box bounds = facet_bounds(one);
+        if (belongs(search, one))
+            add_to_part(box_diagonal(&bounds) > least ? large : small, one, &bounds, all);
+    }
+    large->size = box_diagonal(&large->bounds), small->size = box_diagonal(&small->bounds);
 }
 
 static bool add_parts(const finder *search, const facet *first, const facet *end,
@@ -191,17 +207,18 @@ static bool add_parts(const finder *search, const facet *first, const facet *end
         for (int corner = 0; corner < 3 && belongs(search, one); corner++)
             box_add(&all, one->corners[corner]);
     const double size = box_diagonal(&all);
-    part large = {BOX_EMPTY, .piece = first->piece}, small = large;
-    for (const facet *one = first; one < end; one++) {
-        box bounds = facet_bounds(one);
-        if (belongs(search, one))
-            add_to_part(box_diagonal(&bounds) > size / 4 ? &large : &small, one, &bounds, &all);
+    part large, small;
+    /* Beside a finely divided ground, the rest must be more than a few slivers. */
+    for (int times = 4; times <= 1024; times *= 4) {
+        split(search, first, end, &all, size / times, &large, &small);
+        if (small.size == 0 || (times > 4 && small.count < large.count / 8))
+            break;
+        if (small.size < size / 4)
+            return APP_PUSH(*parts, search->error, large) && APP_PUSH(*parts, search->error, small);
     }
-    large.size = box_diagonal(&large.bounds), small.size = box_diagonal(&small.bounds);
-    if (small.size > 0 && small.size < size / 4)
-        return APP_PUSH(*parts, search->error, large) && APP_PUSH(*parts, search->error, small);
-    part whole = {all, size, large.volume + small.volume, first->piece, true};
-    return all.low[0] > all.high[0] || APP_PUSH(*parts, search->error, whole);
+    split(search, first, end, &all, INFINITY, &large, &small);
+    small.is_whole = true;
+    return all.low[0] > all.high[0] || APP_PUSH(*parts, search->error, small);
 }
 
 static int compare_sizes(const void *first, const void *second) {
@@ -255,6 +272,18 @@ static bool is_sheet_behind(const part *sheet, const box *rest) {
     return false;
 }
 
+/* Whether the part is a sheet that curves up around the rest, as a studio's sweep or a valley does.
+ */
+static bool is_sweep_around(const part *sheet, const box *rest) {
+    const double rest_size = box_diagonal(rest);
+    const box roomy = grown(sheet->bounds, rest_size / 10);
+    for (int axis = 0; axis < 3; axis++)
+        if (sheet->bounds.high[axis] - sheet->bounds.low[axis] < rest_size)
+            return false;
+    return sheet->size > 20 * rest_size && holds(&roomy, rest) &&
+           hypot(hypot(sheet->facing[0], sheet->facing[1]), sheet->facing[2]) > sheet->area / 2;
+}
+
 /* Whether the largest `count` parts are all backdrops to the rest. */
 static bool take_as_backdrops(finder *search, const part *parts, size_t count, const box *rest,
                               bool needs_dome) {
@@ -269,7 +298,7 @@ static bool take_as_backdrops(finder *search, const part *parts, size_t count, c
         shines |= within > 0 && (made_of->is_unlit || made_of->glow > 0);
         if (within > 0)
             room = fmin(room, within);
-        else if (!is_sheet_behind(&parts[i], rest))
+        else if (!is_sheet_behind(&parts[i], rest) && !is_sweep_around(&parts[i], rest))
             return false;
     }
     if (needs_dome && !isfinite(room))

@@ -164,6 +164,43 @@ static void a_ground_and_a_sky_are_backdrops(void **state) {
     assert_int_equal(warnings, 0);
 }
 
+/* A ground of 200 by 200 in 32 by 32 cells, which rises by `rise` at the back. With `ball`, one
+ * mesh holds both, as a scan's does. */
+static void add_divided_ground(float rise, const pen_mesh_desc *ball) {
+    enum { CELLS = 32, MOST = 6 * CELLS * CELLS + 6 * 48 * 48 };
+    static float corners[MOST][3];
+    uint32_t count = 0;
+    for (; count < 6 * CELLS * CELLS; count++) {
+        const uint32_t column = count / 6 % CELLS + ("001011"[count % 6] - '0'),
+                       row = count / 6 / CELLS + ("011010"[count % 6] - '0');
+        const float z = 200.0f * (float)row / CELLS - 100, back = fmaxf(-z / 50 - 1, 0);
+        memcpy(corners[count],
+               (float[]){200.0f * (float)column / CELLS - 100, rise * back * back - 1, z},
+               sizeof *corners);
+    }
+    for (size_t i = 0; ball && i < ball->index_count; i++)
+        memcpy(corners[count++], ball->positions + 3 * (size_t)ball->indices[i], sizeof *corners);
+    pen_mesh_desc mesh = {.struct_size = sizeof mesh, .vertex_count = count, .positions = *corners};
+    pen_mesh_id id;
+    assert_ok(pen_scene_add_mesh(scene, &mesh, &id));
+    place(id, NULL, 0, 0, 0);
+}
+
+static void a_ground_in_the_subjects_own_mesh_is_a_backdrop(void **state) {
+    (void)state;
+    pen_mesh_desc ball = PEN_MESH_DESC_INIT;
+    assert_ok(pen_scene_get_mesh(scene, shape(PEN_SHAPE_SPHERE, 1, 0, 0, 48), &ball));
+    add_divided_ground(0, &ball);
+    assert_ball_is_framed();
+}
+
+static void a_studios_sweep_is_a_backdrop(void **state) {
+    (void)state;
+    add_ball(48, 0, 0, 0);
+    add_divided_ground(80, NULL);
+    assert_ball_is_framed();
+}
+
 static void a_sky_that_gives_no_light_lets_the_studio_in(void **state) {
     (void)state;
     add_ball(48, 0, 0, 0);
@@ -287,6 +324,8 @@ int main(void) {
         WITH_STAGE(a_clouds_outliers_are_left_out),
         WITH_STAGE(a_lamp_keeps_its_cord),
         WITH_STAGE(a_ground_and_a_sky_are_backdrops),
+        WITH_STAGE(a_ground_in_the_subjects_own_mesh_is_a_backdrop),
+        WITH_STAGE(a_studios_sweep_is_a_backdrop),
         WITH_STAGE(a_sky_that_gives_no_light_lets_the_studio_in),
         WITH_STAGE(a_room_with_no_ceiling_is_seen_from_above),
         WITH_STAGE(the_ground_gets_room_unless_a_margin_is_given),
