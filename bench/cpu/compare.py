@@ -118,7 +118,8 @@ def cores(flags: argparse.Namespace) -> None:
             ms, _ = time_field(flags, lights, shadows, flags.adapter)
             rows.setdefault(f"Field, {field_name(lights, shadows)}", []).append(ms)
         for name, scene in stills(flags).items():
-            seconds, _ = time_still(flags, flags.penumbra, [*scene, "--adapter", flags.adapter])
+            noisy = [*scene, "--adapter", flags.adapter, "--denoise", "off"]
+            seconds, _ = time_still(flags, flags.penumbra, noisy)
             rows.setdefault(name, []).append(1000 * seconds)
     for name, (few, many) in rows.items():
         print_row(name, f"{few:.1f}", f"{many:.1f}", f"{few / many:.1f}")

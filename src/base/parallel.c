@@ -13,7 +13,7 @@
 
 enum { MOST_RUNS = 32, CACHE_LINE = 64, IDLE_MS = 1000, CANCEL_MS = 50 };
 /* A frame's passes follow each other sooner than a sleeping thread wakes. */
-#define SPIN_MS 0.05
+#define SPIN_MS 0.15
 
 typedef struct run {
     alignas(CACHE_LINE) atomic_size_t next;

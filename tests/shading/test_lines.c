@@ -65,8 +65,30 @@ static void masked_ones_obey_the_cutoff(void **state) {
     }
 }
 
+/* Over a pixel's many places, the line at 45 degrees covers the root of 2 pixels in each column. */
+static void a_slanting_line_is_as_wide_as_a_level_one(void **state) {
+    bench *b = start(state);
+    const pen_mesh_desc mesh = {.struct_size = sizeof mesh,
+                                .topology = PEN_TOPOLOGY_LINES,
+                                .vertex_count = 2,
+                                .positions = (float[]){-1, -1, 1, 1, 1, 1}};
+    pen_instance_desc instance = {.struct_size = sizeof instance,
+                                  .transform = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+    const pen_material_desc white = lambertian(1);
+    assert_ok(pen_scene_add_mesh(b->scene, &mesh, &instance.mesh));
+    assert_ok(pen_scene_add_material(b->scene, &white, NULL, &instance.material));
+    assert_ok(pen_scene_add_instances(b->scene, &instance, 1, NULL));
+    b->desc.samples = 256;
+    draw(b);
+    double covered = 0;
+    for (int y = 0; y < SIDE; y++)
+        covered += b->pixels[y][MIDDLE][1];
+    assert_near(covered, sqrt(2), 0.07);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slanting_line_is_as_wide_as_a_level_one),
         cmocka_unit_test(without_normals_they_show_base_colour_and_emission),
         cmocka_unit_test(blended_ones_lie_in_order_among_other_layers),
         cmocka_unit_test(masked_ones_obey_the_cutoff),

@@ -191,24 +191,42 @@ static void draw_triangle(fragments *waiting, size_t primitive, rectangle box) {
     }
 }
 
-/* One pixel wherever it crosses the middle of a column, or of a row if it is steep. */
+/* Where the part of a line that lies beyond the near plane starts and ends. */
+typedef struct line_end {
+    double share; /* of the way to the second vertex */
+    double place[2], w;
+} line_end;
+
+static line_end end_of_line(const batch *b, size_t primitive, size_t corner) {
+    const word *p = vertex_of(b, primitive, 0), *q = vertex_of(b, primitive, 1);
+    const double past[2] = {(double)p[W].number - p[Z].number, (double)q[W].number - q[Z].number};
+    const double share = past[corner] >= 0 ? (double)corner : past[0] / (past[0] - past[1]);
+    const double weights[3] = {1 - share, share}, w = blend(b, primitive, weights, W);
+    return (line_end){
+        share, {blend(b, primitive, weights, X) / w, blend(b, primitive, weights, Y) / w}, w};
+}
+
+/* As Vulkan's strict lines: the centres of pixels within a rectangle that is one pixel wide. */
 static void draw_line(fragments *waiting, size_t primitive, rectangle box) {
-    const word *p = vertex_of(waiting->batch, primitive, 0),
-               *q = vertex_of(waiting->batch, primitive, 1);
-    double run[2];
-    for (int axis = 0; axis < 2; axis++)
-        run[axis] =
-            fabs((double)q[axis].number * p[W].number - (double)p[axis].number * q[W].number);
-    const int along = run[Y] > run[X], across = !along;
-    for (uint32_t step = box.low[along]; step < box.high[along]; step++) {
-        const double before = p[along].number - (step + 0.5) * p[W].number;
-        const double share = before / (before - (q[along].number - (step + 0.5) * q[W].number));
-        const double weights[3] = {1 - share, share};
-        const double place = blend(waiting->batch, primitive, weights, (uint32_t)across) /
-                             blend(waiting->batch, primitive, weights, W);
-        if (share >= 0 && share < 1 && place >= box.low[across] && place < box.high[across])
-            add_fragment(waiting, primitive, along == X ? step : (uint32_t)place,
-                         along == X ? (uint32_t)place : step, weights);
+    const line_end p = end_of_line(waiting->batch, primitive, 0),
+                   q = end_of_line(waiting->batch, primitive, 1);
+    const double run[2] = {q.place[X] - p.place[X], q.place[Y] - p.place[Y]};
+    const double length_squared = run[X] * run[X] + run[Y] * run[Y];
+    const int along = fabs(run[Y]) > fabs(run[X]), across = !along;
+    const double half_height = 0.5 * sqrt(length_squared) / fabs(run[along]);
+    for (uint32_t step = box.low[along]; step < box.high[along] && length_squared > 0; step++) {
+        const double gone = step + 0.5 - p.place[along];
+        const double middle = p.place[across] + gone * run[across] / run[along] - 0.5;
+        const double low = fmax(ceil(middle - half_height), box.low[across]);
+        const double high = fmin(ceil(middle + half_height), box.high[across]);
+        for (uint32_t side = low < high ? (uint32_t)low : UINT32_MAX; side < high; side++) {
+            const double t =
+                (gone * run[along] + (side + 0.5 - p.place[across]) * run[across]) / length_squared;
+            const double share = p.share + (q.share - p.share) * t * p.w / (q.w + t * (p.w - q.w));
+            if (t >= 0 && t < 1)
+                add_fragment(waiting, primitive, along == X ? step : side, along == X ? side : step,
+                             (double[3]){1 - share, share});
+        }
     }
 }
 
