@@ -177,6 +177,17 @@ static int power_of_two(const Node *x) {
     return is_constant(x) && frexp(x->constant, &exponent) == 0.5 ? exponent - 1 : INT32_MIN;
 }
 
+/* A global id over the workgroup's size is the workgroup's id, which is uniform. Or else NULL. */
+static Node *group_of(const Node *id, const Node *shift) {
+    if (id->op != OP_ADD || id->arguments[1]->bound != 1u << constant_bits(shift))
+        return NULL;
+    const Node *first = id->arguments[0];
+    return first->op == OP_SHL && first->arguments[1] == shift &&
+                   first->arguments[0]->op == OP_INPUT
+               ? first->arguments[0]
+               : NULL;
+}
+
 /* NULL if the constant `y` allows nothing simpler. WGSL lets us take every float to be finite. */
 static Node *simplify(Builder *b, Op op, Node *x, Node *y) {
     const bool is_zero = y->constant == 0;
@@ -207,8 +218,9 @@ static Node *simplify(Builder *b, Op op, Node *x, Node *y) {
         if (x->op == OP_XOR && x->arguments[1] == y)
             return x->arguments[0];
         return is_zero ? x : NULL;
-    case OP_SHL:
     case OP_SHR:
+        return is_zero ? x : group_of(x, y);
+    case OP_SHL:
         return is_zero ? x : NULL;
     default:
         return NULL;

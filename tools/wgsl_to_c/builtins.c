@@ -199,7 +199,7 @@ static Value texture_read(const Call *c) {
                  .type = texture->texel,
                  .text = c->detail == F32 ? "sample" : "load",
                  .memory = texture,
-                 .varying = true};
+                 .varying = c->detail == F32};
     for (int i = 0; i < 2; i++)
         node.arguments[i] = convert(c->b, given.items[i], (Scalar)c->detail);
     node.arguments[2] =

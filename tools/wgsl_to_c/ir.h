@@ -13,12 +13,12 @@
     X(DIV, "div")                                                                                  \
     X(FMA, "fma")                                                                                  \
     X(NEG, "neg")                                                                                  \
-    X(AND, "and") X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne")    \
-        X(LT, "lt") X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt")          \
-            X(FLOOR, "floor") X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc")                  \
-                X(COUNT_ONES, "count_ones") X(TRAILING_ZEROS, "trailing_zeros")                    \
-                    X(SELECT, "select") X(TO_F32, "to_f32") X(TO_U32, "to_u32")                    \
-                        X(TO_I32, "to_i32") X(BITCAST, "bitcast")
+    X(AND, "and")                                                                                  \
+    X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt")      \
+        X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor")    \
+            X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc") X(COUNT_ONES, "count_ones")        \
+                X(TRAILING_ZEROS, "trailing_zeros") X(SELECT, "select") X(TO_F32, "to_f32")        \
+                    X(TO_U32, "to_u32") X(TO_I32, "to_i32") X(BITCAST, "bitcast")
 
 typedef enum Op {
 #define AS_ENUMERATOR(op, name) OP_##op,
@@ -88,6 +88,7 @@ struct Node {
     double constant;
     const char *text;
     uint32_t offset;
+    uint32_t bound; /* that a local id stays below */
     Variable *variable;
     Memory *memory;
     Region *regions[2]; /* that it runs, or leaves */

@@ -33,6 +33,7 @@ static Value kernel_input(Lowering *l, const Declaration *parameter) {
                       constant(b, U32, 1)};
     Node *global[] = {zero, zero, zero};
     for (int axis = 0; axis < 2; axis++) {
+        local[axis]->bound = size[axis];
         local[axis] = size[axis] > 1 ? local[axis] : zero;
         global[axis] = binary(b, OP_ADD, with_u32(b, OP_MUL, group[axis], size[axis]), local[axis]);
     }

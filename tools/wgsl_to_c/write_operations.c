@@ -257,10 +257,14 @@ static const char *write_call(Writer *w, const Node *call) {
     return results;
 }
 
-static const char *write_four(Writer *w, const Node *node) {
+static const char *write_texture_read(Writer *w, const Node *node) {
     const char *name = declare(w, c_type(node->type, node->varying), 4, NULL);
-    line(w, "WIDE(texture_%s)((U *)%s, &%s, %s, %s);", node->text, name, resource_of(node->memory),
-         operands(node, 0, true), w->mask);
+    if (node->varying)
+        line(w, "WIDE(texture_%s)((U *)%s, &%s, %s, %s);", node->text, name,
+             resource_of(node->memory), operands(node, 0, true), w->mask);
+    else
+        line(w, "WIDE(texel_load)((any_u32 *)%s, &%s, %s);", name, resource_of(node->memory),
+             operands(node, 0, false));
     return name;
 }
 
@@ -301,7 +305,7 @@ void write_operation(Writer *w, const Region *region, uint32_t index) {
         node->name = text_of("%s[%u]", node->arguments[0]->name, node->offset);
         break;
     case OP_TEXTURE_READ:
-        node->name = write_four(w, node);
+        node->name = write_texture_read(w, node);
         break;
     case OP_CALL:
         node->name = write_call(w, node);

@@ -408,8 +408,9 @@ INLINE visit *stack_children(const search *s, const space *in, const F *node, ui
         const visit added = {((const any_u32 *)&node[WIDE_LINKS])[child], meeting[child],
                              ((U)nearest)[child]};
         const char *record = pen_wide_record(s->heap, added.link);
-        UNROLLED for (size_t at = 0; at < WIDE_NODE_ROWS * sizeof(F); at += 64)
+        UNROLLED for (size_t at = 0; at < WIDE_NODE_ROWS * sizeof(F); at += 64) {
             __builtin_prefetch(record + at);
+        }
         insert(s->is_shadow ? top : first, top, added);
         top++;
     }

@@ -234,6 +234,9 @@ typedef enum atomic_op {
 /* Gives the old words. `contended` is false for memory that only one thread uses. */
 U WIDE(atomic)(atomic_op op, bool contended, uint32_t *words, U index, U value, U second, M m);
 void WIDE(texture_load)(U out[4], const pen_cpu_resource *texture, U x, U y, U layer, U level, M m);
+/* The same, where all lanes read one texel. */
+void WIDE(texel_load)(any_u32 out[4], const pen_cpu_resource *texture, uint32_t x, uint32_t y,
+                      uint32_t layer, uint32_t level);
 /* Linear and clamped, from the largest level. */
 void WIDE(texture_sample)(U out[4], const pen_cpu_resource *texture, F u, F v, U layer, U srgb,
                           M m);

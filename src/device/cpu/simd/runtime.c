@@ -1,7 +1,7 @@
 /* What kernels call that is too long to repeat in each. It is compiled once for each width. */
 #include "device/cpu/simd/lanes.h"
 
-static uint32_t changed(atomic_op op, uint32_t old, uint32_t value, uint32_t second) {
+INLINE uint32_t changed(atomic_op op, uint32_t old, uint32_t value, uint32_t second) {
     switch (op) {
     case ATOMIC_ADD:
         return old + value;
@@ -28,7 +28,8 @@ static uint32_t changed(atomic_op op, uint32_t old, uint32_t value, uint32_t sec
     }
 }
 
-U WIDE(atomic)(atomic_op op, bool contended, uint32_t *words, U index, U value, U second, M m) {
+INLINE U change_all(atomic_op op, bool contended, uint32_t *words, U index, U value, U second,
+                    M m) {
     lane_words olds = {{0}};
     FOR_EACH_LANE (lane, m) {
         uint32_t *word = words + index[lane], old = __atomic_load_n(word, __ATOMIC_RELAXED), next;
@@ -41,6 +42,15 @@ U WIDE(atomic)(atomic_op op, bool contended, uint32_t *words, U index, U value, 
         olds.words[lane] = old;
     }
     return olds.lanes;
+}
+
+U WIDE(atomic)(atomic_op op, bool contended, uint32_t *words, U index, U value, U second, M m) {
+    /* The sort of lights spends its time on these, so they get loops of their own. */
+    if (!contended && op == ATOMIC_ADD)
+        return change_all(ATOMIC_ADD, false, words, index, value, second, m);
+    if (!contended && op == ATOMIC_EXCHANGE)
+        return change_all(ATOMIC_EXCHANGE, false, words, index, value, second, m);
+    return change_all(op, contended, words, index, value, second, m);
 }
 
 /* ---- Textures ---- */
@@ -81,21 +91,44 @@ INLINE void load_texels(U out[4], const uint32_t *words, U index, M m) {
               gather_row(words, at.words + 2), gather_row(words, at.words + 3), out);
 }
 
+INLINE bool is_one_sheet(const pen_cpu_resource *texture) {
+    return texture->levels == 1 && texture->layers == 1 && texture->texel == PEN_CPU_WORDS;
+}
+
 void WIDE(texture_load)(U out[4], const pen_cpu_resource *texture, U x, U y, U layer, U level,
                         M m) {
+    if (is_one_sheet(texture)) {
+        const U at =
+            at_most(y, texture->height - 1) * texture->width + at_most(x, texture->width - 1);
+        load_rows(out, 1, texture->words + PEN_CPU_MARGIN_WORDS, at * texture->texel_words, m);
+        return;
+    }
     level = at_most(level, texture->levels - 1);
     const U width = v_max_u32(splat_u32(texture->width) >> level, splat_u32(1u));
     const U height = v_max_u32(splat_u32(texture->height) >> level, splat_u32(1u));
     const U line = at_most(layer, texture->layers - 1) * height + v_min_u32(y, height - 1u);
     const U texel = line * width + v_min_u32(x, width - 1u);
-    const U start = texture->levels == 1 ? splat_u32((uint32_t)PEN_CPU_MARGIN_WORDS)
-                                         : load_word(texture->level_starts, level, m);
+    const U start = load_word(texture->level_starts, level, m);
     load_rows(out, 1, texture->words, start + texel * texture->texel_words, m);
     const U first = out[0];
     for (int channel = 0; channel < 4 && texture->texel != PEN_CPU_WORDS; channel++)
         out[channel] = (U)(texture->texel == PEN_CPU_UNORM_BYTES ? (U)byte_of(first, channel)
                            : channel < 3 ? (U)shared_exponent_channel(first, channel)
                                          : (U)splat_f32(1.0f));
+}
+
+void WIDE(texel_load)(any_u32 out[4], const pen_cpu_resource *texture, uint32_t x, uint32_t y,
+                      uint32_t layer, uint32_t level) {
+    if (is_one_sheet(texture) && x < texture->width && y < texture->height) {
+        const uint32_t word = (y * texture->width + x) * texture->texel_words;
+        *(row *)out = *(const row *)(texture->words + PEN_CPU_MARGIN_WORDS + word);
+        return;
+    }
+    U lanes[4];
+    WIDE(texture_load)
+    (lanes, texture, splat_u32(x), splat_u32(y), splat_u32(layer), splat_u32(level), mask_of(1u));
+    for (int channel = 0; channel < 4; channel++)
+        out[channel] = lanes[channel][0];
 }
 
 /* The first of the two texels along an axis, and the share of the second. */

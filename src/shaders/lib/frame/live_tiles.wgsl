@@ -30,7 +30,7 @@ fn live_pixel(invocation: vec3u) -> vec2u {
     enter_stack(invocation.z);
     let pixel = invocation.xy + first_live_tile() * TILE_SIZE;
 #if ADAPTIVE
-    return select(pixel, frame.size, has_enough_samples(pixel / TILE_SIZE));
+    return select(pixel, frame.size, has_enough_samples(invocation.xy / TILE_SIZE + first_live_tile()));
 #else
     return pixel;
 #endif

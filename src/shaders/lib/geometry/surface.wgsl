@@ -11,6 +11,7 @@ struct Surface {
     normal: vec3f,      // interpolated, and turned round with the face
     front: bool,
     has_normal: bool, // false only for lines and points without normals, which are unlit
+    inside_out: bool, // is_seen_inside_out()
     clearance: f32,   // how far from the face a ray must start, given rounding
     bulge: vec3f,     // from the face to the smooth surface that the vertex normals describe
     instance: u32,
@@ -39,6 +40,14 @@ fn smooth_bulge(edges: mat2x3f, weights: vec3f, normals: mat3x3f, face_normal: v
     let beneath = -vec3f(dot(point, normals[0]), dot(point - edges[0], normals[1]),
                          dot(point - edges[1], normals[2]));
     return normals * (weights * max(beneath, vec3f(0.0))) * curved;
+}
+
+// From outside, a one-sided mesh that faces inwards shows its far half. The near half, which the
+// camera looks through, would make that black, so such a mesh does not shadow itself.
+fn is_seen_inside_out(instance: u32) -> bool {
+    let radius = instances[instance].inside_out_radius;
+    return radius > 0.0 && (instances[instance].flags & INSTANCE_DOUBLE_SIDED) == 0u &&
+        length(vec4f(frame.eye, 1.0) * instances[instance].mesh_from_world) > radius;
 }
 
 // `direction` is the ray's, and `spread` as from path_spread().
@@ -80,6 +89,9 @@ fn surface_at(hit: Hit, direction: vec3f, spread: mat2x3f) -> Surface {
 #if SHADOWS || BOUNCES || SAMPLED_ENVIRONMENT
     s.bulge = smooth_bulge(s.edges, s.weights, mat3x3f(unit_or(normals[0], s.face_normal),
         unit_or(normals[1], s.face_normal), unit_or(normals[2], s.face_normal)), s.face_normal);
+#endif
+#if SHADOWS
+    s.inside_out = is_seen_inside_out(hit.instance);
 #endif
 #if LINES_OR_POINTS
     if (flags & (INSTANCE_LINES | INSTANCE_POINTS)) != 0u {

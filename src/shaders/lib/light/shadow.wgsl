@@ -5,14 +5,6 @@
 #include "lib/material/record.wgsl"
 #include "lib/trace/trace.wgsl"
 
-// From outside, a one-sided mesh that faces inwards shows its far half. The near half, which the
-// camera looks through, would make that black, so such a mesh does not shadow itself.
-fn is_seen_inside_out(instance: u32) -> bool {
-    let radius = instances[instance].inside_out_radius;
-    return radius > 0.0 && (instances[instance].flags & INSTANCE_DOUBLE_SIDED) == 0u &&
-        length(vec4f(frame.eye, 1.0) * instances[instance].mesh_from_world) > radius;
-}
-
 // Light from behind a one-sided, translucent wall has to cross its other face first. Bounces follow
 // it there; without them, the two faces count as one.
 fn shines_through_wall(s: Surface, towards: vec3f) -> bool {
@@ -28,6 +20,6 @@ fn shines_through_wall(s: Surface, towards: vec3f) -> bool {
 fn visibility(s: Surface, direction: vec3f, distance: f32) -> vec3f {
     let origin = ray_origin_on_face(s, direction);
     let ray = shadow_ray(s.position, direction, distance, origin);
-    let spared = is_seen_inside_out(s.instance) || shines_through_wall(s, direction);
+    let spared = s.inside_out || shines_through_wall(s, direction);
     return trace_shadow_from(RaySource(s.instance, ray_lift(s, direction), spared), origin, ray.direction, ray.length);
 }
