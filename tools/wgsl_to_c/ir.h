@@ -14,8 +14,9 @@
     X(FMA, "fma")                                                                                  \
     X(NEG, "neg")                                                                                  \
     X(AND, "and")                                                                                  \
-    X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt")      \
-        X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor")    \
+    X(OR, "or")                                                                                    \
+    X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le")      \
+        X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor")                \
             X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc") X(COUNT_ONES, "count_ones")        \
                 X(TRAILING_ZEROS, "trailing_zeros") X(SELECT, "select") X(TO_F32, "to_f32")        \
                     X(TO_U32, "to_u32") X(TO_I32, "to_i32") X(BITCAST, "bitcast")

@@ -8,7 +8,7 @@ pen_cpu_memory *pen_cpu_new_buffer(uint64_t bytes) {
     /* The last of a run of rows may start at the margin's end. */
     const uint64_t margins = 2 * sizeof(uint32_t[PEN_CPU_MARGIN_WORDS]) + CACHE_LINE;
     const uint64_t size = sizeof(pen_cpu_memory) + CACHE_LINE + bytes + margins;
-    /* Gathering takes signed indices. */
+    /* Kernels count words in 32 bits. */
     pen_cpu_memory *memory =
         size / 4 < INT32_MAX && size < SIZE_MAX ? pen_calloc_dense(1, size) : NULL;
     if (!memory)

@@ -159,6 +159,15 @@ HELPER U load_word(const uint32_t *words, U index, M m) {
     return is_shared(index, m, &at, &first) ? splat_u32(words[first]) : gather(words, &at);
 }
 
+/* Most rows that differ by lane are pixels', and packets go from left to right. A packet has more
+ * such streams than a processor follows by itself. */
+INLINE void prefetch_ahead(const uint32_t *words, const lane_words *at) {
+    enum { AHEAD = 64 };
+#pragma GCC unroll 4
+    for (int lane = 0; lane < PEN_CPU_LANES; lane += 4)
+        __builtin_prefetch(words + at->words[lane] + AHEAD);
+}
+
 /* Rows of four words, each of which becomes a vector of `out`. */
 HELPER void load_rows(U *out, uint32_t count, const uint32_t *words, U index, M m) {
     const U *end = out + 4 * count;
@@ -173,6 +182,7 @@ HELPER void load_rows(U *out, uint32_t count, const uint32_t *words, U index, M 
         }
         return;
     }
+    prefetch_ahead(words, &at);
     for (; out < end; out += 4, words += 4) {
         IN_MEMORY(at);
         U a = gather_row(words, at.words), b = gather_row(words, at.words + 1);
@@ -190,8 +200,17 @@ INLINE void store_rows(uint32_t *words, U index, U a, U b, U c, U d, M m, uint32
     lane_words rows[4], at = {index};
     transpose(a, b, c, d, &rows[0].lanes);
     IN_MEMORY(at);
+    prefetch_ahead(words, &at);
+#define STORE_ROW(lane)                                                                            \
+    __builtin_memcpy(words + at.words[lane], &rows[lane % 4].rows[lane / 4], 4 * count)
+    if (bits_of(m) == (1u << PEN_CPU_LANES) - 1) {
+#pragma GCC unroll 16
+        for (int lane = 0; lane < PEN_CPU_LANES; lane++)
+            STORE_ROW(lane);
+        return;
+    }
     FOR_EACH_LANE (lane, m)
-        __builtin_memcpy(words + at.words[lane], &rows[lane % 4].rows[lane / 4], 4 * count);
+        STORE_ROW(lane);
 }
 
 HELPER void store_2(uint32_t *words, U index, U a, U b, M m) {
