@@ -74,8 +74,8 @@ static double half_rounded(double x) {
     X("floor(x) + 16.0 * ceil(x)", floor(x) + 16 * ceil(x), 0)                                     \
     X("round(x) + 16.0 * trunc(x)", rint(x) + 16 * trunc(x), 0)                                    \
     X("x % 1.0", fmod(x, 1), 1)                                                                    \
-    X("f32(i32(x * 1e9))", fmin(fmax(truncf((float)x * 1e9f), -0x1p31), 0x1p31), 0)                 \
-    X("f32(u32(x * 1e9))", fmin(fmax(truncf((float)x * 1e9f), 0), 0x1p32), 0)                       \
+    X("f32(i32(x * 1e9))", fmin(fmax(truncf((float)x * 1e9f), -0x1p31), 0x1p31), 0)                \
+    X("f32(u32(x * 1e9))", fmin(fmax(truncf((float)x * 1e9f), 0), 0x1p32), 0)                      \
     X("length(cross(vec3f(x, y, 0.0), vec3f(0.0, 0.0, 2.0)))", 2 * hypot(x, y), 0)                 \
     X("(mat2x2f(x, 1.0, y, 0.0) * vec2f(0.0, 2.0)).x", 2 * y, 0)                                   \
     X("unpack2x16float(pack2x16float(vec2f(x, y))).y", half_rounded(y), 0)                         \

@@ -6,26 +6,20 @@
 #include "types.h"
 
 /* Each with the name of its function in the runtime. */
-#define ARITHMETIC_OPS(X)                                                                          \
-    X(ADD, "add")                                                                                  \
-    X(SUB, "sub")                                                                                  \
-    X(MUL, "mul")                                                                                  \
-    X(DIV, "div")                                                                                  \
-    X(FMA, "fma")                                                                                  \
-    X(NEG, "neg")                                                                                  \
-    X(AND, "and")                                                                                  \
-    X(OR, "or")                                                                                    \
-    X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le")      \
-        X(MIN, "min") X(MAX, "max") X(ABS, "abs") X(SQRT, "sqrt") X(FLOOR, "floor")                \
-            X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc") X(COUNT_ONES, "count_ones")        \
-                X(TRAILING_ZEROS, "trailing_zeros") X(SELECT, "select") X(TO_F32, "to_f32")        \
-                    X(TO_U32, "to_u32") X(TO_I32, "to_i32") X(BITCAST, "bitcast")
+/* clang-format off */
+#define ARITHMETIC_OPS(X) \
+    X(ADD, "add") X(SUB, "sub") X(MUL, "mul") X(DIV, "div") X(FMA, "fma") X(NEG, "neg") \
+    X(AND, "and") X(OR, "or") X(XOR, "xor") X(SHL, "shl") X(SHR, "shr") \
+    X(EQ, "eq") X(NE, "ne") X(LT, "lt") X(LE, "le") X(MIN, "min") X(MAX, "max") X(ABS, "abs") \
+    X(SQRT, "sqrt") X(FLOOR, "floor") X(CEIL, "ceil") X(ROUND, "round") X(TRUNC, "trunc") \
+    X(COUNT_ONES, "count_ones") X(TRAILING_ZEROS, "trailing_zeros") X(SELECT, "select") \
+    X(TO_F32, "to_f32") X(TO_U32, "to_u32") X(TO_I32, "to_i32") X(BITCAST, "bitcast")
+#define AS_ENUMERATOR(op, name) OP_##op,
 
 typedef enum Op {
-#define AS_ENUMERATOR(op, name) OP_##op,
     ARITHMETIC_OPS(AS_ENUMERATOR)
-#undef AS_ENUMERATOR
-        OP_CONSTANT,
+    OP_CONSTANT,
+    /* clang-format on */
     OP_INPUT, /* the C expression `text` */
     OP_PART,  /* word `offset` of an operation that gives several */
     OP_READ,  /* of a variable */
