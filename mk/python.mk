@@ -14,7 +14,7 @@ lint-python: all
 	@$(RUFF) format --no-cache --check $(PYTHON_FILES)
 	@$(RUFF) check --no-cache $(PYTHON_FILES)
 	@MYPYPATH=$(BUILD)/python $(PYTHON) -m mypy --cache-dir $(BUILD)/mypy $(BUILD)/python/penumbra \
-	  $(filter-out python/penumbra/% python/tests/%,$(filter python/% examples/%,$(PYTHON_FILES)))
+	  $(filter-out python/penumbra/% python/tests/%,$(PYTHON_FILES))
 
 # With WHEEL_FROM=git, pip builds the last commit from its URL, which takes a whole build's time.
 test-wheel: wheel

@@ -127,7 +127,7 @@ def cores(flags: argparse.Namespace) -> None:
 
 def agreement(flags: argparse.Namespace) -> None:
     models = sorted(p for p in flags.corpus.rglob("*") if p.suffix in {".gltf", ".glb", ".obj"})
-    drawn = []
+    drawn: list[list[Picture]] = []
     for adapter in (flags.adapter, "llvmpipe"):
         outputs = [flags.folder / f"{i}-{len(drawn)}.npy" for i in range(len(models))]
         jobs = flags.folder / "jobs.jsonl"

@@ -48,7 +48,7 @@ def write_scenes(folder: Path, sky: Path) -> list[Path]:
     write_lamps(folder / "specks.obj", speck())
     scenes = []
     for room, env in (("panels", "none"), ("window", str(sky.resolve()))):
-        for lamps in ([], ["globes"], ["specks"]):
+        for lamps in ((), ("globes",), ("specks",)):
             models = [str(HERE.resolve() / f"{room}.gltf"), *(f"{name}.obj" for name in lamps)]
             scene = {"version": 2, "models": models, "camera": "0", "env": env, "background": "env"}
             scenes.append(folder / f"{'-'.join([room, *lamps])}.json")
