@@ -159,8 +159,12 @@ static void draw_stack(const pen_recorder *recorder, uint32_t sample, uint32_t h
         pen_device_clear(recorder->device, "radiance_cache", 0,
                          CACHE_FIRST_DEPOSIT * sizeof(float[4]) +
                              plan->stack_height * pen_plane_bytes(recorder->frame));
-    for (; step.layer < step.layer_count; step.layer++)
+    for (; step.layer < step.layer_count; step.layer++) {
         draw_layer(recorder, step);
+        /* Many layers take long to record, and the GPU can start meanwhile. */
+        if (plan->features & FEATURE_STACKED && step.layer % 4 == 1)
+            pen_device_submit(recorder->device);
+    }
     if (pen_uses_cache(plan) && batch->ends_samples)
         update_cache(recorder, sample, height);
     if (plan->features & FEATURE_SUMMED && batch->ends_samples)
