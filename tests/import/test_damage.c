@@ -9,6 +9,7 @@
 #include <glob.h>
 #include <malloc.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <whole_file.h>
 
 /* Gives a digest of what it read, or 0 if it refused. */
@@ -117,6 +118,11 @@ static void exr_in_every_compression(void **state) {
         write_exr(path, &form, rgba);
         read_damaged(read_image, path, NULL);
     }
+#ifndef __SANITIZE_ADDRESS__ /* which holds freed memory back */
+    struct rusage usage;
+    assert_int_equal(getrusage(RUSAGE_SELF, &usage), 0);
+    assert_true(usage.ru_maxrss < 500 << 10);
+#endif
 }
 
 static void models(void **state) {

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <memory>
 #include <stdexcept>
 #include <vector>
 
@@ -50,12 +51,40 @@ class memory_stream : public Imf::IStream {
     uint64_t size_, at_ = 0;
 };
 
+// OpenEXR allocates whatever size an attribute claims, and does not check that it read as much.
+// False at the end of a header.
+bool check_attribute(memory_stream &stream, size_t size, int version) {
+    char name[Imf::Name::SIZE + 1] = "", type[Imf::Name::SIZE + 1] = "";
+    Imf::Xdr::read<Imf::StreamIO>(stream, Imf::Name::MAX_LENGTH, name);
+    if (!*name)
+        return false;
+    Imf::Xdr::read<Imf::StreamIO>(stream, Imf::Name::MAX_LENGTH, type);
+    int claimed;
+    Imf::Xdr::read<Imf::StreamIO>(stream, claimed);
+    const uint64_t end = stream.tellg() + static_cast<uint32_t>(claimed);
+    if (claimed < 0 || end > size)
+        throw std::runtime_error("the file ends too soon");
+    if (Imf::Attribute::knownType(type))
+        std::unique_ptr<Imf::Attribute>(Imf::Attribute::newAttribute(type))
+            ->readValueFrom(stream, claimed, version);
+    else
+        stream.seekg(end);
+    if (stream.tellg() != end)
+        throw std::runtime_error("its header is damaged");
+    return true;
+}
+
 // Of the first part.
 Imf::Header read_header(const uint8_t *bytes, size_t size, int *version) {
     memory_stream stream(bytes, size);
     stream.seekg(4);
     Imf::Xdr::read<Imf::StreamIO>(stream, *version);
-    Imf::Header header;
+    Imf::Header header; // which also makes the attributes' types known
+    for (bool more = true; more && check_attribute(stream, size, *version);
+         more = Imf::isMultiPart(*version))
+        while (check_attribute(stream, size, *version))
+            continue;
+    stream.seekg(8);
     header.readFrom(stream, *version);
     return header;
 }
