@@ -120,7 +120,7 @@ static void each_part_of_a_rects_picture_lights_what_is_near_it(void **state) {
     pen_light_desc light = lamp(PEN_LIGHT_RECT, vec(0, 0, 0.5), DOWN, 0.8, 0.6);
     light.image = add_quarters(b);
     add_light(b->scene, light);
-    b->desc.samples = 32;
+    b->desc.samples = 256;
     draw(b);
     assert_lux(b, 8, 0.01, green_quarter_lux, &light);
 }
