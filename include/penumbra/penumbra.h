@@ -858,16 +858,17 @@ typedef struct pen_render_desc {
     uint32_t visibility;       /* PEN_VISIBILITY_* */
     float ground_y;            /* for PEN_RENDER_FIXED_GROUND, along the environment's up_axis */
     uint32_t seed;             /* another gives the same picture with other noise */
+    float white_balance; /* the kelvin of the light that byte images show as white; 0 for none */
     /* For PEN_BACKGROUND_IMAGE: an RGBA8 photograph in sRGB, scaled to cover the picture and
      * cropped about its middle. It takes no exposure or tone map, lights nothing, and its alpha is
      * unused. */
     pen_texture_id background_image;
-    float white_balance; /* the kelvin of the light that byte images show as white; 0 for none */
     /* The ends of PEN_VIEW_ILLUMINANCE's scale. Zeros: three decades that suit the exposure. */
     float lux_range[2];
     /* Of what stands on the ground at the camera's target, which sets the size of its contact
      * shadow. 0 means the whole scene's. */
     float subject_radius;
+    uint32_t reserved; /* 0 */
 } pen_render_desc;
 
 /* The command's picture: traced, denoised and metered. A zeroed desc has direct light alone. */
@@ -973,13 +974,13 @@ typedef struct pen_label {
     uint32_t id;        /* 1 + its place in the list */
     pen_model_id model; /* one of these two is null */
     pen_instance_id instance;
-    const char *name; /* as pen_scene_get_name() gives it */
+    const char *name;   /* as pen_scene_get_name() gives it */
+    size_t pixel_count; /* of its pixels in the image */
     float world_from_object[16];
     /* Around what is not hidden of it, in its own space and in the world's; zeros if all is. */
     float box_min[3], box_max[3];
     float bounds_min[3], bounds_max[3];
-    uint64_t pixel_count; /* of its pixels in the image */
-    uint32_t rect[4];     /* around those: x, y, width and height; zeros if there are none */
+    uint32_t rect[4]; /* around its pixels: x, y, width and height; zeros if there are none */
 } pen_label;
 
 #define PEN_LABEL_INIT                                                                             \

@@ -31,6 +31,7 @@ static pen_result check_desc(const pen_render_desc *desc) {
     CHECK(tonemap, 0, PEN_TONEMAP_NONE);
     CHECK(transfer, 0, PEN_TRANSFER_LINEAR);
     CHECK(background, 0, PEN_BACKGROUND_IMAGE);
+    CHECK(reserved, 0, 0);
     CHECK(visibility, 0, PEN_VISIBILITY_RAYS);
     if (!pen_view_traits_of(desc->view))
         return pen_invalid("pen_render_desc.view is %u, which is no PEN_VIEW_*", desc->view);

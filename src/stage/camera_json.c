@@ -2,7 +2,6 @@
 
 #include "params_json.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,8 +189,7 @@ static void write_objects(const labelling *found, FILE *out) {
         }
         write_own_ids(found, label, out);
         write_place(label, out);
-        fprintf(out,
-                ",\n      \"pixel_count\": %" PRIu64 ",\n      \"box_2d\": ", label->pixel_count);
+        fprintf(out, ",\n      \"pixel_count\": %zu,\n      \"box_2d\": ", label->pixel_count);
         if (label->pixel_count)
             fprintf(out, "[%u, %u, %u, %u]", rect[0], rect[1], rect[2], rect[3]);
         fputs(label->pixel_count ? "\n    }" : "null\n    }", out);

@@ -41,7 +41,7 @@ static void bad_lights_are_refused_by_field_and_index(void **state) {
 static void descs_of_older_and_newer_programs_work(void **state) {
     struct {
         pen_light_desc known;
-        float later;
+        double later; /* as wide as the alignment, since padding could hold anything */
     } newer[] = {{point_light(all(1), 1), 0}, {point_light(all(2), 1), 0}};
     newer[0].known.struct_size = newer[1].known.struct_size = sizeof *newer;
     assert_ok(pen_scene_add_lights(*state, &newer->known, 2, ids));
