@@ -43,7 +43,7 @@ static const param rows[] = {
 
     {"frames", PARAM_INTEGER, FIELD(frames), .min = 1, .max = 1e5, .initial = "30",
      .group = "Results", .help = "How many frames are timed, after a quarter as many that are not"},
-    {"converged-samples", PARAM_INTEGER, FIELD(converged_samples), .max = 65536, .initial = "256",
+    {"converged-samples", PARAM_INTEGER, FIELD(converged_samples), .max = 65536, .initial = "1024",
      .help = "Walk: the samples of the still that frame 60 is scored against; 0 for no score"},
     {"json", PARAM_SWITCH, FIELD(json), .initial = "off",
      .help = "Print a line of JSON for each scene"},

@@ -70,9 +70,9 @@ static void reuse_over_space(const pen_recorder *recorder, pen_step step, pen_re
 
 void pen_record_reuse(const pen_recorder *recorder, pen_step step) {
     const pen_reuse *reuse = recorder->reuse;
-    const float most = !reuse->has_history                       ? 1
-                       : reuse->settled_frames < SETTLING_FRAMES ? MOST_WHILE_CHANGING
-                                                                 : MOST_SAMPLES;
+    const int allowed =
+        reuse->settled_frames < SETTLING_FRAMES ? MOST_WHILE_CHANGING : MOST_SAMPLES;
+    const float most = reuse->has_history ? (float)allowed : 1;
     const pen_reuse_args args = {.most_samples = {reuse->has_direct_history ? most : 1, most},
                                  .half = reuse->number % 2,
                                  .flags = (recorder->plan->moving ? REUSE_MOVING : 0) |
