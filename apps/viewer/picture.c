@@ -106,7 +106,9 @@ bool picture_begin_screenshot(picture *pic, const pen_scene *scene, const pen_ca
     snprintf(pic->still_path, sizeof pic->still_path, "%s", path);
     pic->still_progress = 0;
     pen_render_desc wanted = *desc;
-    if (pic->can_repeat && rest_ends_in_the_still(desc))
+    /* A GPU takes a still's samples in other groups, and soon has them. */
+    if (pic->can_repeat && pic->adapter.kind == PEN_ADAPTER_SOFTWARE &&
+        rest_ends_in_the_still(desc))
         wanted.flags |= PEN_RENDER_INTERACTIVE;
     pic->cancelled = pic->at_rest = pic->can_repeat = false;
     pic->began = window_clock();
