@@ -20,7 +20,8 @@ int exec_viewer(const char *command_name, int argc, char **argv) {
         execv(path, arguments);
     }
     app_set_error(&error,
-                  "cannot start %s, which opens the window: %s; `penumbra render` needs none",
+                  "cannot start %s, which opens the window: %s; it is built only where GLFW and "
+                  "Dear ImGui are installed, and `penumbra render` needs none of them",
                   viewer, strerror(errno));
     free(arguments);
     return fail_run(&error);

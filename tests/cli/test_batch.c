@@ -126,12 +126,17 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
     uint64_t seed = 7;
     for (int round = 0; round < 5; round++) {
         int ending = round == 2 ? SIGINT : SIGKILL;
-        running batch = start_batch("broken/jobs.jsonl --resume" SMALL);
+        /* However late the signal comes, there were new jobs, and the batch is still running. */
+        assert_runs("head -n %d broken/jobs.jsonl > broken/part.jsonl && "
+                    "echo '{\"input\": \"../floor.gltf\", \"output\": \"never.png\", " ENDLESS
+                    "}' >> broken/part.jsonl",
+                    15 * (round + 1));
+        running batch = start_batch("broken/part.jsonl --resume" SMALL);
         await_drawn(batch, (long)random_between(&seed, 1, 5));
         usleep((useconds_t)random_between(&seed, 0, 4000));
         kill(batch.id, ending);
         assert_int_equal(WTERMSIG(finish_batch(batch)), ending);
-        assert_runs("for file in $(ls -A -I " JOURNAL
+        assert_runs("rm broken/part.jsonl; for file in $(ls -A -I " JOURNAL
                     " broken); do cmp broken/$file unbroken/$file >&2 || exit; "
                     "done");
     }
