@@ -6,9 +6,16 @@ STARTUP_MODELS ?= $(addprefix $(PENUMBRA_TEST_DATA)/corpus/,gltf/Suzanne/Suzanne
 BENCH_ENV = PATH="$(CURDIR)/.deps/bench/bin:$$PATH"
 BENCH_DAWN = $(BUILD)/bench/node_modules/webgpu
 
-.PHONY: bench bench-build bench-cpu bench-lights bench-meshes bench-startup lint-bench
+.PHONY: bench bench-build bench-cpu bench-lights bench-meshes bench-rooms bench-startup lint-bench
+# Flags are the field's, and then it runs alone.
 bench: bench-build
 	@$(BENCH_ENV) node $(BUILD)/bench/run.js $(BENCH_FLAGS)
+	@$(if $(BENCH_FLAGS),,$(MAKE) --no-print-directory bench-rooms)
+
+bench-rooms: all
+	@scripts/setup cycles
+	@bench/rooms/stills.py --penumbra $(BUILD)/bin/penumbra --data $(PENUMBRA_TEST_DATA) \
+	  --folder $(BUILD)/bench/results $(BENCH_FLAGS)
 
 # Leaves a folder that needs only Node.js to run, on this machine or another of its kind.
 bench-build: all

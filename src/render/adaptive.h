@@ -10,13 +10,16 @@
 
 enum {
     PEN_MOST_SAMPLES = 128,
-    PEN_MEAN_SAMPLES = 20, /* the budget, over all of a region's tiles */
+    /* The budget: a mean over all of a region's tiles, and one over those that need more than the
+     * fewest, so that a small object does not get all that its background leaves. */
+    PEN_MEAN_SAMPLES = 20,
+    PEN_MEAN_NOISY_SAMPLES = 48,
 };
 
 typedef struct pen_adaptive {
     uint32_t least_urgency; /* that a tile needs to go on; 0 until the first report */
     double idle_share;      /* of the tiles, those that have enough */
-    uint64_t spent;         /* samples of a tile, up to the next report */
+    uint64_t left;          /* of the budget after the next report, in samples of a tile */
 } pen_adaptive;
 
 /* How many samples there are at the first report after `samples`. */

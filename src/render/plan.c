@@ -330,6 +330,7 @@ static pen_result describe_frame(const pen_plan_input *input, pen_plan *plan) {
     plan->frame.subject_radius =
         fminf(desc->subject_radius > 0 ? desc->subject_radius : FLT_MAX, plan->frame.scene_radius);
     plan->frame.border_fade = border_fade(&plan->frame, &input->request.camera);
+    plan->frame.smooths_ground = plan->denoises_penumbras && plan->features & FEATURE_DENOISED;
     plan->frame.cuts_walls_away = input->scene.is_dolls_house;
     plan->frame.glass_shows_environment = glass_shows_environment(&input->scene, desc);
     if (plan->features & FEATURE_GROUND)

@@ -4,6 +4,7 @@
 #include "base/cancel.h"
 #include "base/parallel.h"
 #include "render/pack/bvh.h"
+#include "render/renderer.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -185,10 +186,54 @@ static void the_cpu_stops_within_a_polled_batch(void **state) {
     pen_scene_destroy(scene);
 }
 
+typedef struct watch {
+    pen_renderer *renderer;
+    bool asked;
+} watch;
+
+static int stop_while_denoising(void *user, float fraction) {
+    (void)fraction;
+    watch *w = user;
+    const bool stops = w->renderer->job.is_denoising && !w->asked;
+    w->asked |= stops;
+    return stops;
+}
+
+static void the_denoiser_is_stopped_and_works_again(void **state) {
+    (void)state;
+    watch w = {0};
+    const pen_renderer_desc hooks = {.struct_size = sizeof hooks,
+                                     .adapter = "cpu",
+                                     .progress = stop_while_denoising,
+                                     .user = &w};
+    pen_scene *scene;
+    pen_instance_desc wall = PEN_INSTANCE_DESC_INIT;
+    const pen_shape_desc plane = {
+        .struct_size = sizeof plane, .shape = PEN_SHAPE_PLANE, .size = {99, 99}};
+    pen_environment_desc studio = PEN_ENVIRONMENT_DESC_INIT;
+    studio.source = PEN_ENVIRONMENT_STUDIO;
+    assert_ok(pen_scene_create(&scene));
+    assert_ok(pen_scene_add_shape(scene, &plane, &wall.mesh));
+    assert_ok(pen_scene_add_instances(scene, &wall, 1, NULL));
+    assert_ok(pen_scene_set_environment(scene, &studio));
+    assert_ok(pen_renderer_create(&hooks, &w.renderer));
+    const pen_camera_desc camera = PEN_CAMERA_DESC_INIT;
+    pen_render_desc desc = PEN_RENDER_DESC_INIT;
+    desc.samples = 1;
+    desc.width = desc.height = 1024;
+    assert_fails(pen_render(w.renderer, scene, &camera, &desc, NULL, 0), PEN_ERROR_CANCELLED,
+                 "cancelled");
+    desc.width = desc.height = 16;
+    assert_ok(pen_render(w.renderer, scene, &camera, &desc, NULL, 0));
+    pen_renderer_destroy(w.renderer);
+    pen_scene_destroy(scene);
+}
+
 int main(void) {
     caller = pthread_self();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_threads_hear_of_it_through_the_caller),
+        cmocka_unit_test(the_denoiser_is_stopped_and_works_again),
         cmocka_unit_test(a_hierarchy_is_given_up),
         cmocka_unit_test(an_upload_that_was_cut_short_is_made_again),
         cmocka_unit_test(the_cpu_stops_within_a_polled_batch)};

@@ -97,12 +97,97 @@ static void the_radiance_cache_owes_nothing_to_threads_or_earlier_pictures(void 
     assert_memory_equal(b->pixels, first.pixels, sizeof first.pixels);
 }
 
+/* The sky has a bright and a dark half, so the light is noisy, and each texel is one pixel. */
+static void a_texture_keeps_its_contrast(void **state) {
+    static uint32_t texels[SIDE][SIDE];
+    uint64_t seed = 3;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        texels[i / SIDE][i % SIDE] = random_between(&seed, 0, 1) < 0.5 ? 0xffffffff : 0xff333333;
+    const pen_texture_desc texture = {.struct_size = sizeof texture,
+                                      .format = PEN_FORMAT_RGBA8,
+                                      .width = SIDE,
+                                      .height = SIDE,
+                                      .pixels = texels};
+    pen_map_desc map = PEN_MAP_DESC_INIT;
+    bench *b = start_still(state);
+    add_sky(b, 1.8f, 0.2f);
+    assert_ok(pen_scene_add_texture(b->scene, &texture, &map.texture));
+    const pen_material_id sheet =
+        add(b, lambertian(1), (placing){.shape = PEN_SHAPE_PLANE, .size = {1, 1}});
+    assert_ok(pen_scene_set_material_map(b->scene, sheet, PEN_MAP_BASE_COLOR, &map));
+    draw(b);
+    const bench still = *b;
+    b->desc.flags = PEN_RENDER_NO_DENOISE;
+    b->desc.samples = 256;
+    draw(b);
+    assert_near(deviation(&still, mean(&still, 1)) / deviation(b, mean(b, 1)), 1, 0.04);
+}
+
+/* A mirror at 45 degrees shows a wall that sees both halves of the sky. */
+static void what_a_mirror_shows_is_denoised(void **state) {
+    bench *b = start_still(state);
+    pen_material_desc mirror = lambertian(1);
+    mirror.metallic = 1;
+    mirror.roughness = 0;
+    add_sky(b, 1.8f, 0.2f);
+    add(b, mirror, (placing){PEN_SHAPE_PLANE, {2, 2}, {0}, (float)M_PI / 4});
+    add(b, lambertian(0.5f), (placing){PEN_SHAPE_PLANE, {9, 9}, {50, 0, 0}, (float)-M_PI / 2});
+    b->desc.samples = 4;
+    draw(b);
+    const double left = deviation(b, 0.5);
+    b->desc.flags = PEN_RENDER_NO_DENOISE;
+    draw(b);
+    require(left < deviation(b, 0.5) / 4, "%g is left of %g", left, deviation(b, 0.5));
+}
+
+/* The floor runs on under a thin wall, and one side has no light at all. */
+static void the_radiance_cache_carries_no_light_through_a_wall(void **state) {
+    bench *b = start_still(state);
+    add(b, lambertian(0.7f), (placing){.shape = PEN_SHAPE_BOX, .size = {1.1f, 1.1f, 1}});
+    add(b, lambertian(0.7f), (placing){PEN_SHAPE_BOX, {0.01f, 2, 2}, {0, 0, 0}, 0});
+    add(b, glowing(), (placing){PEN_SHAPE_SPHERE, {0.05f}, {-0.3f, 0, 0.4f}, 0});
+    b->camera.eye[2] = 0.3f;
+    draw(b);
+    double sides[2] = {0};
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < MIDDLE - 4; x++) {
+            sides[0] += b->pixels[y][x][1];
+            sides[1] += b->pixels[y][SIDE - 1 - x][1];
+        }
+    assert_near(sides[1] / sides[0], 0, 0.002);
+}
+
+/* Seen from above, a board hides a growing share of a rect: the shadow is a ramp along X. */
+static void an_area_lights_shadow_on_the_ground_is_smooth_at_four_samples(void **state) {
+    bench *b = start_still(state);
+    pen_light_desc rect = PEN_LIGHT_DESC_INIT;
+    rect.type = PEN_LIGHT_RECT;
+    rect.position[1] = 40;
+    rect.size[0] = rect.size[1] = 1;
+    memcpy(rect.direction, (float[]){0, -1, 0}, sizeof rect.direction);
+    assert_ok(pen_scene_add_lights(b->scene, &rect, 1, NULL));
+    add(b, lambertian(0), (placing){PEN_SHAPE_BOX, {8, 0.01f, 8}, {4, 20, 0}, 0});
+    memcpy(b->camera.eye, (float[]){0, 1, 0}, sizeof b->camera.eye);
+    memcpy(b->camera.up, (float[]){0, 0, -1}, sizeof b->camera.up);
+    memcpy(b->desc.background_color, (float[]){1, 1, 1}, sizeof b->desc.background_color);
+    b->desc.flags = PEN_RENDER_GROUND | PEN_RENDER_FIXED_GROUND;
+    b->desc.samples = 4;
+    draw(b);
+    for (int y = 8; y < SIDE - 8; y++)
+        for (int x = 8; x < SIDE - 8; x++)
+            assert_near(b->pixels[y][x][1], 1 - (x + 0.5) / SIDE, 0.03);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sky_enters_a_dolls_house_through_the_wall_that_is_cut_away),
         cmocka_unit_test(samples_go_where_the_noise_is_and_repeat),
         cmocka_unit_test(the_radiance_cache_keeps_the_light_at_any_scale),
         cmocka_unit_test(the_radiance_cache_owes_nothing_to_threads_or_earlier_pictures),
+        cmocka_unit_test(the_radiance_cache_carries_no_light_through_a_wall),
+        cmocka_unit_test(a_texture_keeps_its_contrast),
+        cmocka_unit_test(what_a_mirror_shows_is_denoised),
+        cmocka_unit_test(an_area_lights_shadow_on_the_ground_is_smooth_at_four_samples),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }

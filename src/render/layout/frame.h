@@ -77,8 +77,9 @@ typedef struct Frame {
     float bouncing_share;  /* of a moving frame's paths; 0 if all go on for as long as they may */
     uint32_t groups_paths; /* see path_budget.wgsl */
     float ground_height;
-    float border_fade; /* how much of the ground's shadow is gone at the picture's edge */
-    uint32_t z_up;     /* see y_up() */
+    float border_fade;       /* how much of the ground's shadow is gone at the picture's edge */
+    uint32_t smooths_ground; /* its penumbras */
+    uint32_t z_up;           /* see y_up() */
     uint32_t lights_per_round;
     uint32_t eye_medium;              /* as Path.medium */
     uint32_t cuts_walls_away;         /* see is_cut_away() */

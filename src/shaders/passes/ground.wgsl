@@ -26,8 +26,15 @@ struct Beam {
     irradiance: f32,
 }
 
-fn beam_of_light(light: u32, position: vec3f, pixel: vec2u) -> Beam {
-    let aim = light_sample(light, position, spread_point(pixel, light, sample_seed()));
+// A traced picture with few samples gives each light several, as no learned denoiser cleans the ground.
+fn beams_a_light() -> u32 {
+    return select(1u, 4u, frame.smooths_ground != 0u && frame.sample_count <= 8u);
+}
+
+fn beam_of_light(light: u32, position: vec3f, pixel: vec2u, number: u32) -> Beam {
+    let sequence = pixel_sequence(pixel);
+    let random = stratified_pair(sequence.sample * beams_a_light() + number, hash(sequence.stream + light));
+    let aim = light_sample(light, position, random);
     var ray = shadow_ray(position, aim.direction, aim.distance, position);
     ray.length *= f32(aim.shadowed);
     return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, ground_normal()), 0.0) / max(aim.pdf, 1e-30));
@@ -76,7 +83,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
     var list = open_light_list(tile);
     var beam = Beam();
     var seeks_foot = false;
-    while has_more_lights(list) || picks + sky_rays > 0u || seeks_foot {
+    var light = 0u;
+    var light_rays = 0u;
+    while has_more_lights(list) || light_rays + picks + sky_rays > 0u || seeks_foot {
         let of_sky = sky_rays > 0u || seeks_foot;
         if seeks_foot {
             beam.ray.length *= FOOT_SHARE;
@@ -89,10 +98,16 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
             picks--;
             let random = (f32(picks) + spread_point(pixel, 0xffff0000u, sample_seed()).x) / f32(pick_count);
             let picked = pick_light_for(Receiver(position, ground_normal(), false, vec3f(0.0, 1.0, 0.0)), random);
-            beam = beam_of_light(picked.index, position, pixel);
+            beam = beam_of_light(picked.index, position, pixel, 0u);
             beam.irradiance *= select(0.0, 1.0 / (picked.probability * f32(pick_count)), picked.probability > 0.0);
         } else {
-            beam = beam_of_light(take_light(&list), position, pixel);
+            if light_rays == 0u {
+                light = take_light(&list);
+                light_rays = beams_a_light();
+            }
+            light_rays--;
+            beam = beam_of_light(light, position, pixel, light_rays);
+            beam.irradiance /= f32(beams_a_light());
         }
         var lost = 0.0;
         if beam.irradiance > 0.0 {

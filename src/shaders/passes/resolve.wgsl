@@ -48,24 +48,30 @@ fn border_fade(pixel: vec2u, width: vec2f) -> f32 {
 }
 
 // The share of the pixel that the ground's shadow covers. The environment's part of it is soft, and
-// comes from few rays, so it is averaged over the neighbours.
+// comes from few rays, so it is averaged over the neighbours. So is a light's penumbra, but only
+// over those that differ by no more than its noise explains.
 fn ground_shadow(pixel: vec2u) -> f32 {
     let ground = film_mean(PLANE_GROUND, pixel_index(pixel));
     if ground.y <= 0.0 {
         return 0.0;
     }
     var around = vec2f(0.0);
+    var alike = vec2f(0.0);
+    let sharpness = 0.4 * pow(samples_at(pixel_index(pixel)), 0.75);
     for (var i = 0; i < 49; i++) {
         let offset = vec2i(i % 7, i / 7) - 3;
         let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));
-        around += film_mean(PLANE_GROUND, pixel_index(other)).zw * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
+        let there = film_mean(PLANE_GROUND, pixel_index(other)) * f32((4 - abs(offset.x)) * (4 - abs(offset.y)));
+        around += there.zw;
+        alike += there.xy * square(saturate(1.0 - square(sharpness * (there.x / max(there.y, 1e-30) - ground.x / ground.y))));
     }
+    let lights = select(ground.xy, alike, frame.smooths_ground != 0u);
     let hidden = ground.z * around.y / (around.x * ground.y);
     // What is near counts twice, so that can pass 1. The curve deepens it, and stops short of black.
     let contact = 0.92 * (1.0 - exp(-hidden * (1.1 + 2.0 * hidden))) * border_fade(pixel, vec2f(0.07 * f32(min(frame.picture_size.x, frame.picture_size.y))));
     // A light's shadow may run far, and would seem cut off if it ended as quickly.
-    let cast_by_lights = ground.x * border_fade(pixel, 0.2 * vec2f(frame.picture_size));
-    return ground.z * saturate(cast_by_lights / ground.y + contact);
+    let cast_by_lights = lights.x / lights.y * border_fade(pixel, 0.2 * vec2f(frame.picture_size));
+    return ground.z * saturate(cast_by_lights + contact);
 }
 
 // Colour and straight alpha, for premultiplied light and the share of a page that shows through it.
