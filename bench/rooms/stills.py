@@ -80,7 +80,9 @@ if __name__ == "__main__":
     parser.add_argument("--converged", type=int, default=4096, help="samples of a missing golden")
     arguments = parser.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    print("| Room | Renderer | PSNR | Light | Seconds | CPU seconds |\n|---|---|---:|---:|---:|---:|")
+    print(
+        "| Room | Renderer | PSNR | Light | Seconds | CPU seconds |\n|---|---|---:|---:|---:|---:|"
+    )
     missed = [name for name in arguments.rooms if not compare(name, arguments)]
     if missed:
         sys.exit(f"Not as right as Cycles, in a third of its time: {', '.join(missed)}")

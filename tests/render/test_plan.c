@@ -181,7 +181,8 @@ static void stacks_are_the_same_at_any_pace_and_at_rest(void **state) {
                 assert_true(batch.band_height == 64 || !batch.sample_count ||
                             end == pen_stack_end(&plan, batch.first_sample));
                 drawn += batch.sample_count * batch.band_height;
-                pen_schedule_accept(&schedule, &plan, &(pen_status){.urgent_tiles[31] = 9});
+                pen_schedule_accept(&schedule, &plan,
+                                    &(pen_status){.urgent_tiles = {[1] = 99, [31] = 9}});
             }
         }
         assert_int_equal(drawn, 128 * 64);

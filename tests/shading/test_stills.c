@@ -1,5 +1,6 @@
 /* The traced still at default quality: adaptive samples, the denoiser, and a doll's house. */
 #include "bench.h"
+#include "render/renderer.h"
 
 static bench *start_still(void **state) {
     bench *b = start(state);
@@ -41,6 +42,15 @@ static void the_sky_enters_a_dolls_house_through_the_wall_that_is_cut_away(void 
     b->camera.eye[2] = 0.5f;
     draw(b);
     assert_near(mean(b, 1), 0, 1e-4);
+}
+
+static void a_sheet_that_the_camera_sees_through_hides_no_sky(void **state) {
+    bench *b = start_still(state);
+    add_sky(b, 1, 1);
+    add(b, lambertian(0.5f), (placing){.shape = PEN_SHAPE_PLANE, .size = {2, 2}});
+    add(b, one_sided(lambertian(0)), (placing){PEN_SHAPE_PLANE, {2, 2}, {0, 0, 0.1f}, (float)M_PI});
+    draw(b);
+    assert_near(mean(b, 1), 0.5, 0.01);
 }
 
 static void samples_go_where_the_noise_is_and_repeat(void **state) {
@@ -178,9 +188,27 @@ static void an_area_lights_shadow_on_the_ground_is_smooth_at_four_samples(void *
             assert_near(b->pixels[y][x][1], 1 - (x + 0.5) / SIDE, 0.03);
 }
 
+/* Walls that glow alike have one radiance everywhere, in their corners too. */
+static void our_own_filter_leaves_no_specks_in_corners(void **state) {
+    bench *b = start_still(state);
+    pen_material_desc walls = lambertian(0.8f);
+    walls.emissive[0] = walls.emissive[1] = walls.emissive[2] = 0.2f;
+    add(b, walls, (placing){.shape = PEN_SHAPE_BOX, .size = {2, 2, 2}});
+    b->camera = (pen_camera_desc){.struct_size = sizeof b->camera, .eye = {0.6f, 0.5f, 0.7f}};
+    b->desc.samples = 8;
+    b->renderer->lacks_denoiser = true;
+    draw(b);
+    b->renderer->lacks_denoiser = false;
+    double worst = 0;
+    for (int i = 0; i < SIDE * SIDE; i++)
+        worst = fmax(worst, fabs(b->pixels[i / SIDE][i % SIDE][1] - 1));
+    assert_near(worst, 0, 0.07);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_sky_enters_a_dolls_house_through_the_wall_that_is_cut_away),
+        cmocka_unit_test(a_sheet_that_the_camera_sees_through_hides_no_sky),
         cmocka_unit_test(samples_go_where_the_noise_is_and_repeat),
         cmocka_unit_test(the_radiance_cache_keeps_the_light_at_any_scale),
         cmocka_unit_test(the_radiance_cache_owes_nothing_to_threads_or_earlier_pictures),
@@ -188,6 +216,7 @@ int main(void) {
         cmocka_unit_test(a_texture_keeps_its_contrast),
         cmocka_unit_test(what_a_mirror_shows_is_denoised),
         cmocka_unit_test(an_area_lights_shadow_on_the_ground_is_smooth_at_four_samples),
+        cmocka_unit_test(our_own_filter_leaves_no_specks_in_corners),
     };
     return cmocka_run_group_tests(tests, open_renderer, close_renderer);
 }

@@ -13,6 +13,9 @@
 
 // Neighbours count as alike up to about this many deviations of their difference.
 const TOLERANCE = 3.0;
+// A far noisier neighbour is a firefly or an edge, whose copies would show at each step's distance.
+const MOST_NOISE_BORROWED = 2.0;
+const FIREFLY_RATIO = 2.0;
 
 struct Guide {
     normal: vec3f, // a mean, so shorter at edges
@@ -44,11 +47,12 @@ fn guide_at(pixel: vec2u) -> Guide {
     return Guide(values.xyz, values.w, bitcast<f32>(packed.w), path.origin + path.direction * distance, width);
 }
 
-// How unlike two surfaces are, as the exponent of a weight.
+// How unlike two surfaces are, as the exponent of a weight. A pixel `a` on a crease holds some of
+// each side, as its short normal tells, and takes from both.
 fn unlikeness(a: Guide, b: Guide, pixels_apart: f32) -> f32 {
     let turn = a.normal - b.normal;
     let off_plane = abs(dot(a.normal + b.normal, a.position - b.position)) / (pixels_apart * (a.width + b.width));
-    return 12.0 * dot(turn, turn) + 8.0 * abs(a.roughness - b.roughness) + 0.5 * off_plane * off_plane +
+    return 12.0 * max(dot(turn, turn) - 1.5 * (1.0 - dot(a.normal, a.normal)), 0.0) + 8.0 * abs(a.roughness - b.roughness) + 0.5 * off_plane * off_plane +
         square(a.sky - b.sky) * min(f32(min(current.sample + 1u, frame.sample_count)), 32.0);
 }
 
@@ -80,11 +84,12 @@ fn divide(center: vec2u) {
 
 // The scatter among a pixel's samples overrates the noise of their stratified mean, and the scatter
 // among neighbours takes detail for noise, so the lesser of the two is used. Both count a pixel's own
-// distance from the rest, so that a firefly is taken for noise.
+// distance from the rest, so that a firefly is taken for noise. One that outshines all around it is dimmed.
 fn estimate_noise(center: vec2u) {
     let here = guide_at(center);
     let light = light_in(2u, center);
     var totals = vec4f(0.0); // of weights, luminance differences, their squares, and variances
+    var brightest = 0.0;
     let reach = select(1, 2, current.sample < 7u);
     let side = 2 * reach + 1;
     for (var tap = 0; tap < side * side; tap++) {
@@ -94,11 +99,14 @@ fn estimate_noise(center: vec2u) {
             let other = light_in(2u, pixel);
             let difference = luminance(other.rgb - light.rgb);
             totals += vec4f(1.0, difference, difference * difference, other.w) * exp(-unlikeness(here, there, f32(reach)));
+            brightest = max(brightest, select(luminance(other.rgb), 0.0, all(pixel == center)));
         }
     }
     let means = totals / max(totals.x, 1e-20);
     let variance = min(max(means.z - 0.5 * means.y * means.y, 0.0), max(means.w, light.w));
-    denoised[scratch_index(1u, center)] = bitcast<vec4u>(vec4f(light.rgb, variance));
+    let is_lone = totals.x > 2.0 && variance > 0.0;
+    let dimming = select(1.0, min(FIREFLY_RATIO * brightest / max(luminance(light.rgb), 1e-30), 1.0), is_lone);
+    denoised[scratch_index(1u, center)] = bitcast<vec4u>(vec4f(light.rgb * dimming, variance));
 }
 
 fn blur(center: vec2u) {
@@ -115,7 +123,7 @@ fn blur(center: vec2u) {
             let there = guide_at(pixel);
             let other = light_in(source, pixel);
             let difference = greatest(abs(other.rgb - light.rgb));
-            let surprise = difference * inverseSqrt(light.w + other.w) / TOLERANCE;
+            let surprise = difference * inverseSqrt(light.w + min(other.w, MOST_NOISE_BORROWED * light.w)) / TOLERANCE;
             let nearness = select(0.5, 0.25, all(offset != vec2i(0)));
             let weight = nearness * exp(-unlikeness(here, there, f32(stride)) - surprise * surprise);
             sum += other * vec4f(vec3f(weight), weight * weight);

@@ -60,7 +60,8 @@ struct RandomWalk {
     budget: PathBudget,
     index: u32,       // of its pixel
     in_mirror: bool,  // the denoiser's guides are those of what it meets next
-    past_wall: bool,  // it has left a doll's house, which no shadow ray can
+    at_cut_away: bool, // see is_cut_away()
+    past_wall: bool,   // it has passed such a sheet, which no shadow ray can
 }
 
 // What each of a vertex's pairs of random numbers is for.
@@ -224,16 +225,6 @@ fn scatter(walk: ptr<function, RandomWalk>, s: Surface, m: Material, first: bool
     (*walk).ended = last;
 }
 
-// Whether it is a wall of a doll's house that the camera sees through.
-fn is_cut_away(s: Surface) -> bool {
-    if frame.cuts_walls_away == 0u {
-        return false;
-    }
-    let to_eye = select(frame.eye - s.position, -frame.forward, frame.orthographic != 0u);
-    return (instances[s.instance].flags & (INSTANCE_HOLLOW | INSTANCE_DOUBLE_SIDED | INSTANCE_SEE_THROUGH)) == INSTANCE_HOLLOW &&
-        (dot(s.face_normal, to_eye) < 0.0) == s.front;
-}
-
 fn note_direct_light(walk: ptr<function, RandomWalk>) {
     if (*walk).bounces == 1u && (*walk).pdf <= LEAST_SHARP_PDF && (*walk).deposit.key == 0u {
         (*walk).direct = min((*walk).direct, (*walk).radiance);
@@ -260,7 +251,7 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path:
         if greatest(emitted) > 0.0 && !(*walk).past_wall {
             emitted = weighted_emission((*walk).receiver, (*walk).pdf, s, primitive, emitted);
         }
-        if is_cut_away(s) {
+        if (*walk).at_cut_away {
             (*walk).radiance += (*walk).throughput * emitted;
             (*walk).past_wall = true;
             leave(walk, s, ray_origin_below(s));
@@ -278,32 +269,52 @@ fn add_vertex(walk: ptr<function, RandomWalk>, s: Surface, primitive: u32, path:
     }
 }
 
+// Whether the walk has met a one-sided sheet that the camera sees through, and so lets light through
+// too: any wall of a doll's house, or a sheet that stands between the camera and the path's start.
+fn is_cut_away(walk: ptr<function, RandomWalk>, hit: Hit, outward: vec3f) -> bool {
+    const KIND = INSTANCE_HOLLOW | INSTANCE_DOUBLE_SIDED | INSTANCE_SEE_THROUGH;
+    let is_parallel = frame.orthographic != 0u;
+    if (instances[hit.instance].flags & KIND) != INSTANCE_HOLLOW ||
+        dot(outward, select(frame.eye - hit.position, -frame.forward, is_parallel)) >= 0.0 {
+        return false;
+    }
+    if frame.cuts_walls_away != 0u || (*walk).vertices > 1u || current.layer > 0u {
+        return frame.cuts_walls_away != 0u;
+    }
+    let to_eye = select(unit_or(frame.eye - (*walk).origin, -frame.forward), -frame.forward, is_parallel);
+    let reach = (view_depth((*walk).origin) - frame.z_near) / -dot(to_eye, frame.forward);
+    return greatest(trace_shadow((*walk).origin, to_eye, reach)) <= 0.0;
+}
+
 // What glows, passes light or mirrors it looks different to each path.
 fn is_cached(instance: u32) -> bool {
     let record = material_record(instances[instance].material);
-    let uncached = INSTANCE_SEE_THROUGH | select(0u, INSTANCE_HOLLOW, frame.cuts_walls_away != 0u);
-    return ((instances[instance].flags & uncached) == 0u) & (greatest(record.emissive) <= 0.0) &
+    return ((instances[instance].flags & INSTANCE_SEE_THROUGH) == 0u) & (greatest(record.emissive) <= 0.0) &
         (record.shading != PEN_SHADING_UNLIT) & ((record.metallic < 0.5) | (record.roughness > 0.6));
 }
 
 // Ends the walk with the light that the cache has for this hit, or has it go on and add to that.
-fn visit_cache(walk: ptr<function, RandomWalk>, hit: Hit, corners: mat3x3f, luck: f32) {
+fn visit_cache(walk: ptr<function, RandomWalk>, hit: Hit, outward: vec3f, luck: f32) {
 #if RADIANCE_CACHE
     let width = (*walk).width;
     if current.args.uses_cache == 0u || (*walk).widening <= LEAST_ROUGH_WIDENING || width < (*walk).least_cell || !is_cached(hit.instance) {
         return;
     }
-    let inverse = instances[hit.instance].mesh_from_world;
-    let normal = unit_or(mat3x3f(inverse[0].xyz, inverse[1].xyz, inverse[2].xyz) * cross(corners[1], corners[2]), (*walk).direction);
-    let key = cache_key(hit.instance, hit.position, normal * -sign(dot(normal, (*walk).direction)), width);
-    let cached = cached_radiance(key);
+    let cell = cache_cell(hit.instance, hit.position, outward * -sign(dot(outward, (*walk).direction)), width);
+    // Only points that see the cell's middle belong to it, or light would pass a wall that crosses it.
+    let before = hit.position - (*walk).direction * (0.01 * (*walk).length);
+    let to_middle = hit.position + cell.to_middle - before;
+    if greatest(trace_shadow(before, unit_or(to_middle, outward), length(to_middle))) <= 0.0 {
+        return;
+    }
+    let cached = cached_radiance(cell.key);
     note_direct_light(walk);
     let has_cell = (*walk).deposit.key != 0u;
     if cached.count > FEWEST_DEPOSITS && (has_cell || luck * cached.count > FEWEST_DEPOSITS) {
         (*walk).radiance += (*walk).throughput * cached.mean;
         (*walk).ended = true;
     } else if !has_cell {
-        (*walk).deposit = Deposit(key, (*walk).throughput, (*walk).radiance);
+        (*walk).deposit = Deposit(cell.key, (*walk).throughput, (*walk).radiance);
         (*walk).throughput = vec3f(1.0);
         (*walk).radiance = vec3f(0.0);
     }
@@ -337,7 +348,12 @@ fn travel(walk: ptr<function, RandomWalk>, luck: f32) -> Hit {
     (*walk).width += (*walk).widening * met.t;
     let corners = mesh_corners(met.instance, met.primitive);
     let hit = hit_on(met.instance, met.primitive, corners, met.barycentrics, Path());
-    visit_cache(walk, hit, corners, luck);
+    let inverse = instances[hit.instance].mesh_from_world;
+    let outward = unit_or(mat3x3f(inverse[0].xyz, inverse[1].xyz, inverse[2].xyz) * cross(corners[1], corners[2]), (*walk).direction);
+    (*walk).at_cut_away = is_cut_away(walk, hit, outward);
+    if !(*walk).at_cut_away {
+        visit_cache(walk, hit, outward, luck);
+    }
     return hit;
 }
 

@@ -57,7 +57,7 @@ fn ground_shadow(pixel: vec2u) -> f32 {
     }
     var around = vec2f(0.0);
     var alike = vec2f(0.0);
-    let sharpness = 0.4 * pow(samples_at(pixel_index(pixel)), 0.75);
+    let sharpness = 0.45 * sqrt(samples_at(pixel_index(pixel)));
     for (var i = 0; i < 49; i++) {
         let offset = vec2i(i % 7, i / 7) - 3;
         let other = vec2u(clamp(vec2i(pixel) + offset, vec2i(0), vec2i(frame.size) - 1));

@@ -8,13 +8,22 @@
 
 @bind var<storage, read_write> radiance_cache: array<vec4u>;
 
-// Names the cube, at most `width` wide, that holds a point of one instance and one facing.
-fn cache_key(instance: u32, position: vec3f, normal: vec3f, width: f32) -> u32 {
+// The part of one instance, with one facing, that lies in a cube.
+struct CacheCell {
+    key: u32,
+    to_middle: vec3f, // to a little above the surface, in the middle of the cube
+}
+
+// The cube is at most `width` wide.
+fn cache_cell(instance: u32, position: vec3f, normal: vec3f, width: f32) -> CacheCell {
     let size = bitcast<u32>(width) & 0x7f800000u;
     // The shift keeps walls at round coordinates off the cubes' faces.
-    let cube = bitcast<vec3u>(vec3i(floor(position / bitcast<f32>(size) + 0.382)));
+    let place = position / bitcast<f32>(size) + 0.382;
+    let cube = bitcast<vec3u>(vec3i(floor(place)));
     let facing = u32(dot(round(1.3 * normal) + 1.0, vec3f(1.0, 3.0, 9.0)));
-    return hash(hash(hash(hash(hash(instance) + size + facing) + cube.x) + cube.y) + cube.z) | 1u;
+    let offset = 0.5 - fract(place);
+    return CacheCell(hash(hash(hash(hash(hash(instance) + size + facing) + cube.x) + cube.y) + cube.z) | 1u,
+                     (offset + normal * (0.1 - dot(offset, normal))) * bitcast<f32>(size));
 }
 
 struct CachedRadiance {
