@@ -217,8 +217,8 @@ static bool should_rasterise(const pen_plan_input *input, const pen_plan *plan) 
         return true;
     if (desc->visibility != PEN_VISIBILITY_AUTO)
         return desc->visibility == PEN_VISIBILITY_RASTER;
-    /* Rays keep decals whole. They cost little beside a path's others, or in a small still. */
-    const bool is_small = !(desc->flags & PEN_RENDER_INTERACTIVE) && scene->drawn_primitives < 4096;
+    /* Rays keep decals whole. They cost little beside a path's others, or in a small scene. */
+    const bool is_small = scene->drawn_primitives < 4096;
     if (input->device.prefers_rays || pen_is_traced(desc) || is_small)
         return false;
     /* A ray costs about as much as four triangles, and building the BVH as drawing them 8 times. */

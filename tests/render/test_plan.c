@@ -54,6 +54,7 @@ static void a_data_view_lights_nothing(void **state) {
     input.request.desc = (pen_render_desc)PEN_RENDER_DESC_INIT;
     input.request.desc.samples = 16;
     input.request.desc.flags |= PEN_RENDER_GROUND | PEN_RENDER_INTERACTIVE;
+    input.scene.drawn_primitives = input.scene.stored_primitives = 10000; /* so it is rasterised */
     for (uint32_t view = PEN_VIEW_ALBEDO; view <= PEN_VIEW_LIGHT_COUNT; view++) {
         input.request.desc.view = view;
         const pen_plan plan = plan_of(input);
