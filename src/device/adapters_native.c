@@ -89,8 +89,9 @@ static pen_result open_listed(pen_device *device, const char *wanted) {
 
 pen_result pen_device_open_begin(pen_device *device, const char *adapter, bool timed) {
     device->timed = timed;
+    adapter = adapter ? adapter : "auto";
     /* These leave Vulkan alone, which takes time to start and does not survive fork(). */
-    const bool names_width = adapter && !strncmp(adapter, "cpu:", strlen("cpu:"));
+    const bool names_width = !strncmp(adapter, "cpu:", strlen("cpu:"));
     const bool wants_cpu = is_automatic(adapter) ? !machine_has_gpu()
                                                  : names_width || !strcasecmp(adapter, "cpu") ||
                                                        !strcmp(adapter, "software");

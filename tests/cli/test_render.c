@@ -40,7 +40,7 @@ static void illuminance_is_written_beside_the_picture(void **state) {
                                 "--illuminance lux.npy --white-balance 3000");
     float *lux = read_npy("lux.npy", "<f4", "(65, 65)", SIDE * SIDE);
     assert_near(lux[MIDDLE], 100 * M_PI / 5, 0.1);
-    assert_near(dot(from_floats(&pixels[4 * MIDDLE]), vec(0.2126, 0.7152, 0.0722)), 100 / 5, 0.1);
+    assert_near(dot(from_floats(&pixels[4 * MIDDLE]), vec(0.2126, 0.7152, 0.0722)), 100.0 / 5, 0.1);
     free(pixels);
     free(lux);
     assert_exits(2, "use --view illuminance", "penumbra render floor.gltf --illuminance a.png");

@@ -238,7 +238,8 @@ static uint32_t gather(const pen_scene *scene, const glowing_instance *from, con
     uint32_t count = 0;
     for (uint32_t i = 0; i < from->triangles; i++) {
         const uint32_t *corners = mesh->indices + 3 * (size_t)i;
-        pen_emitter emitter = {.two_sided = !one_sided, .instance = from->instance, .primitive = i};
+        pen_emitter emitter = {
+            .two_sided = one_sided ? 0.0f : 1.0f, .instance = from->instance, .primitive = i};
         const float area = place_triangle(from, mesh, corners, anchor, &emitter);
         emitter.power = fminf(area * mean_luminance(&map, corners, from->color), 1e28f);
         for (int axis = 0; axis < 3; axis++)
