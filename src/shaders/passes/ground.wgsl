@@ -31,10 +31,14 @@ fn beams_a_light() -> u32 {
     return select(1u, 4u, frame.smooths_ground != 0u && frame.sample_count <= 8u);
 }
 
-fn beam_of_light(light: u32, position: vec3f, pixel: vec2u, number: u32) -> Beam {
+// For one of a sample's `count` rays, of which there are at most four.
+fn random_of_ray(pixel: vec2u, purpose: u32, number: u32, count: u32) -> vec2f {
     let sequence = pixel_sequence(pixel);
-    let random = stratified_pair(sequence.sample * beams_a_light() + number, hash(sequence.stream + light));
-    let aim = light_sample(light, position, random);
+    return stratified_pair(sequence.sample * count + number, hash(sequence.stream + purpose) + (sequence.sample >> 30u));
+}
+
+fn beam_of_light(light: u32, position: vec3f, pixel: vec2u, number: u32) -> Beam {
+    let aim = light_sample(light, position, random_of_ray(pixel, 2u + light, number, beams_a_light()));
     var ray = shadow_ray(position, aim.direction, aim.distance, position);
     ray.length *= f32(aim.shadowed);
     return Beam(ray, luminance(aim.radiance) * max(dot(aim.direction, ground_normal()), 0.0) / max(aim.pdf, 1e-30));
@@ -43,10 +47,10 @@ fn beam_of_light(light: u32, position: vec3f, pixel: vec2u, number: u32) -> Beam
 // Its length is random, so that a surface counts for less the farther it is, by (1 - t / reach)^2:
 // the shadow is dark where the scene stands, and soon gone.
 fn beam_of_sky(pixel: vec2u, number: u32) -> Beam {
-    let random = stratified_pair(sample_seed() * SKY_RAYS + number, pixel_stream(pixel));
+    let random = random_of_ray(pixel, 0u, number, SKY_RAYS);
     let turn = 2.0 * PI * random.y;
     let direction = from_y_up(vec3f(sqrt(random.x) * cos(turn), sqrt(1.0 - random.x), sqrt(random.x) * sin(turn)), frame.z_up);
-    let farness = stratified_pair(sample_seed() * SKY_RAYS + number, pixel_stream(pixel) + 1u).x;
+    let farness = random_of_ray(pixel, 1u, number, SKY_RAYS).x;
     return Beam(ShadowRay(direction, CONTACT_RADII * frame.subject_radius * (1.0 - sqrt(farness))),
                 PI * luminance(environment_blurred(direction, 0.3)) / f32(SKY_RAYS));
 }
