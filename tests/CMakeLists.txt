@@ -20,6 +20,9 @@ ${CMAKE_C_COMPILER_LAUNCHER} '${CMAKE_C_COMPILER}' ${options} -fPIC -I'${PROJECT
 ")
 endforeach()
 
+# Tests draw little with each shader, so lavapipe's time goes on compiling. This cuts that to a third.
+set(quick_lavapipe GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128)
+
 # penumbra_add_test(SOURCE [LIBRARY...]): tests/a/test_b.c becomes the program and the test a_b.
 function(penumbra_add_test source)
   cmake_path(ABSOLUTE_PATH source)
@@ -29,10 +32,15 @@ function(penumbra_add_test source)
   target_link_libraries(test_${name} PRIVATE test_support vulkan_setup ${ARGN})
   add_test(NAME ${name} COMMAND test_${name})
   # Tests draw on the best adapter. These run twice instead, once for each back end.
+  if(name STREQUAL shading_real_time) # which draws enough to repay optimised shaders
+    list(REMOVE_ITEM quick_lavapipe GALLIVM_PERF=nopt)
+  endif()
   if(name MATCHES "^(reference_|shading_|render_(trace|textures)$)" AND NOT name MATCHES pipelines)
     add_test(NAME ${name}_webgpu COMMAND test_${name})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT TEST_ADAPTER=cpu)
-    set_tests_properties(${name}_webgpu PROPERTIES ENVIRONMENT TEST_ADAPTER=llvmpipe)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "TEST_ADAPTER=cpu;${quick_lavapipe}")
+    set_tests_properties(${name}_webgpu PROPERTIES ENVIRONMENT "TEST_ADAPTER=llvmpipe;${quick_lavapipe}")
+  elseif(name MATCHES "^(cpu_|base_guest|shading_pipelines)")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${quick_lavapipe}")
   endif()
 endfunction()
 
