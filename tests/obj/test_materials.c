@@ -62,6 +62,10 @@ static void pr_or_pm_chooses_ggx(void **state) {
     desc = material_of("Pm 1\nNs 510");
     assert_true(desc.shading == PEN_SHADING_GGX && desc.metallic == 1);
     assert_near(desc.roughness, 0.25, 1e-6);
+    /* Glass from Blender, its plastic, and another exporter's plastic. */
+    assert_near(material_of("d 1\nPr 0\nPcr 0.03\nTf 0.75 0.75 0.75").transmission, 0.75, 1e-6);
+    assert_true(material_of("d 1\nPr 0\nPcr 0.03").transmission == 0);
+    assert_true(material_of("d 1\nTr 0\nTf 1 1 1\nPr 0").transmission == 0);
 }
 
 static void d_wins_over_tr_and_nothing_vanishes_in_silence(void **state) {

@@ -56,6 +56,12 @@ static void get_color(const conversion *c, pen_mtl_color color, pen_mtl_slot map
     }
 }
 
+/* Blender, which always writes Pcr and never Tr, gives its transmission as Tf. Others write
+ * "Tf 1 1 1" for what is opaque. */
+static bool tf_is_transmission(const conversion *c) {
+    return is_stated(c, PEN_MTL_PCR) && !is_stated(c, PEN_MTL_TR) && is_stated(c, PEN_MTL_D);
+}
+
 static pen_result set_opacity(conversion *c) {
     /* Tr is 1 - d, but some programs write it in place of d, so 1 alone is taken as opaque. */
     float transparency = number_or(c, PEN_MTL_TR, 0);
@@ -96,6 +102,9 @@ static void set_ggx(conversion *c) {
     desc->ior = number_or(c, PEN_MTL_NI, 0) > 1 ? fminf(c->source->numbers[PEN_MTL_NI], 10) : 0;
     get_color(c, PEN_MTL_PS, PEN_MTL_MAP_PS, 0, 1, desc->sheen_color);
     desc->sheen_roughness = 0.5f;
+    const float *filter = c->source->colors[PEN_MTL_TF];
+    if (tf_is_transmission(c) && !isnan(filter[0]))
+        desc->transmission = clamp((filter[0] + filter[1] + filter[2]) / 3, 0, 1);
     desc->clearcoat = clamp(number_or(c, PEN_MTL_PC, 0), 0, 1);
     desc->clearcoat_roughness = clamp(number_or(c, PEN_MTL_PCR, 0), 0, 1);
     desc->anisotropy = clamp(number_or(c, PEN_MTL_ANISO, 0), 0, 1);
