@@ -6,13 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from . import _api
 from ._native import Stage, encode, lib
 from .camera import Camera, four_intrinsics
-from .errors import UnsupportedError
+from .errors import ArgumentError, UnsupportedError
+from .frame import OUTPUTS
 from .keys import is_repeated, items_of, light_text, to_text
 from .lights import add_light
+from .materials import describe_light, describe_pixels
 
 Texts = dict[str, list[bytes]]  # an option with no text is taken back
+_IMAGES = ("background", "env")
 
 
 def _to_texts(options: Mapping[str, Any]) -> Texts:
@@ -25,6 +29,8 @@ def _to_texts(options: Mapping[str, Any]) -> Texts:
         raise UnsupportedError("max_memory: only the command has a process to limit for each job")
     texts: Texts = {}
     for name, value in given.items():
+        if name in OUTPUTS:
+            raise ArgumentError(f"{name}: ask for it with outputs=[{name!r}], and see Frame.save()")
         uses = items_of(value) if is_repeated(name) or value is None else [value]
         texts[name] = [
             light_text(use) if name == "light" else encode(to_text(name, use)) for use in uses
@@ -36,6 +42,30 @@ class Settings:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
         self._lasting: Texts = {}  # oldest first, since of the viewpoints the latest holds
+        self._images: set[int] = set()  # the textures that were made of options' arrays
+
+    def _with_textures(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        given = dict(options)
+        for name in _IMAGES:
+            if np.ndim(given.get(name, 0)) < 2:
+                continue
+            image = np.asarray(given[name])
+            is_light = name == "env" and image.dtype.kind == "f"
+            desc = describe_light(image) if is_light else describe_pixels(image, _api.TEXTURE_SRGB)
+            key = self._stage.get_id(lib.pen_scene_add_texture, desc)
+            self._images.add(key)
+            given[name] = f"texture:{key}"
+        return given
+
+    def _free_images(self) -> None:
+        """An environment is in use until the next picture, and goes at a later call."""
+        for key in list(self._images):
+            text = f"texture:{key}"
+            is_held = [encode(text)] in self._lasting.values() or any(
+                self._stage.get_text(lib.pen_stage_get, encode(name)) == text for name in _IMAGES
+            )
+            if not is_held and self._stage.remove_unused("texture", key):
+                self._images.remove(key)
 
     def _apply(self, texts: Texts) -> None:
         for name, uses in texts.items():
@@ -51,9 +81,10 @@ class Settings:
         self._apply(self._lasting)
 
     def set(self, options: Mapping[str, Any]) -> None:
-        texts = _to_texts(options)
-        lights = texts.pop("light", [])
-        with self._stage.lock:
+        with self._stage.lock, contextlib.ExitStack() as undo:
+            undo.callback(self._free_images)
+            texts = _to_texts(self._with_textures(options))
+            lights = texts.pop("light", [])
             try:
                 self._apply(texts)
                 for light in lights:
@@ -67,8 +98,10 @@ class Settings:
     @contextlib.contextmanager
     def during(self, options: Mapping[str, Any]) -> Iterator[None]:
         """Lays options over the lasting ones."""
-        texts = _to_texts({name: value for name, value in options.items() if name != "light"})
+        others = {name: value for name, value in options.items() if name != "light"}
         with contextlib.ExitStack() as undo:
+            undo.callback(self._free_images)
+            texts = _to_texts(self._with_textures(others))
             if texts:
                 undo.callback(self._restore, texts)
                 self._apply(texts)

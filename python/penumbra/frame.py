@@ -20,7 +20,7 @@ from .parts import Part
 
 Output = Literal["color", "linear", "albedo", "normals", "depth", "illuminance", "ids", "objects"]
 
-_OUTPUTS: dict[Output, tuple[int, int]] = {
+OUTPUTS: dict[Output, tuple[int, int]] = {
     "color": (_api.CONTENT_PICTURE, _api.FORMAT_RGBA8),
     "linear": (_api.CONTENT_PICTURE, _api.FORMAT_RGBA32F),
     "albedo": (_api.CONTENT_ALBEDO, _api.FORMAT_RGBA32F),
@@ -159,7 +159,7 @@ class Frame:
 
     def save(self, path: StrPath, output: Output = "color") -> None:
         """Writes an array in the format that the path ends with, as the command does."""
-        content, pixel_format = _OUTPUTS[output]
+        content, pixel_format = OUTPUTS[output]
         pixels = np.ascontiguousarray(self._get(output))
         image = _api.ImageDesc(content=content, format=pixel_format)
         image.height, image.width = pixels.shape[:2]
@@ -184,8 +184,8 @@ def check_outputs(outputs: Output | Iterable[Output]) -> list[Output]:
     names: list[Output] = ["color"]
     names += [outputs] if isinstance(outputs, str) else outputs
     for name in names:
-        if name not in _OUTPUTS:
-            raise ArgumentError(f"there is no output {name!r}: choose from {', '.join(_OUTPUTS)}")
+        if name not in OUTPUTS:
+            raise ArgumentError(f"there is no output {name!r}: choose from {', '.join(OUTPUTS)}")
     return list(dict.fromkeys(names))
 
 
@@ -200,7 +200,7 @@ def draw(stage: Stage, renderer: ctypes.c_void_p | None, index: int, names: list
     if not 0 <= index < 2**32:
         raise ArgumentError(f"there is no frame {index}")
     images = (_api.ImageDesc * len(names))(
-        *(_api.ImageDesc(content=_OUTPUTS[name][0], format=_OUTPUTS[name][1]) for name in names)
+        *(_api.ImageDesc(content=OUTPUTS[name][0], format=OUTPUTS[name][1]) for name in names)
     )
     stage.call(lib.pen_stage_render, renderer, index, images, len(images))
     camera, stats = _api.CameraDesc(), _api.FrameStats()

@@ -76,7 +76,7 @@ def to_text(name: str, value: Any) -> str:
     if numbers.dtype.kind not in "iuf":
         raise ArgumentError(f"{name}: {value!r} is neither text, a switch nor numbers")
     if numbers.size > 16:
-        raise ArgumentError(f"{name}: an option takes an image as a file's path, not as an array")
+        raise ArgumentError(f"{name}: only background and env take an image as an array")
     return ",".join(map(repr, numbers.ravel().tolist()))
 
 

@@ -29,7 +29,7 @@ _FACTORS = {
 }
 
 
-def _describe_pixels(pixels: ArrayLike, flags: int) -> _api.TextureDesc:
+def describe_pixels(pixels: ArrayLike, flags: int) -> _api.TextureDesc:
     image = np.asarray(pixels)
     if image.dtype.kind == "f" and ((image >= 0) & (image <= 1)).all():
         image = np.rint(image * 255).astype(np.uint8)
@@ -37,6 +37,17 @@ def _describe_pixels(pixels: ArrayLike, flags: int) -> _api.TextureDesc:
         raise ArgumentError("a texture is (H, W) or (H, W, 3 or 4), of uint8 or floats from 0 to 1")
     rgba = with_alpha("a texture", np.dstack([image] * 3) if image.ndim == 2 else image, 255)
     desc = _api.TextureDesc(width=rgba.shape[1], height=len(rgba), flags=flags)
+    desc.pixels, desc.owner = rgba.ctypes.data, rgba
+    return desc
+
+
+def describe_light(nits: ArrayLike) -> _api.TextureDesc:
+    image = np.asarray(nits, np.float32)
+    rgb = np.dstack([image] * 3) if image.ndim == 2 else image
+    if rgb.ndim != 3 or not np.isfinite(rgb).all() or (rgb < 0).any():
+        raise ArgumentError("env is (H, W) or (H, W, 3 or 4), of finite numbers from 0 up")
+    rgba = with_alpha("env", rgb, 1)
+    desc = _api.TextureDesc(width=rgba.shape[1], height=len(rgba), format=_api.FORMAT_RGBA32F)
     desc.pixels, desc.owner = rgba.ctypes.data, rgba
     return desc
 
@@ -49,7 +60,7 @@ class Texture(Part):
     def set_pixels(self, pixels: ArrayLike) -> None:
         """Replaces the image with one of any size."""
         flags = self._stage.get(lib.pen_scene_get_texture, _api.TextureDesc, self.key).flags
-        self._stage.call(lib.pen_scene_set_texture, self.key, _describe_pixels(pixels, flags))
+        self._stage.call(lib.pen_scene_set_texture, self.key, describe_pixels(pixels, flags))
 
     def remove(self) -> None:
         """Frees it, once no material has it."""
@@ -67,7 +78,7 @@ def add_texture(stage: Stage, image: Image, srgb: bool) -> Texture:
     elif isinstance(image, str | os.PathLike):
         arguments = (lib.pen_scene_load_texture, encode(image))
     else:
-        desc = _describe_pixels(image, flags)
+        desc = describe_pixels(image, flags)
         return Texture(stage, stage.get_id(lib.pen_scene_add_texture, desc))
     return Texture(stage, run_long(lambda: stage.get_id(*arguments, flags, stage.load_desc())))
 

@@ -61,6 +61,32 @@ def test_a_photograph_lies_behind_the_render():
     assert np.array_equal(frame.color[empty], photo.color[empty])
 
 
+def test_a_photograph_may_be_an_array():
+    photos = np.random.default_rng(1).integers(0, 256, (2, 30, 40, 3), np.uint8)
+    scene = penumbra.Scene("square.gltf", adapter="software", samples=1, background=photos[0])
+    for options, photo in (
+        ({}, photos[0]),
+        ({"background": photos[1]}, photos[1]),
+        ({}, photos[0]),
+    ):
+        frame = scene.render(outputs="depth", **options)
+        empty = frame.depth == 0
+        assert 0.1 < empty.mean() < 0.9
+        assert np.array_equal(frame.color[empty][:, :3], photo[empty])
+    with pytest.raises(penumbra.ArgumentError, match="background: the image has no file"):
+        scene.save("scene.json")
+
+
+def test_an_environment_may_be_an_array(scene):
+    scene.add_shape("plane", (9, 9))
+    for nits in (5, 40, 300):
+        sky = np.full((8, 16, 3), float(nits))
+        frame = scene.render(env=sky, env_intensity=2, outputs="illuminance")
+        assert_allclose(frame.illuminance, 2 * np.pi * nits, rtol=0.01)
+    scene.render()
+    assert not scene._settings._images
+
+
 def test_look_at_puts_its_target_in_the_middle():
     camera = penumbra.Camera.look_at((3, 0, 0), (1, 0, 0), size=(40, 30), fov=90)
     assert_allclose(camera.project([[1, 0, 0], [1, 2, -2]]), [[20, 15, 2], [35, 0, 2]], atol=1e-5)

@@ -49,6 +49,7 @@ def fields(package: Path, table: str) -> Iterator[tuple[str, str, str]]:
             "float" if is_number else hints.get(row.kind),
             words and f"Literal{words}",
             name == "camera" and "Camera",
+            name == "env" and "ArrayLike",
             table == "STAGE" and "None",
         ]
         yield name, " | ".join(map(str, filter(None, choices))), row.help.decode()

@@ -185,10 +185,19 @@ static bool add_line(const param *row, void *values, const char *text, app_error
     return true;
 }
 
+uint64_t param_texture(const char *path) {
+    static const char prefix[] = "texture:";
+    if (!path || strncmp(path, prefix, strlen(prefix)) != 0)
+        return 0;
+    char *end;
+    const uint64_t id = strtoull(path + strlen(prefix), &end, 10);
+    return *end ? 0 : id;
+}
+
 /* No number, colour or word has an extension. */
 static bool names_file(const char *text) {
     const char *dot = strrchr(text, '.');
-    return strchr(text, '/') ||
+    return strchr(text, '/') || param_texture(text) ||
            (dot && isalpha((unsigned char)dot[1]) && isalpha((unsigned char)dot[2]));
 }
 

@@ -93,6 +93,8 @@ const char *param_describe_value(const param *row, char text[PARAM_TEXT_MAX]);
 const char *param_word(const param *row, const void *values);
 /* The path that the row holds now, or NULL. */
 const char *param_path(const param *row, const void *values);
+/* The id that "texture:ID" gives in place of an image's path, or 0. Accepts NULL. */
+uint64_t param_texture(const char *path);
 /* 1 for "on", "true" or "yes", 0 for their opposites, and -1 for other text. */
 int param_switch_value(const char *text);
 /* Whether the names are the same, taking an underscore and a hyphen as one. */

@@ -3,11 +3,16 @@
 
 #include <string.h>
 
-/* Moves the file's texture to the front of those that are kept, loading it if it is not there. */
+/* Gives the program's own texture, or else moves the file's to the front of those that are kept,
+ * loading it if it is not there. */
 static bool find_texture(stage *shown, const render_options *options, const char *option,
-                         app_error *error) {
+                         pen_texture_id *id, app_error *error) {
     const param *row = params_find(&option_params, option);
     const char *path = param_path(row, options) ? param_path(row, options) : "";
+    if (shown->shares_scene && (id->value = param_texture(path))) {
+        pen_texture_desc own = PEN_TEXTURE_DESC_INIT;
+        return app_check(pen_scene_get_texture(shown->scene, *id, &own), error);
+    }
     kept_environment *kept = shown->environments;
     size_t place = 0;
     while (place < KEPT_ENVIRONMENTS - 1 && strcmp(kept[place].path, path) != 0)
@@ -30,6 +35,7 @@ static bool find_texture(stage *shown, const render_options *options, const char
     kept_environment found = kept[place];
     memmove(kept + 1, kept, place * sizeof *kept);
     kept[0] = found;
+    *id = found.texture;
     return true;
 }
 
@@ -38,9 +44,8 @@ bool photograph_load(stage *shown, const render_options *options, uint32_t size[
     if (options->background_word != PEN_BACKGROUND_IMAGE)
         return true;
     pen_texture_desc texture = PEN_TEXTURE_DESC_INIT;
-    if (!find_texture(shown, options, "background", error))
+    if (!find_texture(shown, options, "background", &shown->photograph, error))
         return false;
-    shown->photograph = shown->environments[0].texture;
     pen_scene_get_texture(shown->scene, shown->photograph, &texture);
     if (texture.format != PEN_FORMAT_RGBA8)
         return app_fail(error,
@@ -68,10 +73,9 @@ bool environment_apply(stage *shown, const render_options *options, app_error *e
             return app_fail(error, "env: only the showcase has a sky");
         wanted = shown->sky;
     } else if (strcmp(options->env, "none") != 0) {
-        if (!find_texture(shown, options, "env", error))
+        if (!find_texture(shown, options, "env", &wanted.texture, error))
             return false;
         wanted.source = PEN_ENVIRONMENT_TEXTURE;
-        wanted.texture = shown->environments[0].texture;
         wanted.intensity = 1;
     }
     if (!options->env_intensity_auto)

@@ -71,6 +71,10 @@ bool stage_save(const stage *shown, const render_options *options, const char *p
                 app_error *error) {
     if (!app_has_extension(path, ".json"))
         return app_fail(error, "%s: a scene file's name must end in .json", path);
+    for (size_t i = 0; i < option_params.count; i++)
+        if (param_texture(param_path(&option_params.rows[i], options)))
+            return app_fail(error, "%s: the image has no file, so a scene file cannot name it",
+                            option_params.rows[i].name);
     setup saved;
     setup_init(&saved);
     bool ok = describe_added_lights(shown, &saved, error);
