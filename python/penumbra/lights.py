@@ -90,7 +90,8 @@ def add_lights(
 ) -> Lights:
     places = floats("positions", positions, None, 3)
     given = _check(len(places), [places, *others])
-    aim = {} if "target" in keys else {"direction": (0, -1, 0)}
+    is_aimed = keys.get("type", "point") != "point" and "target" not in keys
+    aim = {"direction": (0, -1, 0)} if is_aimed else {}
     beside_target = np.add(keys.get("target", (0, 0, 0)), 1)
     with stage.lock:
         sample = add_light(stage, {"type": "point", "position": beside_target, **aim, **keys})

@@ -119,7 +119,9 @@ def test_a_frame_stands_alone():
         ("cube.obj", {"size": (0, 4)}, ValueError, "size"),
         ("cube.obj", {"fov": float("nan")}, ValueError, "fov"),
         ("cube.obj", {"fov": object()}, ValueError, "fov"),
-        ("cube.obj", {"background": np.zeros((8, 8, 3))}, ValueError, "a file's path"),
+        ("cube.obj", {"light": {"image": np.zeros((8, 8, 3))}}, ValueError, "as an array"),
+        ("cube.obj", {"env": np.full((8, 8, 3), np.nan)}, ValueError, "finite"),
+        ("cube.obj", {"objects": "mask.png"}, ValueError, "ask for it with outputs"),
         ("cube.obj", {"outputs": ["dept"]}, ValueError, "choose from"),
         ("cube.obj", {"frame": -1}, ValueError, "no frame"),
         ("cube.obj", {"adapter": "no such thing"}, penumbra.DeviceError, "no such thing"),
@@ -144,3 +146,43 @@ def test_warnings_are_warnings_at_the_callers_line(capfd):
         penumbra.render("flawed.obj", strict=True, **SMALL)
     with pytest.raises(penumbra.Error, match=r"missing\.mtl"):
         penumbra.Scene(strict=True).add_model(Path("flawed.obj").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("idle", "remedy", "message"),
+    [
+        ({"sun": (10, 20), "env": "studio"}, {"env": "daylight"}, "sun does nothing"),
+        ({"turbidity": 5}, {"env": "daylight"}, "turbidity does nothing"),
+        ({"lux_range": (1, 9)}, {"view": "illuminance"}, "lux-range does nothing"),
+        ({"ground_y": -1}, {"ground": True}, "ground-y does nothing"),
+        ({"turn": "model"}, {"turntable": 2}, "turn does nothing"),
+        ({"light": "point visible=on"}, {"light": "point visible=on radius=1"}, "no size"),
+        ({"light": "directional visible=on radius=1"}, {"light": "rect visible=on"}, "no size"),
+        ({"light": "point outer=9"}, {"light": "spot outer=9"}, "only a spot"),
+        ({"light": "point target=0,0,0"}, {"light": "disc target=0,0,0"}, "shines all ways"),
+        ({"light": "directional range=9"}, {"light": "point range=9"}, "does not dim"),
+        ({"light": "point falloff=gltf decay=1"}, {"light": "point decay=1"}, "decay does"),
+        (
+            {"light": "point decay=1 attenuation=1,0,0"},
+            {"light": "point attenuation=1,0,0"},
+            "attenuation does",
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_what_has_no_effect_gets_a_warning(idle, remedy, message):
+    with pytest.warns(penumbra.PenumbraWarning, match=message):
+        penumbra.render("cube.obj", samples=1, **SMALL, **idle)
+    with pytest.warns(penumbra.PenumbraWarning, match=message):
+        penumbra.Scene("cube.obj", samples=1, **SMALL).render(**idle)
+    penumbra.render("cube.obj", samples=1, **SMALL, **(idle | remedy))
+
+
+@pytest.mark.filterwarnings("error")
+def test_daylight_that_cannot_enter_a_room_gets_a_warning():
+    scene = penumbra.Scene(env="daylight", eye=(0, 0, 1), target=(0, 0, 0), samples=2, **SMALL)
+    scene.add_shape("box", (4, 3, 5), material=scene.add_material())
+    with pytest.warns(penumbra.PenumbraWarning, match="closed room"):
+        assert not scene.render(denoise=False).color[..., :3].any()
+    scene.add_light("point", position=(0, 1, 0))
+    assert scene.render(denoise=False).color[..., :3].any()

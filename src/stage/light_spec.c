@@ -204,6 +204,26 @@ bool light_spec_check_units(const light_spec *spec, app_error *error) {
     return true;
 }
 
+const char *light_spec_idle_key(const light_spec *spec) {
+    const uint32_t type = spec->desc.type;
+    const param_set given = spec->given, decay = bit("decay"), attenuation = bit("attenuation");
+    const uint32_t falloff = light_spec_gives(spec, "falloff") ? spec->desc.falloff
+                             : given & decay                   ? PEN_FALLOFF_THREE
+                                                               : PEN_FALLOFF_POLYNOMIAL;
+    if (type != PEN_LIGHT_SPOT && given & (bit("inner") | bit("outer") | bit("cone")))
+        return "inner, outer and cone do nothing: only a spot has a cone";
+    if (type == PEN_LIGHT_POINT && !*spec->ies && given & (bit("target") | bit("direction")))
+        return "target and direction do nothing: a point shines all ways, and a spot is aimed";
+    if (type == PEN_LIGHT_DIRECTIONAL &&
+        given & (bit("range") | bit("falloff") | decay | attenuation))
+        return "range and falloff do nothing: a directional light does not dim with distance";
+    if (given & decay && falloff != PEN_FALLOFF_THREE)
+        return "decay does nothing: it belongs to the falloff three";
+    if (given & attenuation && falloff != PEN_FALLOFF_POLYNOMIAL)
+        return "attenuation does nothing: it belongs to the falloff polynomial";
+    return NULL;
+}
+
 static light_spec wrap(const pen_light_desc *desc) {
     return (light_spec){.desc = *desc,
                         .range_unlimited = desc->range == PEN_RANGE_UNLIMITED,

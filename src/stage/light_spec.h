@@ -34,6 +34,8 @@ bool light_spec_parse(const char *text, light_spec *spec, app_error *error);
 bool light_spec_check(const light_spec *spec, app_error *error);
 /* The part of that which holds for an edit too. */
 bool light_spec_check_units(const light_spec *spec, app_error *error);
+/* Names a key that the spec gives and its light makes nothing of, and says why; or NULL. */
+const char *light_spec_idle_key(const light_spec *spec);
 /* Changes the fields of `desc` that the spec gives. */
 void light_spec_apply(const light_spec *spec, pen_light_desc *desc);
 /* A new light. Where the spec is silent, it is placed and aimed so as to light these bounds. */

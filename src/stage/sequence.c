@@ -186,6 +186,7 @@ bool sequence_plan(sequence *frames, stage *shown, const render_options *options
     if (!stage_turn_models(shown, NULL, NULL, 0, error) || !count_frames(frames, error) ||
         !set_time(frames, 0, error))
         return false;
+    stage_warn_of_idle(shown, options);
     frames->desc = stage_render_desc(shown, &frames->options);
     return plan_camera(frames, error) && plan_ground(frames, error);
 }

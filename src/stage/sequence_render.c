@@ -56,8 +56,19 @@ static bool light_closed_room(sequence *frames, pen_renderer *renderer, app_erro
         return false;
     pen_scene_get_environment(scene, &studio);
     double mean = 0;
-    for (size_t i = 0; i < APP_COUNT_OF(pixels); i++)
-        mean += (pixels[i][0] + pixels[i][1] + pixels[i][2]) / (3.0 * SIDE * SIDE);
+    size_t lit = 0;
+    for (size_t i = 0; i < APP_COUNT_OF(pixels); i++) {
+        const float sum = pixels[i][0] + pixels[i][1] + pixels[i][2];
+        mean += sum / (3.0 * SIDE * SIDE);
+        lit += sum > 0;
+    }
+    /* Light that the user chose is drawn as it is. */
+    if (studio.source != PEN_ENVIRONMENT_STUDIO) {
+        if (lit < APP_COUNT_OF(pixels) / 100)
+            stage_warn(frames->shown, "the camera is in a closed room that the environment cannot "
+                                      "light. Add a light inside, or --hide a wall or a pane");
+        return true;
+    }
     if (mean >= DARK_SHARE * studio.intensity)
         return true;
     frames->desc.shadows = PEN_SHADOWS_LIGHTS;

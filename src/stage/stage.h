@@ -81,6 +81,8 @@ bool stage_name_light_files(const stage *shown, light_spec *spec, app_error *err
 
 /* Through the hooks' log. */
 void stage_warn(const stage *shown, const char *format, ...) APP_PRINTF(2);
+/* Of options and lights' keys that were given, and that the others leave with no effect. */
+void stage_warn_of_idle(const stage *shown, const render_options *options);
 
 size_t stage_model_count(const stage *shown);
 /* The id is null, and the path NULL, for the generated model. */

@@ -271,6 +271,8 @@ static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
     if (!hiding_apply(shown, &wanted->options, !shown->is_lit, error) ||
         !stage_measure(shown, error))
         return false;
+    if (!shown->light_ids.count)
+        shown->idle_key = NULL;
     if (shown->light_ids.count == wanted->lights.count)
         return true;
     pen_scene_info bounds = bounds_to_light(shown, &wanted->options);
@@ -282,6 +284,8 @@ static bool add_lights(stage *shown, const setup *wanted, app_error *error) {
         pen_light_id id;
         if (!add_light(shown, light, &id, error))
             return app_fail(error, "light %zu: %s", i + 1, error->text);
+        if (!shown->idle_key)
+            shown->idle_key = light_spec_idle_key(&spec), shown->idle_light = i;
         if (!APP_PUSH(shown->light_ids, error, id) ||
             !light_list_push(&shown->light_specs, &spec, error))
             return false;
@@ -301,6 +305,9 @@ bool stage_add_light(stage *shown, const render_options *options, light_spec spe
         return false;
     if (!is_placed)
         bounds = bounds_to_light(shown, options);
+    const char *idle_key = light_spec_idle_key(&spec);
+    if (idle_key)
+        stage_warn(shown, "light: %s", idle_key);
     pen_light_desc light = create_light(spec, bounds, stage_z_is_up(shown, options));
     return add_light(shown, light, id, error);
 }

@@ -65,7 +65,8 @@ typedef struct lighting {
         LIGHTS_OWN_SUNS, /* all are directional, and came with the models */
         LIGHTS_OWN_BULBS /* all came with the models, and some lie within them, as a lamp's do */
     } kind;
-    double lux; /* what they typically give; 0 if there are none */
+    double lux;      /* what they typically give; 0 if there are none */
+    bool has_unseen; /* one is to be visible, and has no size to see */
 } lighting;
 
 /* The subject in the present pose, found when it is first wanted. */
@@ -82,6 +83,8 @@ struct stage {
     APP_LIST(staged_model) models;
     light_list light_specs; /* the setup's own lights, and their ids */
     APP_LIST(pen_light_id) light_ids;
+    const char *idle_key; /* of the first of them that has one, or NULL */
+    size_t idle_light;
     APP_LIST(light_file) light_files;
     bool is_lit;                  /* they, and the fill, were made for these models */
     uint32_t lit_up, lit_framing; /* and with these options */

@@ -111,8 +111,15 @@ static void classify(stage *shown, const pen_light_id *ids, size_t count) {
     pen_scene_info bounds = subject_world_bounds(&shown->subjects->at_rest);
     size_t lit = 0, own = 0, suns = 0, bulbs = 0;
     pen_light_desc light;
-    for (size_t i = 0; i < count; i++)
-        lit += read_lit(shown->scene, ids[i], &light);
+    shown->lighting.has_unseen = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!read_lit(shown->scene, ids[i], &light))
+            continue;
+        lit++;
+        shown->lighting.has_unseen |= light.flags & PEN_LIGHT_VISIBLE &&
+                                      (light.type == PEN_LIGHT_DIRECTIONAL ||
+                                       (light.type != PEN_LIGHT_RECT && light.radius == 0));
+    }
     for (size_t m = 0; m < shown->models.count; m++) {
         const staged_model *model = &shown->models.items[m];
         for (size_t i = 0; i < model->lights.count; i++) {
@@ -182,13 +189,14 @@ float studio_turn(const stage *shown, const render_options *options) {
 
 bool stage_may_be_dark(const stage *shown, const render_options *options) {
     return options->shadows == OPTION_SHADOWS_AUTO && options->bounces_auto &&
-           !strcmp(options->env, "studio") && shown->lighting.kind == LIGHTS_OWN_SUNS &&
+           strcmp(options->env, "none") != 0 && shown->lighting.kind == LIGHTS_OWN_SUNS &&
            (camera_is_indoors(shown, options) || shown->subjects->at_rest.has_strays);
 }
 
 pen_render_desc stage_render_desc(const stage *shown, const render_options *options) {
     pen_render_desc desc = options_render_desc(options);
-    if (shown->subjects->at_rest.dome_is_dark && stage_may_be_dark(shown, options))
+    if (shown->subjects->at_rest.dome_is_dark && !strcmp(options->env, "studio") &&
+        stage_may_be_dark(shown, options))
         desc.shadows = PEN_SHADOWS_LIGHTS, desc.bounces = 0;
     desc.background_image = shown->photograph;
     studio_setting studio = studio_choose(shown, options);
