@@ -55,3 +55,6 @@ foreach(folder IN LISTS folders)
     endforeach()
   endif()
 endforeach()
+
+# LeakSanitizer cannot follow a fork: what the parent's threads held is lost to the child.
+set_tests_properties(base_guest PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
