@@ -245,15 +245,16 @@ static void a_resting_view_never_gets_noisy_and_ends_in_the_still(void **state) 
     walk(b, 24);
     const double moving = error_of(b, &wanted);
     pen_frame_stats stats = PEN_FRAME_STATS_INIT;
-    int idle_frames = 0;
+    uint32_t idle_samples = 0; /* a discrete GPU draws several a call */
     for (int frame = 0; frame < 128 && !stats.converged; frame++) {
         assert_near(error_of(b, &wanted), 0, 1.1 * moving);
         const float before = b->pixels[MIDDLE][6][1];
+        const uint32_t drawn = stats.samples;
         draw(b);
-        idle_frames += b->pixels[MIDDLE][6][1] == before;
         assert_ok(pen_renderer_get_stats(b->renderer, &stats));
+        idle_samples += b->pixels[MIDDLE][6][1] == before ? stats.samples - drawn : 0;
     }
-    assert_true(stats.converged && idle_frames > 8);
+    assert_true(stats.converged && idle_samples > 8);
     assert_memory_equal(b->pixels, still.pixels, sizeof still.pixels);
 }
 
