@@ -827,7 +827,8 @@ enum {
     PEN_RENDER_AUTO_EXPOSURE = 1 << 0,
     /* Draw one quick sample of the still's light a call, with few rays, reused over space and time.
      * While scene, camera and desc stay the same, calls refine the picture towards the exact one,
-     * until pen_frame_stats.converged. A picture that needs tiles is drawn as a still. */
+     * until pen_frame_stats.converged; a discrete GPU may then draw several samples a call. A
+     * picture that needs tiles is drawn as a still. */
     PEN_RENDER_INTERACTIVE = 1 << 1,
     PEN_RENDER_GROUND = 1 << 2, /* an unseen floor under the scene catches shadows */
     PEN_RENDER_NO_DENOISE = 1 << 3,
