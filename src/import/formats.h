@@ -4,8 +4,8 @@
 
 #include "import/codecs/codecs.h"
 
-/* Adds one model, or leaves the scene as it was. `bytes` is the whole file, unaligned, with nothing
- * promised after it; `id` is never NULL. */
+/* Adds one model, and sets `id` as soon as that exists: after a failure, the caller removes it.
+ * `bytes` is the whole file, unaligned, with nothing promised after it. */
 typedef pen_result pen_importer(pen_import *import, const uint8_t *bytes, size_t size,
                                 pen_model_id *id);
 

@@ -115,15 +115,16 @@ static pen_result import_model(pen_import *import, const uint8_t *bytes, size_t 
     import->names_are_uris = format->names_are_uris;
     pen_model_id model = {0};
     pen_import_open_budget(import, size);
-    PEN_TRY(format->import(import, bytes, size, &model));
-    pen_result result = check_uv_sets(import, model);
+    pen_result result = format->import(import, bytes, size, &model);
+    if (!result)
+        result = check_uv_sets(import, model);
     if (!result)
         result = complete_model(import, model);
     if (!result && import->cancel.interrupted)
         result = PEN_ERROR_CANCELLED;
-    if (result)
+    if (result && model.value)
         pen_scene_remove_model(import->scene, model);
-    else if (id)
+    if (!result && id)
         *id = model;
     return result;
 }

@@ -27,8 +27,8 @@ pen_result pen_import_gltf(pen_import *import, const uint8_t *bytes, size_t size
     pen_gltf gltf = {.import = import};
     pen_json_document *document = NULL;
     if (pen_gltf_open(&gltf, (pen_gltf_span){bytes, size}, &document) &&
-        pen_gltf_check(&gltf, pen_model_create(import->scene, &gltf.model, id)) && !load(&gltf))
-        pen_scene_remove_model(import->scene, *id);
+        pen_gltf_check(&gltf, pen_model_create(import->scene, &gltf.model, id)))
+        load(&gltf);
     for (size_t i = 0; i < gltf.temporaries.count; i++)
         free(gltf.temporaries.items[i]);
     free(gltf.temporaries.items);

@@ -89,10 +89,7 @@ static pen_result import_all(importer *state, const uint8_t *bytes, size_t size,
     PEN_TRY(pen_obj_textures_read(&state->textures, &state->library));
     pen_model *model;
     PEN_TRY(pen_model_create(import->scene, &model, id));
-    pen_result result = build(state, model);
-    if (result)
-        pen_scene_remove_model(import->scene, *id);
-    return result;
+    return build(state, model);
 }
 
 pen_result pen_import_obj(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id) {

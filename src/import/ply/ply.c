@@ -193,8 +193,6 @@ pen_result pen_import_ply(pen_import *import, const uint8_t *bytes, size_t size,
     importer state = {.import = import};
     PEN_TRY(pen_model_create(import->scene, &state.model, id));
     pen_result result = build(&state, bytes, size);
-    if (result)
-        pen_scene_remove_model(import->scene, *id);
     for (size_t i = 0; state.images && i < state.ply.textures.count; i++)
         free(state.images[i].pixels.data);
     free(state.textures);

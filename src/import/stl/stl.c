@@ -364,8 +364,5 @@ static pen_result build(importer *state, const uint8_t *bytes, size_t size) {
 pen_result pen_import_stl(pen_import *import, const uint8_t *bytes, size_t size, pen_model_id *id) {
     importer state = {.import = import};
     PEN_TRY(pen_model_create(import->scene, &state.model, id));
-    pen_result result = build(&state, bytes, size);
-    if (result)
-        pen_scene_remove_model(import->scene, *id);
-    return result;
+    return build(&state, bytes, size);
 }
