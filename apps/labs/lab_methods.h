@@ -1,4 +1,4 @@
-/* What each lab supplies to lab.c. */
+/* What each lab supplies to labs.c. */
 #ifndef LAB_METHODS_H
 #define LAB_METHODS_H
 

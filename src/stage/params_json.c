@@ -220,26 +220,3 @@ bool param_read_json(json_source source, const param *row, void *values, pen_jso
                           row->image_offset ? PARAM_TEXT_MAX : row->size, error);
     return ok || json_fail(source, value, error, "%s: %s", row->name, error->text);
 }
-
-bool params_read_json_text(const param_table *table, void *values, param_set *given,
-                           const char *text, app_error *error) {
-    json_source source = {.first_line = 1};
-    pen_json_document *document = json_parse(source, text, strlen(text), error);
-    if (!document)
-        return false;
-    pen_json root = pen_json_root(document);
-    bool ok = pen_json_type_of(root) == PEN_JSON_OBJECT ||
-              json_fail(source, root, error, "expected an object");
-    for (pen_json member = pen_json_first(root); ok && pen_json_exists(member);
-         member = pen_json_next(member)) {
-        char key[JSON_KEY_MAX];
-        const param *row = params_find(table, json_key_text(member, key));
-        ok = row ? param_read_json(source, row, values, member, error)
-                 : json_refuse_key(source, member, (const param_table *const[]){table, NULL}, NULL,
-                                   error);
-        if (ok && given)
-            *given |= param_bit(table, row);
-    }
-    pen_json_free(document);
-    return ok;
-}

@@ -44,8 +44,4 @@ bool json_refuse_key(json_source source, pen_json member, const param_table *con
 bool param_read_json(json_source source, const param *row, void *values, pen_json value,
                      app_error *error);
 
-/* Sets rows from the text of a JSON object. `given` may be NULL. */
-bool params_read_json_text(const param_table *table, void *values, param_set *given,
-                           const char *text, app_error *error);
-
 #endif

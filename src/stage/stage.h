@@ -126,7 +126,6 @@ bool stage_get_key(const stage *shown, uint64_t id, const char *key, char text[P
 
 /* A removed light, a model's or not, is hidden and keeps its id. It is saved as removed. */
 bool stage_set_light_removed(stage *shown, pen_light_id id, bool removed, app_error *error);
-bool stage_light_is_removed(const stage *shown, pen_light_id id);
 
 /* The keys of a model's light or material that count as edited, and so are saved and no longer
  * animated; none for any other id. Undo sets them back, once it has set the values back. */

@@ -287,12 +287,6 @@ bool stage_set_light_removed(stage *shown, pen_light_id id, bool removed, app_er
     return true;
 }
 
-bool stage_light_is_removed(const stage *shown, pen_light_id id) {
-    staged_model *owner;
-    const tracked_light *light = find_light(shown, id, &owner);
-    return light && (light->removed || (owner && owner->removed));
-}
-
 /* ---- Objects ---- */
 
 size_t stage_object_count(const stage *shown, size_t model) {

@@ -28,6 +28,19 @@ static void randomize(const param_table *table, void *values, uint64_t *seed) {
     }
 }
 
+static void read_options(const char *text, render_options *options) {
+    const json_source source = {.first_line = 1};
+    pen_json_document *document = json_parse(source, text, strlen(text), &error);
+    assert_done(document);
+    PEN_JSON_EACH (member, pen_json_root(document)) {
+        char key[JSON_KEY_MAX];
+        const param *row = params_find(&option_params, json_key_text(member, key));
+        require(row, "%s is no option", key);
+        assert_done(param_read_json(source, row, options, member, &error));
+    }
+    pen_json_free(document);
+}
+
 static void values_survive_json(void **state) {
     (void)state;
     uint64_t seed = 1;
@@ -44,7 +57,7 @@ static void values_survive_json(void **state) {
         params_write_json(&option_params, &written, PARAM_SET_ALL, ",", out);
         fputc('}', out);
         fclose(out);
-        assert_done(params_read_json_text(&option_params, &read, NULL, text, &error));
+        read_options(text, &read);
         assert_memory_equal(&written, &read, sizeof read);
         free(text);
     }

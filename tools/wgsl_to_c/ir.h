@@ -155,10 +155,6 @@ static inline bool is_constant(const Node *node) {
     return node->op == OP_CONSTANT;
 }
 
-static inline bool is_arithmetic(Op op) {
-    return op < OP_CONSTANT;
-}
-
 Variable *new_variable(Builder *b, Node *value);
 Node *read_variable(Builder *b, Variable *variable);
 /* May put a fresh variable in its place, which is then free to be uniform. */
