@@ -1,20 +1,8 @@
 /* The stage's public calls. */
-#include "driver.h"
+#include "fixture.h"
 
 #include <locale.h>
 #include <penumbra/penumbra.h>
-
-static pen_renderer *renderer;
-
-static int set_up(void **state) {
-    return enter_scratch(state) || pen_renderer_create(NULL, &renderer);
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    pen_renderer_destroy(renderer);
-    return 0;
-}
 
 static pen_stage *open_stage(const char *path) {
     pen_stage *stage;
@@ -271,5 +259,5 @@ int main(void) {
         cmocka_unit_test(every_listed_default_can_be_set),
         cmocka_unit_test(numbers_keep_their_point_in_any_locale),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }

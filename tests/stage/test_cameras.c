@@ -1,21 +1,9 @@
 /* Calibrated cameras, and a photograph behind the scene. */
-#include "driver.h"
+#include "fixture.h"
 
 #include <stdio.h>
 
 enum { WIDTH = 64, HEIGHT = 48, PIXELS = WIDTH * HEIGHT };
-
-static pen_renderer *renderer;
-
-static int set_up(void **state) {
-    return enter_scratch(state) || pen_renderer_create(NULL, &renderer);
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    pen_renderer_destroy(renderer);
-    return 0;
-}
 
 /* The columns of a rotation with no zero in it. */
 static const double AXES[3][3] = {
@@ -333,5 +321,5 @@ int main(void) {
         cmocka_unit_test(a_photograph_of_another_shape_is_cropped_and_filtered),
         cmocka_unit_test(a_phones_photograph_is_turned_upright),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }

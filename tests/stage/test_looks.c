@@ -1,19 +1,7 @@
 /* Exposure, hiding and colours, and how scene files of each version keep their look. */
-#include "driver.h"
+#include "fixture.h"
 
 #include <stdio.h>
-
-static pen_renderer *renderer;
-
-static int set_up(void **state) {
-    return enter_scratch(state) || pen_renderer_create(NULL, &renderer);
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    pen_renderer_destroy(renderer);
-    return 0;
-}
 
 /* From a scene file's text, with single quotes for double ones. */
 static pen_stage *stage_of(const char *single_quoted) {
@@ -184,6 +172,24 @@ static void a_closed_room_with_no_light_is_not_black(void **state) {
     assert_null(strstr(last_run.err, "closed room"));
 }
 
+/* Its faces are wound both ways, so framing takes it for a stray piece and not for a dome. */
+static void a_dome_in_the_subjects_mesh_does_not_black_it_out(void **state) {
+    (void)state;
+    FILE *obj = fopen("dome.obj", "w");
+    assert_non_null(obj);
+    for (int i = 0; i < 8; i++)
+        fprintf(obj, "v %d %d %d\n", i & 1 ? 200 : -200, i & 2 ? 200 : -200, i & 4 ? 200 : -200);
+    fputs("f 4 8 7 3\nf 5 6 2 1\nf 2 4 3 1\nf 2 4 8 6\nf 1 5 7 3\nf 5 6 8 7\nf", obj);
+    enum { RIM = 64 }; /* the subject is a disc */
+    for (int i = 0; i < RIM; i++)
+        fprintf(obj, " %d", 9 + i);
+    for (int i = 0; i < RIM; i++)
+        fprintf(obj, "\nv %f %f 0", cos(2 * M_PI * i / RIM), sin(2 * M_PI * i / RIM));
+    fclose(obj);
+    assert_exits(0, "far from the main body", "penumbra render dome.obj --size 8x8 -o -");
+    assert_true(find_outline(last_run.out, 8, 8).brightness > 100);
+}
+
 static void the_quality_flags_combine(void **state) {
     (void)state;
     static const struct {
@@ -267,9 +273,10 @@ int main(void) {
         cmocka_unit_test(model_lights_off_is_as_if_it_had_none),
         cmocka_unit_test(a_world_with_z_up_is_the_same_world_turned),
         cmocka_unit_test(a_closed_room_with_no_light_is_not_black),
+        cmocka_unit_test(a_dome_in_the_subjects_mesh_does_not_black_it_out),
         cmocka_unit_test(the_quality_flags_combine),
         cmocka_unit_test(version_1_keeps_its_defaults),
         cmocka_unit_test(a_saved_file_has_every_option_and_edit),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, open_fixture, close_fixture);
 }
