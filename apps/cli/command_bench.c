@@ -30,7 +30,7 @@ static const param rows[] = {
      .help = "Samples a pixel"},
     {"shadows", PARAM_CHOICE, FIELD(shadows), .initial = "auto",
      .choices = PARAM_CHOICES("auto", "off", "lights", "all"),
-     .help = "Auto is off in the field, and lights elsewhere"},
+     .help = "Auto is off in the field, the file's own in a walk, and lights elsewhere"},
     {"interactive", PARAM_SWITCH, FIELD(interactive), .initial = "off",
      .help = "Draw as the viewer does, and compare the last frame with the exact one"},
     {"ray-budget", PARAM_INTEGER, FIELD(ray_budget), .min = 1, .max = 4, .initial = "2",
