@@ -22,7 +22,7 @@ PEN_API pen_result pen_renderer_create_on_device(WGPUAdapter adapter, WGPUDevice
                                                  pen_renderer **renderer);
 
 /* Lends a ready renderer's handles; any output may be NULL. The instance is NULL for a renderer on
- * your own device. */
+ * your own device. A renderer on the CPU opens a WebGPU device for this, or to present. */
 PEN_API pen_result pen_renderer_get_device(const pen_renderer *renderer, WGPUInstance *instance,
                                            WGPUAdapter *adapter, WGPUDevice *device);
 
