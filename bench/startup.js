@@ -36,7 +36,6 @@ function casesFor(model) {
         { title: "f3d", command: f3d, cold: false },
         { title: "Penumbra, cold", command: quick, cold: true },
         { title: "f3d, cold", command: f3d, cold: true },
-        { title: "Penumbra, defaults", command: ours, cold: false },
     ];
 }
 
@@ -72,7 +71,7 @@ const rows = models.map((model) => [
     }),
 ]);
 const summary = `Seconds from a file to a 512x512 PNG, with CPU time in brackets. Penumbra takes one sample and no
-shadows, but in the last column. A cold run has no shader cache.
+shadows. A cold run has no shader cache.
 
 ${markdown([["Model", ...casesFor("").map(({ title }) => title)], ...rows])}`;
 writeFileSync(join(options.out, "startup.md"), summary);

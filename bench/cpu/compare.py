@@ -165,7 +165,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, default="../shared/corpus")
     parser.add_argument("--folder", type=Path, default="build/bench/results")
     parser.add_argument("--adapter", default="cpu", help="or one width, such as cpu:avx2")
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--rounds", type=int, default=3, help="of the field; the best counts")
     flags = parser.parse_args()
     if "traced" in flags.tables and not flags.earlier:
