@@ -21,8 +21,8 @@ const USAGE = `usage: node build/bench/run.js [OPTION]...
   --out FOLDER      where field.json, field.md and field.svg go (results, beside this script)
   --lights N,N      light counts (those of cases.js)
   --peers A,B|none  of three, babylon, playcanvas and three-forward (the first three)
-  --size WxH        1920x1080 on a GPU, and 960x540 on the software adapter
-  --frames N        timed frames: 60 on a GPU, and 7 on the software adapter
+  --size WxH        1920x1080 on a GPU, and 960x540 with no GPU
+  --frames N        timed frames: 60 on a GPU, and 7 with no GPU
   --seconds S       a peer's timing stops early after this long (4)
   --from FILE.json  measure nothing, and make the table and the plot from a saved run`;
 

@@ -14,7 +14,7 @@ static const param rows[] = {
      .help = "Width and height of that picture, or of the window's view"},
     {"samples", PARAM_INTEGER, FIELD(samples), .min = 1, .max = 65536, .initial = "1",
      .help = "Samples a pixel; 1 is one, at its centre"},
-    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "software"),
+    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "cpu", "software"),
      .initial = "auto", .placeholder = "NAME|INDEX",
      .help = "What draws; auto takes a GPU if there is one"},
 };
