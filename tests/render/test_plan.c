@@ -190,6 +190,23 @@ static void stacks_are_the_same_at_any_pace_and_at_rest(void **state) {
     }
 }
 
+/* Every tile that is drawn stays as urgent as can be, so only the budget stops it. */
+static uint32_t samples_of_urgent_tiles(uint32_t urgent, uint32_t tiles) {
+    pen_adaptive adaptive = {0};
+    const uint32_t counts[URGENCY_LEVELS] = {[URGENCY_LEVELS - 1] = urgent};
+    uint32_t samples = FEWEST_SAMPLES;
+    while (samples < PEN_MOST_SAMPLES && pen_adapt(&adaptive, tiles, samples, counts))
+        samples = pen_next_report(samples);
+    return samples;
+}
+
+static void the_sample_budget_holds_for_rooms_and_small_objects(void **state) {
+    (void)state;
+    assert_int_equal(samples_of_urgent_tiles(0, 1000), FEWEST_SAMPLES);
+    assert_int_equal(samples_of_urgent_tiles(1000, 1000), 16);
+    assert_int_equal(samples_of_urgent_tiles(10, 1000), 32);
+}
+
 static void a_spoiled_sample_is_drawn_again_with_more(void **state) {
     (void)state;
     pen_plan_input input = desktop(64, 64);
@@ -279,6 +296,7 @@ int main(void) {
         cmocka_unit_test(regions_cover_each_pixel_once_within_the_memory),
         cmocka_unit_test(batches_draw_each_row_of_each_sample_once_at_any_pace),
         cmocka_unit_test(stacks_are_the_same_at_any_pace_and_at_rest),
+        cmocka_unit_test(the_sample_budget_holds_for_rooms_and_small_objects),
         cmocka_unit_test(a_spoiled_sample_is_drawn_again_with_more),
         cmocka_unit_test(a_heavy_scene_never_holds_the_device_for_a_second),
         cmocka_unit_test(a_fast_device_soon_takes_a_frame_at_once),

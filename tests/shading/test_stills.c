@@ -201,7 +201,7 @@ static void our_own_filter_leaves_no_specks_in_corners(void **state) {
     b->renderer->lacks_denoiser = false;
     double worst = 0;
     for (int i = 0; i < SIDE * SIDE; i++)
-        worst = fmax(worst, fabs(b->pixels[i / SIDE][i % SIDE][1] - 1));
+        worst = fmax(worst, fabs(b->pixels[i / SIDE][i % SIDE][1] - 1.0));
     assert_near(worst, 0, 0.07);
 }
 
