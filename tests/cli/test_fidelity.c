@@ -7,7 +7,8 @@
 static void pictures_are_far_closer_to_the_goldens_than_any_real_time_peer(void **state) {
     (void)state;
     const char *names = "Fox Suzanne SpecularTest AttenuationTest";
-    assert_runs("'%s' penumbra '%s' report %s", FIDELITY_PROGRAM, outside_file("corpus"), names);
+    assert_runs("'%s' penumbra '%s' report %s --samples 8", FIDELITY_PROGRAM,
+                outside_file("corpus"), names);
     const pen_json listed = read_json(outside_file("corpus/fidelity/scenarios.json"));
     int checked = 0;
     PEN_JSON_EACH (scenario, pen_json_get(listed, "scenarios")) {
