@@ -2,6 +2,7 @@
 """The CPU back end beside its rivals, as tables. A time counts only with a like picture."""
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -101,11 +102,13 @@ def stills(flags: argparse.Namespace) -> dict[str, list[object]]:
 
 def traced(flags: argparse.Namespace) -> None:
     print_head("Traced, s", "CPU", "0.1.0", "Times as fast")
-    for name, scene in stills(flags).items():
+    for (name, given), denoise in itertools.product(stills(flags).items(), ("on", "off")):
+        scene = [*given, "--denoise", denoise]
         ours, picture = time_still(flags, flags.penumbra, [*scene, "--adapter", flags.adapter])
         theirs, their_picture = time_still(flags, flags.earlier, [*scene, "--adapter", "llvmpipe"])
-        require_alike(picture, their_picture, 30)
-        print_row(name, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}")
+        require_alike(picture, their_picture, 30 if denoise == "on" else 20)  # less, for the noise
+        times = f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}"
+        print_row(f"{name}, denoiser {denoise}", *times)
 
 
 def cores(flags: argparse.Namespace) -> None:
