@@ -37,9 +37,7 @@ static const param rows[] = {
      .help = "Of an interactive frame: shadow rays a pixel, and how many paths bounce"},
     {"visibility", PARAM_CHOICE, FIELD(visibility), .initial = "auto",
      .choices = PARAM_CHOICES("auto", "raster", "rays"), .help = "What finds the first surfaces"},
-    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "cpu", "software"),
-     .initial = "auto", .placeholder = "NAME|INDEX",
-     .help = "What draws; auto takes a GPU if there is one"},
+    {OPTION_ADAPTER, FIELD(adapter)},
 
     {"frames", PARAM_INTEGER, FIELD(frames), .min = 1, .max = 1e5, .initial = "30",
      .group = "Results", .help = "How many frames are timed, after a quarter as many that are not"},

@@ -1,5 +1,7 @@
 #include "lab_arguments.h"
 
+#include "options.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +16,7 @@ static const param rows[] = {
      .help = "Width and height of that picture, or of the window's view"},
     {"samples", PARAM_INTEGER, FIELD(samples), .min = 1, .max = 65536, .initial = "1",
      .help = "Samples a pixel; 1 is one, at its centre"},
-    {"adapter", PARAM_TEXT, FIELD(adapter), .choices = PARAM_CHOICES("auto", "cpu", "software"),
-     .initial = "auto", .placeholder = "NAME|INDEX",
-     .help = "What draws; auto takes a GPU if there is one"},
+    {OPTION_ADAPTER, FIELD(adapter)},
 };
 
 const param_table lab_option_params = PARAM_TABLE("option", rows);

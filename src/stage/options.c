@@ -149,10 +149,7 @@ static const param rows[] = {
     {"fps", PARAM_FLOAT, FIELD(fps), .min = 0.001, .max = 1e5, .step = 1, .initial = "30",
      .help = "Frames to a second of animation"},
 
-    {"adapter", PARAM_TEXT, FIELD(adapter), .flags = PARAM_LOCAL,
-     .choices = PARAM_CHOICES("auto", "cpu", "software"), .initial = "auto",
-     .placeholder = "NAME|INDEX", .group = "Device",
-     .help = "What draws; auto takes a GPU if there is one"},
+    {OPTION_ADAPTER, FIELD(adapter), .flags = PARAM_LOCAL, .group = "Device"},
     {"threads", PARAM_INTEGER, AUTO(threads), .flags = PARAM_LOCAL, .min = 1,
      .max = PEN_MAX_THREADS, .step = 1,
      .help = "For all of the process's work; auto is the cores that it may use"},

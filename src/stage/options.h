@@ -8,6 +8,12 @@
 
 enum { OPTION_NAME_MAX = 256, OPTION_PATH_MAX = PARAM_TEXT_MAX };
 
+/* Starts the row of --adapter, in the table of each command that draws. */
+#define OPTION_ADAPTER                                                                             \
+    .name = "adapter", .type = PARAM_TEXT, .choices = PARAM_CHOICES("auto", "cpu", "software"),    \
+    .initial = "auto", .placeholder = "NAME|INDEX",                                                \
+    .help = "What draws; auto takes a GPU if there is one"
+
 /* A plain value. Where a field named *_auto is 1, the field before it is unused. */
 typedef struct render_options {
     uint32_t size[2];
