@@ -9,11 +9,13 @@
 #define JOURNAL ".penumbra-journal"
 #define SMALL " --size 24x24 --samples 1"
 
-/* Views of two models, in runs of five. */
+/* Small views of two models, in runs of five. The size is no flag, which would shrink ENDLESS too.
+ */
 static void put_views(const char *folder, int count) {
     assert_runs("mkdir %s && for i in $(seq 0 %d); do model=stage; "
                 "[ $((i / 5 %% 2)) = 1 ] && model=floor; "
                 "echo \"{\\\"input\\\": \\\"../$model.gltf\\\", \\\"output\\\": \\\"$i.png\\\", "
+                "\\\"size\\\": \\\"24x24\\\", \\\"samples\\\": 1, "
                 "\\\"orbit\\\": [$i, 30]}\"; done > %s/jobs.jsonl",
                 folder, count - 1, folder);
 }
@@ -121,7 +123,7 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
     (void)state;
     put_views("unbroken", 80);
     put_views("broken", 80);
-    assert_runs("penumbra batch unbroken/jobs.jsonl" SMALL);
+    assert_runs("penumbra batch unbroken/jobs.jsonl");
 
     uint64_t seed = 7;
     for (int round = 0; round < 5; round++) {
@@ -131,7 +133,7 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
                     "echo '{\"input\": \"../floor.gltf\", \"output\": \"never.png\", " ENDLESS
                     "}' >> broken/part.jsonl",
                     15 * (round + 1));
-        running batch = start_batch("broken/part.jsonl --resume" SMALL);
+        running batch = start_batch("broken/part.jsonl --resume");
         await_drawn(batch, (long)random_between(&seed, 1, 5));
         usleep((useconds_t)random_between(&seed, 0, 4000));
         kill(batch.id, ending);
@@ -142,7 +144,7 @@ static void a_broken_run_resumes_to_the_same_files(void **state) {
     }
     assert_runs("cut -f1 broken/" JOURNAL " | sort -u | wc -l");
     int present = (int)strtol(last_run.out, NULL, 10);
-    assert_runs("penumbra batch broken/jobs.jsonl --resume" SMALL);
+    assert_runs("penumbra batch broken/jobs.jsonl --resume");
     assert_int_equal(count_of(last_run.out, "\"ok\""), 80 - present);
     assert_runs("diff -r -x " JOURNAL " broken unbroken >&2");
 }
