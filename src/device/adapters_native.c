@@ -43,7 +43,7 @@ pen_result pen_list_adapters(pen_adapter_info *infos, size_t capacity, size_t *c
 }
 
 static bool is_automatic(const char *wanted) {
-    return !wanted || !*wanted || !strcmp(wanted, "auto");
+    return !*wanted || !strcmp(wanted, "auto");
 }
 
 static bool matches(const pen_adapter_list *list, size_t index, const char *wanted) {
@@ -57,7 +57,7 @@ static bool matches(const pen_adapter_list *list, size_t index, const char *want
 }
 
 static pen_result explain_no_match(const pen_adapter_list *list, const char *wanted) {
-    pen_set_error("no adapter matches \"%s\"; there are:", wanted ? wanted : "auto");
+    pen_set_error("no adapter matches \"%s\"; there are:", wanted);
     for (size_t i = 0; i < list->count; i++)
         pen_set_error("%s%s %zu \"%s\"", pen_last_error(), i ? "," : "", i,
                       list->entries[i].info.name);
